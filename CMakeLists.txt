@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.25...4.0)
+project(quadrat VERSION 0.1.0 LANGUAGES CXX)
+
+option(QUADRAT_PYTHON "Build the Python module" OFF)
+option(QUADRAT_TESTS "Build the tests and benchmarks" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Modules.cmake)
+if(QUADRAT_TESTS)
+  enable_testing()
+endif()
+
+add_custom_target(program)     # the quadrat command and its worker
+add_custom_target(product)     # those and the Python module
+add_custom_target(benchmarks)  # native helpers of ./dev bench
+add_dependencies(product program)
+
+file(GLOB modules CONFIGURE_DEPENDS src/quadrat/*/CMakeLists.txt)
+foreach(module IN LISTS modules)
+  cmake_path(GET module PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
+if(QUADRAT_PYTHON)
+  add_subdirectory(python)
+endif()
+if(QUADRAT_TESTS)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,1 @@
+"""Benchmarks, run by `./dev bench`. Each module of `suites` is one."""

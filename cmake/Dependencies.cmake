@@ -1,0 +1,57 @@
+# Finds every library, and names all that are missing in one message.
+
+set(missing "")
+
+macro(require_package name)
+  find_package(${name} ${ARGN} QUIET)
+  if(NOT ${name}_FOUND)
+    list(APPEND missing ${name})
+  endif()
+endmacro()
+
+# Defines the target PkgConfig::<name>.
+macro(require_pkg_config name)
+  if(PKG_CONFIG_FOUND)
+    pkg_check_modules(${name} QUIET IMPORTED_TARGET ${ARGN})
+  endif()
+  if(NOT ${name}_FOUND)
+    list(APPEND missing ${name})
+  endif()
+endmacro()
+
+require_package(PkgConfig)
+require_package(Threads)
+require_package(fmt 11 CONFIG)
+require_package(nlohmann_json 3.12 CONFIG)
+require_package(date CONFIG)
+require_package(TBB CONFIG)
+require_package(hwy 1.4 CONFIG)
+require_package(Eigen3 5 CONFIG)
+require_package(SQLiteCpp CONFIG)
+require_package(CLI11 2.5 CONFIG)
+require_package(GDAL CONFIG)
+require_pkg_config(xxhash libxxhash)
+require_pkg_config(utf8proc libutf8proc)
+require_pkg_config(turbojpeg libturbojpeg>=3)
+require_pkg_config(vips vips-cpp>=8.18)
+require_pkg_config(ffmpeg libavformat>=62 libavcodec libavutil libswscale)
+require_package(httplib CONFIG)
+require_package(onnxruntime CONFIG)
+require_package(CURL)
+if(QUADRAT_PYTHON)
+  require_package(Python 3.10 COMPONENTS Interpreter Development.Module)
+  if(Python_FOUND)
+    require_package(nanobind CONFIG HINTS ${Python_SITELIB}/nanobind/cmake)
+  endif()
+endif()
+if(QUADRAT_TESTS)
+  require_package(GTest CONFIG)
+endif()
+
+if(missing)
+  list(JOIN missing ", " missing)
+  message(FATAL_ERROR
+    "Missing or too old: ${missing}.\n"
+    "Run ./run --help, which installs every library outside the checkout and builds quadrat; or "
+    "run `conda env create -f environment.yml && conda activate quadrat` and configure again.")
+endif()

@@ -1,0 +1,97 @@
+#include "quadrat/base/json.h"
+
+#include "quadrat/base/error.h"
+#include "quadrat/base/text.h"
+
+namespace quadrat {
+namespace {
+
+constexpr int kMaxJsonDepth = 64;
+
+void make_utf8(Json& json) {
+  if (json.is_string()) json = as_utf8(json.get_ref<const std::string&>());
+  if (json.is_structured()) {
+    for (Json& child : json) make_utf8(child);
+  }
+}
+
+}  // namespace
+
+void to_json(Json& json, const Size& value) { json = {value.width, value.height}; }
+void from_json(const Json& json, Size& value) { value = {json.at(0), json.at(1)}; }
+
+void to_json(Json& json, const Region& value) {
+  json = {value.x, value.y, value.width, value.height};
+}
+void from_json(const Json& json, Region& value) {
+  value = {json.at(0), json.at(1), json.at(2), json.at(3)};
+}
+
+void to_json(Json& json, const Bounds& value) {
+  json = {value.west, value.south, value.east, value.north};
+}
+void from_json(const Json& json, Bounds& value) {
+  value = {json.at(0), json.at(1), json.at(2), json.at(3)};
+}
+
+void to_json(Json& json, const Kind& value) { json = value == Kind::video ? "video" : "picture"; }
+void from_json(const Json& json, Kind& value) {
+  value = json == "video" ? Kind::video : Kind::picture;
+}
+
+QUADRAT_DEFINE_JSON(Footprint, bounds, ground_size, steps, lattice)
+QUADRAT_DEFINE_JSON(Block, name, size, weight)
+QUADRAT_DEFINE_JSON(Extractor, id, blocks)
+QUADRAT_DEFINE_JSON(Shot, start, end, keyframes)
+QUADRAT_DEFINE_JSON(MediaInfo, kind, size, duration, taken, footprint, rendering, shots, warnings)
+QUADRAT_DEFINE_JSON(ExtractSettings, tiles, tile_size, bands, range, model)
+
+void to_json(Json& json, const Frame& value) {
+  json = {{"time", value.time},
+          {"start", value.start},
+          {"end", value.end},
+          {"thumbnail", pack(value.thumbnail)},
+          {"vectors", Json::object()}};
+  for (const auto& [extractor, vector] : value.vectors) json["vectors"][extractor] = pack(vector);
+}
+
+void from_json(const Json& json, Frame& value) {
+  value = {json.at("time"), json.at("start"), json.at("end"), json.at("thumbnail").get_binary()};
+  for (const auto& [extractor, vector] : json.at("vectors").items()) {
+    value.vectors[extractor] = unpack<float>(vector);
+  }
+}
+
+void to_json(Json& json, const TileRun& value) {
+  json = {{"frame", value.frame},
+          {"extractor", value.extractor},
+          {"cells", pack(value.cells)},
+          {"vectors", pack(value.vectors)}};
+}
+
+void from_json(const Json& json, TileRun& value) {
+  value = {json.at("frame"), json.at("extractor"), unpack<std::uint32_t>(json.at("cells")),
+           unpack<float>(json.at("vectors"))};
+}
+
+std::string dump(Json json, int indent) {
+  make_utf8(json);
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+Json parse_json(std::string_view text, std::string_view source) {
+  const auto limit_depth = [&](int depth, Json::parse_event_t, Json&) {
+    if (depth > kMaxJsonDepth) {
+      throw UsageError("{}: is nested more than {} deep", source, kMaxJsonDepth);
+    }
+    return true;
+  };
+  try {
+    return Json::parse(text, limit_depth);
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();  // "[json.exception.…] cause"
+    throw UsageError("{}: is not JSON: {}", source, message.substr(message.find(' ') + 1));
+  }
+}
+
+}  // namespace quadrat

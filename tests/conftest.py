@@ -1,0 +1,45 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+DATA = Path(os.environ.get("QUADRAT_DATA", Path(__file__).parents[2] / "shared" / "data"))
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The public data sets; a test that needs them is skipped where they are absent."""
+    if not DATA.is_dir():
+        pytest.skip(f"{DATA} is missing")
+    return DATA.resolve()
+
+
+class Command:
+    """The real `quadrat` program, on one collection."""
+
+    def __init__(self, collection):
+        self.collection = collection
+
+    def line(self, *arguments):
+        return ["quadrat", *map(str, arguments), "--collection", str(self.collection)]
+
+    def run(self, *arguments, status=0, **options):
+        done = subprocess.run(self.line(*arguments), capture_output=True, text=True, **options)
+        assert done.returncode == status, done.stderr
+        return done
+
+    def __call__(self, *arguments, **options):
+        return json.loads(self.run(*arguments, "--json", **options).stdout)
+
+    def error(self, *arguments, status=1):
+        return self.run(*arguments, status=status).stderr
+
+    def hits(self, *arguments):
+        return self("search", *arguments)["hits"]
+
+
+@pytest.fixture
+def cli(tmp_path):
+    return Command(tmp_path / "collection")
