@@ -101,7 +101,7 @@ MappedFile::~MappedFile() {
   if (!bytes_.empty()) munmap(const_cast<std::byte*>(bytes_.data()), bytes_.size());
 }
 
-AtomicFile::AtomicFile(fs::path path) : path_(fs::absolute(std::move(path))) {
+AtomicFile::AtomicFile(const fs::path& path) : path_(fs::absolute(path)) {
   std::random_device random;
   temporary_ = path_.parent_path() / fmt::format("{}{:08x}{:08x}{}", kPrefix, random(), random(),
                                                  path_.extension().string());

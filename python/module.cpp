@@ -1,0 +1,42 @@
+#include <chrono>
+
+#include "bindings.h"
+#include "quadrat/base/error.h"
+#include "quadrat/base/text.h"
+
+namespace nb = nanobind;
+
+namespace quadrat::python {
+namespace {
+
+void translate_error(const std::exception_ptr& thrown, void* error_type) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const UsageError& error) {
+    PyErr_SetString(PyExc_ValueError, as_utf8(error.what()).c_str());
+  } catch (const Error& error) {
+    PyErr_SetString(static_cast<PyObject*>(error_type), as_utf8(error.what()).c_str());
+  }
+}
+
+}  // namespace
+
+Monitor interruptible() {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::milliseconds kInterval(50);
+  return {.should_stop = [next = Clock::now() + kInterval, kInterval]() mutable {
+    if (Clock::now() < next) return false;
+    next = Clock::now() + kInterval;
+    const nb::gil_scoped_acquire gil;
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();  // whatever the handler raised
+    return false;
+  }};
+}
+
+}  // namespace quadrat::python
+
+NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nanobind's signature
+  PyObject* error_type = PyErr_NewException("quadrat.Error", PyExc_RuntimeError, nullptr);
+  module.attr("Error") = nb::borrow(error_type);
+  nb::register_exception_translator(quadrat::python::translate_error, error_type);
+}

@@ -1,0 +1,1 @@
+"""Search pictures, videos and aerial imagery by what they show."""
