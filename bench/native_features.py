@@ -1,0 +1,47 @@
+"""The C++ feature code, called on arrays of pixels."""
+
+import ctypes
+import functools
+import shutil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+Floats = NDArray[np.float32]
+TILE = 64
+
+
+@functools.cache
+def _library() -> ctypes.CDLL:
+    path = shutil.which("bench_features.so")
+    if path is None:
+        raise FileNotFoundError("bench_features.so is not on PATH: use ./dev bench")
+    return ctypes.CDLL(path)
+
+
+def _pointer(array: NDArray[Any]) -> ctypes.c_void_p:
+    return array.ctypes.data_as(ctypes.c_void_p)
+
+
+def read(path: Path) -> Image.Image:
+    with Image.open(path) as picture:
+        return picture.convert("RGB")
+
+
+def tile_corners(size: tuple[int, int], stride: int, side: int = TILE) -> NDArray[np.int32]:
+    """The x and y of every whole tile of a picture, row by row."""
+    xs, ys = (np.arange(0, length - side + 1, stride, dtype=np.int32) for length in size)
+    return np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+
+
+def gabor_moments(picture: Image.Image, corners: NDArray[np.int32], side: int = TILE) -> Floats:
+    """For each tile of an RGB picture, the 30 mean magnitudes and then the 30 deviations."""
+    pixels, corners = np.asarray(picture), np.ascontiguousarray(corners)
+    out = np.empty((len(corners), 60), np.float32)
+    _library().gabor_moments(
+        _pointer(pixels), *picture.size, _pointer(corners), len(corners), side, _pointer(out)
+    )
+    return out

@@ -1,0 +1,1 @@
+quadrat_module(features LINKS hwy::hwy)

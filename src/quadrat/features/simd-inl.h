@@ -1,0 +1,108 @@
+// Building blocks of the kernels, compiled once for each instruction set.
+
+#if defined(QUADRAT_FEATURES_SIMD_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef QUADRAT_FEATURES_SIMD_INL_H
+#undef QUADRAT_FEATURES_SIMD_INL_H
+#else
+#define QUADRAT_FEATURES_SIMD_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include "quadrat/features/plane.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace quadrat::features::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// The side of a canvas or a filter's response is a multiple of 16, so its rows are whole vectors.
+using Floats = hn::CappedTag<float, 16>;
+using Vector = hn::Vec<Floats>;
+constexpr Floats kFloats;
+constexpr int kLanes = hn::MaxLanes(kFloats);
+
+HWY_INLINE Vector load(const float* from) { return hn::LoadU(kFloats, from); }
+HWY_INLINE void store(Vector values, float* to) { hn::StoreU(values, kFloats, to); }
+HWY_INLINE Vector all(float value) { return hn::Set(kFloats, value); }
+HWY_INLINE float sum(Vector values) { return hn::ReduceSum(kFloats, values); }
+
+// Applies `function` to the values at each place of equal planes.
+template <class Function, class... Planes>
+HWY_INLINE Plane mapped(const Function& function, const Plane& first, const Planes&... others) {
+  Plane out(first.size());
+  [&](float* to, std::size_t area, const auto*... from) HWY_ATTR {
+    for (std::size_t i = 0; i < area; i += kLanes) store(function(load(from + i)...), to + i);
+  }(out.data(), out.area(), first.data(), others.data()...);
+  return out;
+}
+
+// What the pixels from (x, y) on have on each side of them.
+struct Neighbours {
+  Vector left;
+  Vector right;
+  Vector up;
+  Vector down;
+};
+
+// Beyond the border, a pixel is its own neighbour.
+HWY_INLINE Neighbours neighbours(const Plane& plane, int x, int y) {
+  const float* at = plane.row(y) + x;
+  const int width = plane.width();
+  return {x > 0 ? load(at - 1) : hn::InsertLane(hn::Slide1Up(kFloats, load(at)), 0, at[0]),
+          x + kLanes < width
+              ? load(at + 1)
+              : hn::InsertLane(hn::Slide1Down(kFloats, load(at)), kLanes - 1, at[kLanes - 1]),
+          load(y > 0 ? at - width : at), load(y + 1 < plane.height() ? at + width : at)};
+}
+
+// Each neighbour less the pixel itself; zero if either has no data.
+HWY_INLINE Neighbours differences(const Plane& plane, const Plane& coverage, int x, int y) {
+  const Vector own = load(plane.row(y) + x);
+  const Neighbours near = neighbours(plane, x, y);
+  const Neighbours step{near.left - own, near.right - own, near.up - own, near.down - own};
+  if (coverage.empty()) return step;
+  const Vector covered = load(coverage.row(y) + x);
+  const Neighbours other = neighbours(coverage, x, y);
+  return {step.left * hn::Min(covered, other.left), step.right * hn::Min(covered, other.right),
+          step.up * hn::Min(covered, other.up), step.down * hn::Min(covered, other.down)};
+}
+
+// Writes column x of `from` to row_for(x).
+template <class RowFor>
+HWY_INLINE void transpose(const Plane& from, const RowFor& row_for) {
+  const hn::FixedTag<float, 4> four;
+  const int width = from.width();
+  const int height = from.height();
+  const int whole_width = width / 4 * 4;
+  const int whole_height = height / 4 * 4;
+  for (int x = 0; x < whole_width; x += 4) {
+    float* to[] = {row_for(x), row_for(x + 1), row_for(x + 2), row_for(x + 3)};
+    const float* block = from.data() + x;
+    for (int y = 0; y < whole_height; y += 4, block += 4 * width) {
+      const auto a = hn::LoadU(four, block);
+      const auto b = hn::LoadU(four, block + width);
+      const auto c = hn::LoadU(four, block + 2 * width);
+      const auto d = hn::LoadU(four, block + 3 * width);
+      const auto left_ac = hn::InterleaveLower(four, a, c);
+      const auto left_bd = hn::InterleaveLower(four, b, d);
+      const auto right_ac = hn::InterleaveUpper(four, a, c);
+      const auto right_bd = hn::InterleaveUpper(four, b, d);
+      hn::StoreU(hn::InterleaveLower(four, left_ac, left_bd), four, to[0] + y);
+      hn::StoreU(hn::InterleaveUpper(four, left_ac, left_bd), four, to[1] + y);
+      hn::StoreU(hn::InterleaveLower(four, right_ac, right_bd), four, to[2] + y);
+      hn::StoreU(hn::InterleaveUpper(four, right_ac, right_bd), four, to[3] + y);
+    }
+  }
+  if (whole_width == width && whole_height == height) return;
+  for (int x = 0; x < width; ++x) {
+    for (int y = x < whole_width ? whole_height : 0; y < height; ++y) {
+      row_for(x)[y] = from.row(y)[x];
+    }
+  }
+}
+
+}  // namespace quadrat::features::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
