@@ -39,4 +39,5 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   PyObject* error_type = PyErr_NewException("quadrat.Error", PyExc_RuntimeError, nullptr);
   module.attr("Error") = nb::borrow(error_type);
   nb::register_exception_translator(quadrat::python::translate_error, error_type);
+  quadrat::python::bind_vector_index(module);
 }

@@ -1,0 +1,46 @@
+from os import PathLike
+
+import numpy as np
+from numpy.typing import NDArray
+
+class Error(RuntimeError): ...
+
+class LayerStats:
+    name: str
+    dimensions: int
+    vectors_in: int
+    vectors_kept: int
+    bytes_read: int
+
+class SearchStats:
+    layers: list[LayerStats]
+    candidates: int
+    visits: int
+
+class Index:
+    @staticmethod
+    def build(
+        vectors: NDArray[np.float32], bits: int, blocks: list[int], threads: int, /
+    ) -> Index: ...
+    @staticmethod
+    def load(path: PathLike[str], verify: bool, /) -> Index: ...
+    def save(self, path: PathLike[str], /) -> None: ...
+    def dim(self) -> int: ...
+    def size(self) -> int: ...
+    def removed_count(self) -> int: ...
+    def code_bytes(self) -> int: ...
+    def add(self, vectors: NDArray[np.float32], /) -> int: ...
+    def remove(self, ids: NDArray[np.int64], /) -> None: ...
+    def search(
+        self,
+        queries: NDArray[np.float32],
+        weights: NDArray[np.float64] | None,
+        previous: NDArray[np.int64] | None,
+        allowed: NDArray[np.uint8] | None,
+        within: float,
+        threads: int,
+        first_layer_only: bool,
+        dist2: NDArray[np.float64],
+        ids: NDArray[np.int64],
+        explain: bool,
+    ) -> list[SearchStats]: ...

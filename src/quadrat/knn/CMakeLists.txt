@@ -1,0 +1,1 @@
+quadrat_module(knn LINKS Eigen3::Eigen hwy::hwy)
