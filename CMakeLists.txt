@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.25...4.0)
-project(quadrat VERSION 0.1.0 LANGUAGES CXX)
+file(STRINGS src/quadrat/base/version.h version REGEX "kVersion")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(quadrat VERSION ${version} LANGUAGES CXX)
 
 option(QUADRAT_PYTHON "Build the Python module" OFF)
 option(QUADRAT_TESTS "Build the tests and benchmarks" OFF)

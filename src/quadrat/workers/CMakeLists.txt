@@ -1,0 +1,1 @@
+quadrat_module(workers LINKS ${CMAKE_DL_LIBS})

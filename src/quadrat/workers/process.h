@@ -1,0 +1,37 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+
+#include "quadrat/base/error.h"
+#include "quadrat/workers/channel.h"
+
+namespace quadrat::workers {
+
+// No worker can be started. Unlike a failed job, this is no fault of the file at hand.
+class Unavailable : public Error {
+ public:
+  using Error::Error;
+};
+
+// A running quadrat-worker, which ends with this object. The program is $QUADRAT_WORKER, else the
+// one beside the binary or module that holds this code, else the one on PATH.
+class Process {
+ public:
+  Process();
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  Channel& channel() { return channel_; }
+
+  // Ends the process if it still runs, and says how it ended: "Segmentation fault".
+  std::string stop();
+
+ private:
+  pid_t pid_ = 0;
+  Channel channel_{Descriptor()};
+};
+
+}  // namespace quadrat::workers
