@@ -1,0 +1,1 @@
+quadrat_module(catalog LINKS SQLiteCpp)

@@ -1,0 +1,137 @@
+#include "quadrat/catalog/database.h"
+
+#include <SQLiteCpp/Database.h>
+#include <SQLiteCpp/Statement.h>
+
+#include "quadrat/base/error.h"
+#include "quadrat/base/hash.h"
+#include "quadrat/base/json.h"
+
+namespace quadrat::catalog {
+namespace {
+
+constexpr int kBusyMilliseconds = 60'000;
+
+struct Binder {
+  SQLite::Statement& statement;
+  int position;
+
+  void operator()(std::monostate) const { statement.bind(position); }
+  void operator()(const auto& value) const { statement.bind(position, value); }
+  void operator()(Blob blob) const {
+    const std::uint64_t sum = checksum(blob.bytes);
+    std::vector<std::byte> sealed(blob.bytes.size() + sizeof sum);
+    std::ranges::copy(blob.bytes, sealed.begin());
+    std::memcpy(&sealed[blob.bytes.size()], &sum, sizeof sum);
+    statement.bind(position, sealed.data(), static_cast<int>(sealed.size()));
+  }
+};
+
+}  // namespace
+
+Rows::Rows(Database& database, const std::string& sql, std::span<const Value> values)
+    : database_(database), statement_(std::move(database.idle_statements_[sql])) {
+  try {
+    if (!statement_) statement_ = std::make_unique<SQLite::Statement>(*database.connection_, sql);
+    int position = 0;
+    for (const Value& value : values) std::visit(Binder{*statement_, ++position}, value.held);
+  } catch (const SQLite::Exception&) {
+    database_.rethrow_with_path();
+  }
+}
+
+Rows::~Rows() {
+  statement_->tryReset();
+  auto& slot = database_.idle_statements_[statement_->getQuery()];
+  slot = std::move(statement_);
+}
+
+bool Rows::next() {
+  try {
+    return statement_->executeStep();
+  } catch (const SQLite::Exception&) {
+    database_.rethrow_with_path();
+  }
+}
+
+bool Rows::is_null(int column) const { return statement_->isColumnNull(column); }
+std::int64_t Rows::integer(int column) const { return statement_->getColumn(column).getInt64(); }
+double Rows::real(int column) const { return statement_->getColumn(column).getDouble(); }
+std::string Rows::text(int column) const { return statement_->getColumn(column).getString(); }
+
+std::span<const std::byte> Rows::blob(int column) const {
+  const auto value = statement_->getColumn(column);
+  const auto* data = static_cast<const std::byte*>(value.getBlob());
+  const auto size = static_cast<std::size_t>(value.getBytes());
+  std::uint64_t sum = 0;
+  if (size >= sizeof sum) {
+    const std::span bytes(data, size - sizeof sum);
+    std::memcpy(&sum, data + bytes.size(), sizeof sum);
+    if (sum == checksum(bytes)) return bytes;
+  }
+  throw Error("{}: is damaged (a stored value fails its checksum); run `quadrat check`",
+              database_.path().string());
+}
+
+Json Rows::cbor(int column) const {
+  const auto bytes = blob(column);
+  const auto* first = reinterpret_cast<const std::uint8_t*>(bytes.data());
+  return Json::from_cbor(first, first + bytes.size());
+}
+
+Database::Database(const std::filesystem::path& path) : path_(path) {
+  try {
+    connection_ = std::make_unique<SQLite::Database>(
+        path.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE | SQLite::OPEN_NOMUTEX,
+        kBusyMilliseconds);
+  } catch (const SQLite::Exception&) {
+    rethrow_with_path();
+  }
+}
+
+Database::~Database() = default;
+
+Rows Database::query(const std::string& sql, const std::vector<Value>& values) {
+  return {*this, sql, values};
+}
+
+void Database::execute(const std::string& sql, const std::vector<Value>& values) {
+  for (Rows rows = query(sql, values); rows.next();) continue;
+}
+
+void Database::execute_script(const std::string& sql) {
+  try {
+    connection_->exec(sql);
+  } catch (const SQLite::Exception&) {
+    rethrow_with_path();
+  }
+}
+
+std::int64_t Database::integer(const std::string& sql, const std::vector<Value>& values) {
+  Rows rows = query(sql, values);
+  return rows.next() ? rows.integer(0) : 0;
+}
+
+void Database::rethrow_with_path() const {
+  try {
+    throw;
+  } catch (const SQLite::Exception& error) {
+    throw Error("{}: {}", path_.string(), error.what());
+  }
+}
+
+Transaction::Transaction(Database& database, Mode mode) : open_(&database) {
+  database.execute(mode == Mode::write ? "BEGIN IMMEDIATE" : "BEGIN");
+}
+
+Transaction::~Transaction() {
+  // This fails only where SQLite has already rolled back, as it does on a full disk.
+  if (open_ != nullptr) open_->connection_->tryExec("ROLLBACK");
+}
+
+void Transaction::commit() {
+  open_->execute("COMMIT");
+  open_ = nullptr;
+}
+
+}  // namespace quadrat::catalog

@@ -1,0 +1,91 @@
+#include "quadrat/catalog/marks.h"
+
+#include <fmt/format.h>
+
+#include "quadrat/base/json.h"
+
+namespace quadrat::catalog {
+namespace {
+
+const char* name_of(MarkOwner owner) { return owner == MarkOwner::search ? "search" : "class"; }
+
+// For the parameters that follow the owner: hash, time, end, x, y, width, height.
+std::vector<Value> owner_and_place(MarkOwner owner, const Mark& mark) {
+  const auto& region = mark.address.region;
+  std::vector<Value> values{name_of(owner), mark.hash, mark.address.time, mark.address.end};
+  for (const auto side : {&Region::x, &Region::y, &Region::width, &Region::height}) {
+    values.push_back(region ? Value(*region.*side) : std::nullopt);
+  }
+  return values;
+}
+
+Mark mark_from(const Rows& rows) {
+  Mark mark{.name = rows.text(0), .hash = rows.text(1), .address = {rows.text(2)}};
+  if (!rows.is_null(3)) mark.address.time = rows.real(3);
+  if (!rows.is_null(4)) mark.address.end = rows.real(4);
+  const auto pixels = [&](int column) { return static_cast<int>(rows.integer(column)); };
+  if (!rows.is_null(5)) mark.address.region = {pixels(5), pixels(6), pixels(7), pixels(8)};
+  mark.relevance = rows.real(9);
+  const Json vectors = rows.cbor(10);
+  for (const auto& [extractor, vector] : vectors.items()) {
+    mark.vectors[extractor] = unpack<float>(vector);
+  }
+  return mark;
+}
+
+std::vector<Mark> select_marks(Database& database, std::string_view condition,
+                               const std::vector<Value>& values) {
+  constexpr const char* kCopies =
+      "FROM files JOIN contents ON contents.id = content WHERE contents.hash = marks.hash";
+  Rows rows = database.query(
+      fmt::format(
+          "SELECT name, hash, coalesce((SELECT files.path {0} AND files.path = marks.path), "
+          "(SELECT min(files.path) {0}), path), time, end, x, y, width, height, relevance, "
+          "vectors FROM marks WHERE {1} ORDER BY id",
+          kCopies, condition),
+      values);
+  std::vector<Mark> marks;
+  while (rows.next()) marks.push_back(mark_from(rows));
+  return marks;
+}
+
+}  // namespace
+
+std::vector<Mark> read_marks(Database& database, MarkOwner owner) {
+  return select_marks(database, "owner = ?", {name_of(owner)});
+}
+
+std::vector<Mark> read_marks(Database& database, MarkOwner owner, const std::string& name) {
+  return select_marks(database, "owner = ? AND name = ?", {name_of(owner), name});
+}
+
+void add_mark(Database& database, MarkOwner owner, const Mark& mark) {
+  Json vectors = Json::object();
+  for (const auto& [extractor, vector] : mark.vectors) vectors[extractor] = pack(vector);
+  const Bytes packed = Json::to_cbor(vectors);
+  auto values = owner_and_place(owner, mark);
+  values.insert(values.end(), {mark.name, mark.address.path, mark.relevance, Blob(packed)});
+  database.execute(
+      "INSERT INTO marks (owner, hash, time, end, x, y, width, height, name, path, relevance, "
+      "vectors) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      values);
+}
+
+void remove_marks(Database& database, MarkOwner owner, const std::string& name) {
+  database.execute("DELETE FROM marks WHERE owner = ? AND name = ?", {name_of(owner), name});
+}
+
+void remove_marks_at(Database& database, MarkOwner owner, const Mark& place) {
+  database.execute(
+      "DELETE FROM marks WHERE +owner = ? AND hash = ? AND "
+      "(time, end, x, y, width, height) IS (?, ?, ?, ?, ?, ?)",
+      owner_and_place(owner, place));
+}
+
+void move_marks(Database& database, const std::string& old_hash, const std::string& old_path,
+                const std::string& new_hash, const std::string& new_path) {
+  database.execute("UPDATE marks SET hash = ?, path = ? WHERE hash = ? AND path = ?",
+                   {new_hash, new_path, old_hash, old_path});
+}
+
+}  // namespace quadrat::catalog

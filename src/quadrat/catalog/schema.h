@@ -1,0 +1,13 @@
+#pragma once
+
+#include "quadrat/catalog/database.h"
+
+namespace quadrat::catalog {
+
+inline constexpr int kFormatVersion = 1;
+
+// Opens a catalogue, creating it if the file is missing or empty. Another program's database, or a
+// catalogue of a newer format, is refused untouched. docs/formats.md describes the tables.
+std::unique_ptr<Database> open(const std::filesystem::path& path);
+
+}  // namespace quadrat::catalog

@@ -1,0 +1,18 @@
+#include "quadrat/catalog/settings.h"
+
+#include "quadrat/base/json.h"
+
+namespace quadrat::catalog {
+
+QUADRAT_DEFINE_JSON(Settings, extract, excludes)
+
+Settings read_settings(Database& database) {
+  Rows rows = database.query("SELECT value FROM settings WHERE name = 'index'");
+  return rows.next() ? rows.cbor(0).get<Settings>() : Settings{};
+}
+
+void write_settings(Database& database, const Settings& settings) {
+  database.execute("REPLACE INTO settings VALUES ('index', ?)", {Blob(Json::to_cbor(settings))});
+}
+
+}  // namespace quadrat::catalog
