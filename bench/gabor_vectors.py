@@ -1,9 +1,9 @@
 """Real texture vectors by the million: the 60 Gabor moments of 64-pixel tiles."""
 
-import math
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from bench.harness import cached, data
@@ -12,8 +12,8 @@ from bench.native_features import Floats, gabor_moments, read, tile_corners
 STRIDE = 8
 QUERIES = 2000
 MILLION = 1_000_000
-# Angles and scales. Each is used only if those before it have too few tiles.
-VIEWS = [(0, 1.0), (90, 1.25), (20, 1.5), (90, 0.7), (65, 1.75)]
+# Turning a picture by 90° or mirroring it only reorders the six orientations.
+VIEWS = [(0, 1, 2, 3, 4, 5), (3, 4, 5, 0, 1, 2), (0, 5, 4, 3, 2, 1), (3, 2, 1, 0, 5, 4)]
 
 
 def gabor_vectors(count: int) -> tuple[Floats, Floats]:
@@ -41,46 +41,22 @@ def _make(count: int, path: Path) -> None:
 
 
 def _sample(pictures: list[Path], count: int, random: np.random.Generator) -> Floats:
-    """Every tile is as likely to be drawn as any other."""
-    sizes = [_size(picture) for picture in pictures]
-    tiles: list[list[int]] = []
-    for view in VIEWS:
-        tiles.append([len(tile_corners(_view_size(size, *view), STRIDE)) for size in sizes])
-        if np.sum(tiles) >= count:
-            break
-    drawn = random.multivariate_hypergeometric(np.ravel(tiles), count).reshape(len(tiles), -1)
-    vectors = np.empty((count, 60), np.float32)
-    rows = random.permutation(count)
-    for index in np.flatnonzero(drawn.any(axis=0)):
-        picture = read(pictures[index])
-        for view, wanted in zip(VIEWS, drawn[:, index], strict=False):
-            if wanted:
-                seen = _view(picture, *view)
-                corners = random.choice(tile_corners(seen.size, STRIDE), wanted, replace=False)
-                vectors[rows[:wanted]] = np.log(gabor_moments(seen, corners) + 0.01)
-                rows = rows[wanted:]
-    return vectors
+    """Draws tiles evenly, and adds turned and mirrored ones only if there are too few."""
+    tiles = [len(_corners(picture)) for picture in pictures]
+    views = -(-count // sum(tiles))
+    drawn = random.multivariate_hypergeometric(tiles, -(-count // views))
+    moments = np.vstack(
+        [
+            gabor_moments(read(picture), random.choice(_corners(picture), wanted, replace=False))
+            for picture, wanted in zip(pictures, drawn, strict=True)
+            if wanted
+        ]
+    )
+    logarithms = np.log(moments + 0.01).reshape(len(moments), -1, 6)
+    vectors = np.vstack([logarithms[:, :, VIEWS[view]].reshape(-1, 60) for view in range(views)])
+    return vectors[random.permutation(count)]
 
 
-def _size(path: Path) -> tuple[int, int]:
+def _corners(path: Path) -> NDArray[np.int32]:
     with Image.open(path) as picture:
-        return picture.size
-
-
-def _view_size(size: tuple[int, int], angle: int, scale: float) -> tuple[int, int]:
-    """A rectangle that lies inside the turned and scaled picture."""
-    cos, sin = abs(math.cos(math.radians(angle))), abs(math.sin(math.radians(angle)))
-    width, height = size if cos > sin else size[::-1]
-    fit = min(size[0] / (width * cos + height * sin), size[1] / (width * sin + height * cos))
-    return round(width * fit * scale), round(height * fit * scale)
-
-
-def _view(picture: Image.Image, angle: int, scale: float) -> Image.Image:
-    if (angle, scale) == (0, 1):
-        return picture
-    size = _view_size(picture.size, angle, scale)
-    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-    turn = np.array([[cos, -sin], [sin, cos]]) / scale
-    shift = (np.array(picture.size) - turn @ size) / 2
-    matrix = np.column_stack([turn, shift]).ravel().tolist()
-    return picture.transform(size, Image.Transform.AFFINE, matrix, Image.Resampling.BICUBIC)
+        return tile_corners(picture.size, STRIDE)
