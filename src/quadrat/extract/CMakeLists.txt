@@ -1,0 +1,1 @@
+quadrat_module(extract USES features media)

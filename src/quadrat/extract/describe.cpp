@@ -1,0 +1,75 @@
+#include "quadrat/extract/describe.h"
+
+#include "quadrat/base/parallel.h"
+#include "quadrat/extract/extractors.h"
+#include "quadrat/extract/tiles.h"
+
+namespace quadrat::extract {
+namespace {
+
+constexpr int kThumbnailSide = 256;
+constexpr int kThumbnailQuality = 75;
+
+// `fitted(side)` gives the picture within that many pixels.
+void describe_look(const std::function<Image(int)>& fitted, const ExtractSettings& settings,
+                   Frame& frame) {
+  // Each size is read for itself, so that no vector depends on which other extractors run.
+  const Image small = fitted(kThumbnailSide);
+  frame.thumbnail = media::encode_jpeg(small, kThumbnailQuality);
+  for (const auto& [extractor, side, describe] : picture_extractors(settings)) {
+    frame.vectors[extractor.id] = side == kThumbnailSide ? describe(small) : describe(fitted(side));
+  }
+}
+
+}  // namespace
+
+MediaInfo describe_file(const std::filesystem::path& path, const ExtractSettings& settings,
+                        int threads, const Sink& sink) {
+  // A picture too large to decode at once is read twice: reduced, then for its tiles.
+  const double first_pass = settings.tiles ? 0.25 : 1;
+  const auto stage = [&](double start, double length) {
+    return [&sink, start, length](double fraction) {
+      if (sink.on_progress) sink.on_progress(start + length * fraction);
+    };
+  };
+  const auto source =
+      media::open_picture(path, settings, {thread_count(threads), stage(0, first_pass)});
+  describe_frame(*source, {}, 0, settings, threads,
+                 {sink.on_frame, sink.on_tiles, stage(first_pass, 1 - first_pass)});
+  return source->info();
+}
+
+void describe_frame(media::PixelSource& source, Frame times, int ordinal,
+                    const ExtractSettings& settings, int threads, const Sink& sink) {
+  describe_look([&](int side) { return source.overview(side); }, settings, times);
+  if (sink.on_frame) sink.on_frame(std::move(times));
+  if (settings.tiles) describe_tiles(source, ordinal, settings, threads, sink);
+}
+
+Frame describe_crop(media::PixelSource& source, const Region& region,
+                    const ExtractSettings& settings) {
+  const auto fitted = [&](int side) {
+    return region == source.whole() ? source.overview(side)
+                                    : source.read(region, fit_within(region.size(), side));
+  };
+  Frame frame;
+  describe_look(fitted, settings, frame);
+  return frame;
+}
+
+std::unique_ptr<media::PixelSource> open_item(const Address& item, const ExtractSettings& settings,
+                                              const media::OpenOptions& options) {
+  return media::open_picture(item.path, settings, options);
+}
+
+Region region_of(const Address& item, Size picture) {
+  const Region whole{0, 0, picture.width, picture.height};
+  const Region region = intersection(item.region.value_or(whole), whole);
+  if (region.empty()) {
+    throw UsageError("the region lies outside the picture, which is {} × {} pixels", picture.width,
+                     picture.height);
+  }
+  return region;
+}
+
+}  // namespace quadrat::extract

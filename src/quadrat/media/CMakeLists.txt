@@ -1,0 +1,2 @@
+quadrat_module(media LINKS GDAL::GDAL hwy::hwy PkgConfig::vips PkgConfig::turbojpeg
+                           PkgConfig::photos ${CMAKE_DL_LIBS})

@@ -1,0 +1,54 @@
+#pragma once
+
+// What every user of GDAL shares: a safe set-up, and where a raster's pixels lie on Earth.
+
+#include <gdal.h>
+
+#include <array>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "quadrat/base/geo.h"
+
+namespace quadrat::media {
+
+// Starts GDAL, once: silent, with a small cache, with no way to the network or into archives, and
+// with only the drivers GTiff, PNG, JPEG, BMP, PNM, JP2OpenJPEG and MEM.
+void start_gdal();
+
+// GDAL's last error on this thread, without the file's name.
+std::string gdal_cause();
+
+struct CloseDataset {
+  void operator()(GDALDatasetH dataset) const { GDALClose(dataset); }
+};
+using Dataset = std::unique_ptr<void, CloseDataset>;
+
+// Opens a raster for reading. Throws Error with the cause.
+Dataset open_dataset(const std::filesystem::path& path, int threads = 1);
+
+// Whether a world file or an .aux.xml lies beside the file. Does not start GDAL.
+bool has_georeference_sidecar(const std::filesystem::path& path);
+
+struct Georeference {
+  std::array<double, 6> transform;  // GDAL's, from pixels to the coordinates of `crs`
+  std::string crs;                  // WKT; empty if unknown
+};
+
+// From the file itself, its control points, a world file with or without a .prj, or an .aux.xml.
+std::optional<Georeference> georeference_of(GDALDatasetH dataset);
+
+// None for a file that is not a georeferenced raster, such as a photo or a video.
+std::optional<Georeference> georeference_of(const std::filesystem::path& path);
+
+// Both change pairs of (x, y) in place. A point that has no counterpart becomes NaN.
+void pixels_to_lonlat(const Georeference& georeference, std::span<double> points);
+void lonlat_to_pixels(const Georeference& georeference, std::span<double> points);
+
+// None unless all of the raster's corners are on Earth.
+std::optional<Footprint> footprint_of(const Georeference& georeference, Size size);
+
+}  // namespace quadrat::media

@@ -1,0 +1,217 @@
+// JPEG through libjpeg-turbo, reduced in the DCT domain while decoding: the T1 of Guldogan et al.
+
+#include <algorithm>
+#include <array>
+#include <csetjmp>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+// clang-format off: jerror.h depends on the features that jpeglib.h declares
+#include <jpeglib.h>
+#include <jerror.h>
+// clang-format on
+
+#include "quadrat/base/files.h"
+#include "quadrat/media/decoders.h"
+#include "quadrat/media/exif.h"
+#include "quadrat/media/pixels.h"
+#include "quadrat/media/pyramid.h"
+
+namespace quadrat::media {
+namespace {
+
+constexpr int kExifMarker = JPEG_APP0 + 1;
+constexpr int kIccMarker = JPEG_APP0 + 2;
+constexpr int kMaxScans = 500;  // real files have ten or so; each costs a pass over the picture
+
+// One pass of libjpeg over a file, with its errors as exceptions.
+class Decompressor {
+ public:
+  explicit Decompressor(std::span<const std::uint8_t> bytes) {
+    state.err = jpeg_std_error(&errors_);
+    state.client_data = this;
+    errors_.error_exit = [](j_common_ptr state) { self(state).fail(); };
+    errors_.emit_message = [](j_common_ptr state, int level) {
+      if (level < 0) self(state).warn();
+    };
+    progress_.progress_monitor = [](j_common_ptr state) {
+      if (self(state).state.input_scan_number > kMaxScans)
+        ERREXIT1(state, JERR_BAD_PROG_SCRIPT, kMaxScans);
+    };
+    call([&] {
+      jpeg_create_decompress(&state);
+      state.progress = &progress_;
+      jpeg_mem_src(&state, bytes.data(), bytes.size());
+    });
+  }
+  Decompressor(const Decompressor&) = delete;
+  Decompressor& operator=(const Decompressor&) = delete;
+  ~Decompressor() { jpeg_destroy_decompress(&state); }
+
+  // libjpeg leaves `work` by a long jump, so it must own nothing that has a destructor.
+  template <class Work>
+  void call(const Work& work) {
+    if (setjmp(escape_) != 0) {  // NOLINT(modernize-avoid-setjmp-longjmp)
+      if (ran_out) throw_truncated();
+      throw Error("damaged JPEG: {}", message());
+    }
+    work();
+  }
+
+  jpeg_decompress_struct state{};
+  bool ran_out = false;  // the file ended before its end marker
+  std::string damage;    // the first fault that decoding got past
+
+ private:
+  static Decompressor& self(j_common_ptr state) {
+    return *static_cast<Decompressor*>(state->client_data);
+  }
+
+  [[noreturn]] void fail() { std::longjmp(escape_, 1); }  // NOLINT(modernize-avoid-setjmp-longjmp)
+
+  void warn() {
+    const int code = errors_.msg_code;
+    if (code == JWRN_JPEG_EOF) ran_out = true;
+    // libjpeg would go on, and fill the rest with grey.
+    const bool lost_data = code == JWRN_HIT_MARKER || code == JWRN_MUST_RESYNC;
+    if (lost_data && (ran_out || state.restart_interval == 0 || state.unread_marker == JPEG_EOI))
+      fail();
+    if ((lost_data || code == JWRN_HUFF_BAD_CODE) && damage.empty()) damage = message();
+  }
+
+  std::string message() {
+    std::array<char, JMSG_LENGTH_MAX> text{};
+    errors_.format_message(reinterpret_cast<j_common_ptr>(&state), text.data());
+    return text.data();
+  }
+
+  jpeg_error_mgr errors_{};
+  jpeg_progress_mgr progress_{};
+  std::jmp_buf escape_{};
+};
+
+Exif exif_of(const jpeg_decompress_struct& state) {
+  for (const auto* marker = state.marker_list; marker != nullptr; marker = marker->next) {
+    const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
+    if (marker->marker == kExifMarker && data.starts_with("Exif")) {
+      return read_exif({marker->data, marker->data_length});
+    }
+  }
+  return {};
+}
+
+ColourProfile profile_of(Decompressor& jpeg) {
+  JOCTET* icc = nullptr;
+  unsigned length = 0;
+  jpeg.call([&] { jpeg_read_icc_profile(&jpeg.state, &icc, &length); });
+  const std::unique_ptr<JOCTET, decltype(&std::free)> owner(icc, std::free);
+  return {{icc, length},
+          jpeg.state.num_components == 2 ? 3 : std::min(jpeg.state.num_components, 4)};
+}
+
+// Whether every scan of a progressive file was read: each coefficient is known to its last bit.
+bool has_all_scans(const jpeg_decompress_struct& state) {
+  if (state.coef_bits == nullptr) return true;
+  return std::all_of(state.coef_bits, state.coef_bits + state.num_components,
+                     [](const auto& bits) { return std::ranges::count(bits, 0) == DCTSIZE2; });
+}
+
+class Jpeg final : public Photo {
+ public:
+  Jpeg(std::unique_ptr<MappedFile> file, std::span<const std::uint8_t> bytes,
+       std::optional<int> orientation, const OpenOptions& options)
+      : Photo(options), file_(std::move(file)), bytes_(bytes) {
+    Decompressor jpeg(bytes_);
+    jpeg.call([&] {
+      jpeg_save_markers(&jpeg.state, kExifMarker, 0xFFFF);
+      jpeg_save_markers(&jpeg.state, kIccMarker, 0xFFFF);
+      jpeg_read_header(&jpeg.state, TRUE);
+    });
+    const Size stored{static_cast<int>(jpeg.state.image_width),
+                      static_cast<int>(jpeg.state.image_height)};
+    check_size(stored, jpeg_has_multiple_scans(&jpeg.state) ? kMaxWholePixels : kMaxStreamedPixels);
+    const Exif exif = exif_of(jpeg.state);
+    orientation_ = Orientation(orientation.value_or(exif.orientation));
+    info_ = {.size = orientation_.upright(stored), .taken = exif.taken, .footprint = exif.position};
+    profile_ = profile_of(jpeg);
+    for (const int scale : {1, 2, 4, 8}) {
+      const Size size{(stored.width + scale - 1) / scale, (stored.height + scale - 1) / scale};
+      levels_.push_back({orientation_.upright(size), orientation_.upright(Size{size.width, 1})});
+    }
+  }
+
+ protected:
+  Image decode(std::size_t level, const Region& region) override {
+    const Size stored = orientation_.upright(levels_[level].size);
+    Decompressor jpeg(bytes_);
+    Image image = decode_rows(jpeg, 1 << level, orientation_.stored(region, stored));
+    if (jpeg.ran_out && !has_all_scans(jpeg.state)) throw_truncated();
+    if (info_.warnings.empty()) {
+      if (jpeg.ran_out) info_.warnings.emplace_back("the JPEG lacks its end marker");
+      if (!jpeg.damage.empty()) info_.warnings.push_back(jpeg.damage);
+    }
+    return orientation_.upright(std::move(image));
+  }
+
+ private:
+  Image decode_rows(Decompressor& jpeg, int scale, const Region& region) const {
+    jpeg_decompress_struct& state = jpeg.state;
+    // Colour is interpolated from neighbours, so a margin keeps a crop equal to the whole.
+    constexpr int kMargin = 16;
+    JDIMENSION left = std::max(0, region.x - kMargin);
+    JDIMENSION width = 0;
+    jpeg.call([&] {
+      jpeg_read_header(&state, TRUE);
+      state.scale_denom = scale;
+      state.out_color_space = state.num_components == 4 ? JCS_CMYK : JCS_RGB;
+      jpeg_start_decompress(&state);
+      width = std::min<JDIMENSION>(state.output_width, region.x + region.width + kMargin) - left;
+      jpeg_crop_scanline(&state, &left, &width);
+      jpeg_skip_scanlines(&state, region.y);
+    });
+    Image image{region.size(), Bytes(region.size().area() * 3)};
+    Bytes row(static_cast<std::size_t>(width) * state.output_components);
+    const std::uint8_t* wanted = &row[(region.x - left) * state.output_components];
+    jpeg.call([&] {
+      for (std::size_t y = 0; std::cmp_less(y, region.height); ++y) {
+        JSAMPROW rows = row.data();
+        jpeg_read_scanlines(&state, &rows, 1);
+        std::uint8_t* out = &image.rgb[y * region.width * 3];
+        if (state.out_color_space == JCS_RGB) {
+          std::copy_n(wanted, region.width * 3, out);
+          continue;
+        }
+        if (state.saw_Adobe_marker) std::ranges::transform(row, row.begin(), std::bit_not());
+        profile_.from_cmyk(wanted, region.width, out);
+      }
+      // The last rows can be decoded without a look at what follows them.
+      if (state.output_scanline == state.output_height && state.src->bytes_in_buffer < 2 &&
+          state.unread_marker == 0 && !jpeg_input_complete(&state)) {
+        jpeg.ran_out = true;
+      }
+    });
+    return image;
+  }
+
+  std::unique_ptr<MappedFile> file_;  // null if another owns the bytes
+  std::span<const std::uint8_t> bytes_;
+  Orientation orientation_;
+};
+
+}  // namespace
+
+std::unique_ptr<PixelSource> open_jpeg(const std::filesystem::path& path,
+                                       const OpenOptions& options) {
+  auto file = std::make_unique<MappedFile>(path);
+  const std::span bytes(reinterpret_cast<const std::uint8_t*>(file->bytes().data()),
+                        file->bytes().size());
+  return std::make_unique<Jpeg>(std::move(file), bytes, std::nullopt, options);
+}
+
+std::unique_ptr<PixelSource> open_embedded_jpeg(std::span<const std::uint8_t> bytes,
+                                                int orientation) {
+  return std::make_unique<Jpeg>(nullptr, bytes, orientation, OpenOptions{});
+}
+
+}  // namespace quadrat::media

@@ -1,0 +1,53 @@
+#pragma once
+
+// Moving pixels about without changing them.
+
+#include <cstdint>
+#include <vector>
+
+#include "quadrat/base/image.h"
+
+namespace quadrat::media {
+
+// What shows through transparent pixels and stands in for those without data: white.
+constexpr std::uint8_t kBackground = 255;
+
+// The most pixels that are decoded at once; a larger region is read window by window.
+constexpr std::size_t kWindowPixels = std::size_t{1} << 24;
+
+Image blank_image(Size size);
+
+// `region` must lie within the image.
+Image crop(const Image& image, const Region& region);
+
+// Copies `part` so that its top left lands on (x, y). What falls outside `image` is dropped.
+void paste(const Image& part, int x, int y, Image& image);
+
+// Blends four values a pixel over the background. Wholly transparent pixels have no data.
+Image flatten(const std::uint8_t* rgba, Size size, std::size_t stride);
+
+// Whitens the pixels without data, and drops a mask that hides none.
+void settle_mask(Image& image);
+
+// Covers `region`, row by row, with windows of about `pixels` pixels at most. Their edges lie at
+// multiples of `block`, so a window is never smaller than that.
+std::vector<Region> cut_into_windows(const Region& region, Size block, std::size_t pixels);
+
+// How stored pixels become upright, as one of EXIF's values 1 to 8. Any other means as stored.
+class Orientation {
+ public:
+  explicit Orientation(int exif = 1);
+
+  Size upright(Size stored) const;
+  Image upright(Image stored) const;
+
+  // Where a region of the upright picture is among pixels that are stored with the given size.
+  Region stored(Region region, Size size) const;
+
+ private:
+  bool transposes_;
+  bool reverses_x_;  // of the stored pixels
+  bool reverses_y_;
+};
+
+}  // namespace quadrat::media

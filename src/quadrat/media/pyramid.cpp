@@ -1,0 +1,103 @@
+#include "quadrat/media/pyramid.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "quadrat/media/pixels.h"
+
+namespace quadrat::media {
+namespace {
+
+constexpr int kSummarySide = 2048;
+
+int divide_up(int length, int factor) { return (length + factor - 1) / factor; }
+
+int round_up(int length, int factor) { return divide_up(length, factor) * factor; }
+
+// The whole pixels that a box touches, widened to multiples of `factor`.
+Region cover(const Box& box, int factor, Size size) {
+  const int x = static_cast<int>(box.x) / factor * factor;
+  const int y = static_cast<int>(box.y) / factor * factor;
+  const int right = round_up(static_cast<int>(std::ceil(box.x + box.width)), factor);
+  const int bottom = round_up(static_cast<int>(std::ceil(box.y + box.height)), factor);
+  return intersection({x, y, right - x, bottom - y}, {0, 0, size.width, size.height});
+}
+
+// The box in the pixels of `region` after they were reduced by `factor`.
+Box relative(const Box& box, const Region& region, int factor) {
+  return {(box.x - region.x) / factor, (box.y - region.y) / factor, box.width / factor,
+          box.height / factor};
+}
+
+double reduction(const Box& box, Size out) {
+  return std::min(box.width / out.width, box.height / out.height);
+}
+
+}  // namespace
+
+Image Pyramid::read(Region region, Size out) {
+  const auto box_in = [&](const Level& level) {
+    const double across = 1.0 * level.size.width / info_.size.width;
+    const double down = 1.0 * level.size.height / info_.size.height;
+    return Box{region.x * across, region.y * down, region.width * across, region.height * down};
+  };
+  // The tolerance admits a level that is one rounded pixel short.
+  const auto suffices = [&](const Level& level) {
+    return reduction(box_in(level), out) >= 0.99 * level.headroom;
+  };
+  std::size_t level = out == region.size() ? 0 : levels_.size() - 1;
+  while (level > 0 && !suffices(levels_[level])) --level;
+  Image image = read_level(level, box_in(levels_[level]), out);
+  profile_.to_srgb(image);
+  settle_mask(image);
+  return image;
+}
+
+Image Pyramid::read_level(std::size_t level, Box box, Size out) {
+  const Size size = levels_[level].size;
+  const Region region = cover(box, 1, size);
+  // A first reduction by a power of two, which leaves the last filter a factor of two or more.
+  const auto factor = static_cast<int>(
+      std::bit_floor(std::max(1U, static_cast<unsigned>(reduction(box, out) / 2))));
+  if (region.size().area() <= kWindowPixels || factor == 1) {
+    Image image = decode(level, region);
+    return image.size == out ? std::move(image) : resize(image, relative(box, region, 1), out);
+  }
+  const auto summary_factor = static_cast<int>(
+      std::bit_ceil<unsigned>(divide_up(std::max(size.width, size.height), kSummarySide)));
+  if (level + 1 == levels_.size() && factor >= summary_factor) {
+    const Region all{0, 0, size.width, size.height};
+    if (summary_.rgb.empty()) summary_ = decode_reduced(level, all, summary_factor);
+    return resize(summary_, relative(box, all, summary_factor), out);
+  }
+  const Region wider = cover(box, factor, size);
+  return resize(decode_reduced(level, wider, factor), relative(box, wider, factor), out);
+}
+
+Image Pyramid::decode_reduced(std::size_t level, const Region& region, int factor) {
+  const auto reduced = [&](Size size) {
+    return Size{divide_up(size.width, factor), divide_up(size.height, factor)};
+  };
+  const Size block = levels_[level].block;
+  const auto windows = cut_into_windows(
+      region, {round_up(block.width, factor), round_up(block.height, factor)}, kWindowPixels);
+  Image result = blank_image(reduced(region.size()));
+  for (std::size_t i = 0; i < windows.size(); ++i) {
+    const Region& window = windows[i];
+    const Size size = reduced(window.size());
+    const Box box{0, 0, 1.0 * size.width * factor, 1.0 * size.height * factor};
+    paste(resize(decode(level, window), box, size), (window.x - region.x) / factor,
+          (window.y - region.y) / factor, result);
+    if (options_.on_progress) options_.on_progress((i + 1.0) / windows.size());
+  }
+  return result;
+}
+
+Image Photo::overview(int side) {
+  Image image = Pyramid::overview(side);
+  image.valid = Bytes();
+  return image;
+}
+
+}  // namespace quadrat::media

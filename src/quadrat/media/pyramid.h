@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "quadrat/media/colour.h"
+#include "quadrat/media/source.h"
+
+namespace quadrat::media {
+
+// A file that can be decoded at one or more resolutions: a JPEG's DCT scales, a HEIF's thumbnail, a
+// raster's overviews. Each read uses the smallest that has enough pixels.
+class Pyramid : public PixelSource {
+ public:
+  const MediaInfo& info() const final { return info_; }
+  Image read(Region region, Size out) final;
+  Size block() const final { return levels_.front().block; }
+
+ protected:
+  struct Level {
+    Size size;  // upright; every level spans the whole picture
+    Size block;
+    double headroom = 1;  // used only for results that are this many times smaller still
+  };
+
+  explicit Pyramid(OpenOptions options) : options_(std::move(options)) {}
+
+  // The upright pixels of a region of a level, before `profile_` is applied.
+  virtual Image decode(std::size_t level, const Region& region) = 0;
+
+  OpenOptions options_;
+  MediaInfo info_;
+  std::vector<Level> levels_;  // from the full size down
+  ColourProfile profile_;
+
+ private:
+  Image read_level(std::size_t level, Box box, Size out);
+  Image decode_reduced(std::size_t level, const Region& region, int factor);
+
+  Image summary_;  // a reduced copy of the last level, if that is large and was needed
+};
+
+// A picture made for the eye, in which transparency is part of the look.
+class Photo : public Pyramid {
+ public:
+  Image overview(int side) final;
+
+ protected:
+  using Pyramid::Pyramid;
+};
+
+}  // namespace quadrat::media
