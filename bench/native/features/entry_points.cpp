@@ -5,6 +5,7 @@
 #include "quadrat/features/canvas.h"
 #include "quadrat/features/features.h"
 #include "quadrat/features/gabor.h"
+#include "quadrat/features/statistics.h"
 
 namespace {
 
@@ -48,7 +49,8 @@ void gabor_moments(const std::uint8_t* rgb, int width, int height, const int* co
                    int side, float* out) {
   const Image image = image_of(rgb, width, height);
   for (int i = 0; i < count; ++i, out += kFilters) {
-    const Canvas canvas(image, {corners[2 * i], corners[2 * i + 1], side, side}, side);
+    const Canvas canvas =
+        make_canvas(image, {corners[2 * i], corners[2 * i + 1], side, side}, side);
     for (const Plane& magnitudes : gabor_magnitudes(canvas.grey, {})) {
       const auto [mean, deviation] = moments(magnitudes, {});
       out[kFilters] = deviation;

@@ -1,1 +1,1 @@
-quadrat_module(features LINKS hwy::hwy)
+quadrat_module(features LINKS hwy::hwy hwy::hwy_contrib)

@@ -17,20 +17,9 @@ namespace {
 
 using Twiddles = std::span<const std::complex<float>>;
 
-struct Complex {
-  Vector real;
-  Vector imag;
-};
-
-HWY_INLINE Complex plus(Complex a, Complex b) { return {a.real + b.real, a.imag + b.imag}; }
-HWY_INLINE Complex minus(Complex a, Complex b) { return {a.real - b.real, a.imag - b.imag}; }
-HWY_INLINE Complex times(Complex a, Complex b) {
-  return {hn::NegMulAdd(a.imag, b.imag, a.real * b.real),
-          hn::MulAdd(a.imag, b.real, a.real * b.imag)};
-}
 HWY_INLINE Complex repeated(std::complex<float> a) { return {all(a.real()), all(a.imag())}; }
 
-struct Values {
+struct Cells {
   float* HWY_RESTRICT real;
   float* HWY_RESTRICT imag;
 
@@ -42,19 +31,19 @@ struct Values {
 };
 
 // Makes transforms of length 2 from neighbouring rows.
-void join_pairs(Values values, int side) {
+void join_pairs(Cells cells, int side) {
   for (int row = 0; row < side * side; row += 2 * side) {
     for (int at = row; at < row + side; at += kLanes) {
-      const Complex a = values.get(at);
-      const Complex b = values.get(at + side);
-      values.set(at, plus(a, b));
-      values.set(at + side, minus(a, b));
+      const Complex a = cells.get(at);
+      const Complex b = cells.get(at + side);
+      cells.set(at, plus(a, b));
+      cells.set(at + side, minus(a, b));
     }
   }
 }
 
 // Joins each four transforms of the given length into one, by decimation in time.
-void join_fours(Values values, int side, int length, Twiddles twiddles) {
+void join_fours(Cells cells, int side, int length, Twiddles twiddles) {
   const int gap = length * side;
   const int turn = side / (4 * length);
   for (int k = 0; k < length; ++k) {
@@ -63,30 +52,30 @@ void join_fours(Values values, int side, int length, Twiddles twiddles) {
     const Complex thrice = repeated(twiddles[3 * k * turn]);
     for (int row = k * side; row < side * side; row += 4 * gap) {
       for (int at = row; at < row + side; at += kLanes) {
-        const Complex a = values.get(at);
-        const Complex b = times(values.get(at + gap), twice);
-        const Complex c = times(values.get(at + 2 * gap), once);
-        const Complex d = times(values.get(at + 3 * gap), thrice);
+        const Complex a = cells.get(at);
+        const Complex b = times(cells.get(at + gap), twice);
+        const Complex c = times(cells.get(at + 2 * gap), once);
+        const Complex d = times(cells.get(at + 3 * gap), thrice);
         const Complex even = minus(a, b);
         const Complex odd = minus(c, d);
-        values.set(at, plus(plus(a, b), plus(c, d)));
-        values.set(at + gap, {even.real + odd.imag, even.imag - odd.real});
-        values.set(at + 2 * gap, minus(plus(a, b), plus(c, d)));
-        values.set(at + 3 * gap, {even.real - odd.imag, even.imag + odd.real});
+        cells.set(at, plus(plus(a, b), plus(c, d)));
+        cells.set(at + gap, {even.real + odd.imag, even.imag - odd.real});
+        cells.set(at + 2 * gap, minus(plus(a, b), plus(c, d)));
+        cells.set(at + 3 * gap, {even.real - odd.imag, even.imag + odd.real});
       }
     }
   }
 }
 
 void transform_columns(ComplexPlane& plane, Twiddles twiddles) {
-  const Values values{plane.real.data(), plane.imag.data()};
+  const Cells cells{plane.real.data(), plane.imag.data()};
   const int side = plane.real.width();
   int length = 1;
   if (std::countr_zero(static_cast<unsigned>(side)) % 2 == 1) {
-    join_pairs(values, side);
+    join_pairs(cells, side);
     length = 2;
   }
-  for (; length < side; length *= 4) join_fours(values, side, length, twiddles);
+  for (; length < side; length *= 4) join_fours(cells, side, length, twiddles);
 }
 
 void transform_square(const Fft& fft, Twiddles twiddles, ComplexPlane& input,

@@ -65,8 +65,7 @@ GaborMagnitudes filter(const Plane& grey, const Plane& coverage) {
     for (const Band& band : scale.bands) {
       cut_band(spectrum, band, scale.fft, passed);
       scale.fft.transform(passed, response);
-      *next++ = mapped([](Vector a, Vector b) HWY_ATTR { return hn::Sqrt(a * a + b * b); },
-                       response.real, response.imag);
+      *next++ = mapped(length, response.real, response.imag);
     }
   }
   return magnitudes;

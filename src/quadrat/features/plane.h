@@ -34,18 +34,7 @@ class Plane {
   hwy::AlignedFreeUniquePtr<float[]> values_;
 };
 
-// One of the three channels of part of a picture.
-Plane channel_of(const Image& image, Region region, int channel);
-
-// By a triangle filter, widened when shrinking so that nothing aliases.
-Plane resized(const Plane& plane, Size size);
-
-struct Moments {
-  float mean = 0;
-  float deviation = 0;
-};
-
-// `weights` is the size of `plane`, or empty for equal ones. The area is a multiple of 16.
-Moments moments(const Plane& plane, const Plane& weights);
+// Stretches to a square by a triangle filter, widened when shrinking so that little aliases.
+Plane resized(const Plane& plane, int side);
 
 }  // namespace quadrat::features

@@ -24,10 +24,27 @@ constexpr int kLanes = hn::MaxLanes(kFloats);
 
 HWY_INLINE Vector load(const float* from) { return hn::LoadU(kFloats, from); }
 HWY_INLINE void store(Vector values, float* to) { hn::StoreU(values, kFloats, to); }
+HWY_INLINE void store_first(int count, Vector values, float* to) {
+  hn::StoreN(values, kFloats, to, count);
+}
 HWY_INLINE Vector all(float value) { return hn::Set(kFloats, value); }
 HWY_INLINE float sum(Vector values) { return hn::ReduceSum(kFloats, values); }
 
-// Applies `function` to the values at each place of equal planes.
+HWY_INLINE Vector length(Vector x, Vector y) { return hn::Sqrt(x * x + y * y); }
+
+struct Complex {
+  Vector real;
+  Vector imag;
+};
+
+HWY_INLINE Complex plus(Complex a, Complex b) { return {a.real + b.real, a.imag + b.imag}; }
+HWY_INLINE Complex minus(Complex a, Complex b) { return {a.real - b.real, a.imag - b.imag}; }
+HWY_INLINE Complex times(Complex a, Complex b) {
+  return {hn::NegMulAdd(a.imag, b.imag, a.real * b.real),
+          hn::MulAdd(a.imag, b.real, a.real * b.imag)};
+}
+
+// Applies `function` to the values at each place of equal planes, 4 by 4 or larger.
 template <class Function, class... Planes>
 HWY_INLINE Plane mapped(const Function& function, const Plane& first, const Planes&... others) {
   Plane out(first.size());
@@ -35,6 +52,22 @@ HWY_INLINE Plane mapped(const Function& function, const Plane& first, const Plan
     for (std::size_t i = 0; i < area; i += kLanes) store(function(load(from + i)...), to + i);
   }(out.data(), out.area(), first.data(), others.data()...);
   return out;
+}
+
+// The sum of what mapped() would give.
+template <class Function, class... Planes>
+HWY_INLINE float total(const Function& function, const Plane& first, const Planes&... others) {
+  const auto at = [&](std::size_t i) HWY_ATTR {
+    return function(load(first.data() + i), load(others.data() + i)...);
+  };
+  // Four sums, so that no addition waits for the one before.
+  Vector sums[] = {all(0), all(0), all(0), all(0)};
+  std::size_t i = 0;
+  for (; i + 4 * kLanes <= first.area(); i += 4 * kLanes) {
+    for (int k = 0; k < 4; ++k) sums[k] += at(i + k * kLanes);
+  }
+  for (; i < first.area(); i += kLanes) sums[0] += at(i);
+  return sum(sums[0] + sums[1] + sums[2] + sums[3]);
 }
 
 // What the pixels from (x, y) on have on each side of them.
