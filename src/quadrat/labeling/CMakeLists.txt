@@ -1,0 +1,1 @@
+quadrat_module(labeling LINKS hwy::hwy Eigen3::Eigen)

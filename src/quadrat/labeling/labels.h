@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace quadrat::labeling {
+
+// A position in a labeller's list of classes.
+using Label = std::uint8_t;
+inline constexpr Label kNoLabel = 255;
+inline constexpr std::size_t kMostClasses = 250;
+
+// The three likeliest labels of each tile of a picture (Newsam et al., section 2.4).
+struct Layout {
+  static constexpr std::size_t kRanks = 3;
+
+  Layout() = default;
+  Layout(int columns, int rows)
+      : columns(columns), rows(rows), labels(kRanks * cells(), kNoLabel) {}
+
+  std::size_t cells() const { return static_cast<std::size_t>(columns) * rows; }
+  Label at(std::size_t cell, std::size_t rank = 0) const { return labels[rank * cells() + cell]; }
+
+  // The fraction of the labelled tiles that each class takes; zeros if there are none.
+  std::vector<float> shares(std::size_t classes) const;
+
+  int columns = 0;
+  int rows = 0;
+  std::vector<Label> labels;  // by rank, then cell; kNoLabel without data or for "don't care"
+  std::vector<std::uint8_t> probabilities;  // likewise, in 255ths; empty for a painted layout
+};
+
+}  // namespace quadrat::labeling

@@ -1,0 +1,65 @@
+#pragma once
+
+// Ranks frames by where their classes lie, or by how much of each they hold (Newsam et al., 2.4).
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "quadrat/labeling/labels.h"
+
+namespace quadrat::labeling {
+
+// Compares one query with many layouts by S3 (Eq. 9), divided by the number of the query's cells
+// that are not "don't care": 1 when all first labels agree, 0 when no labels do. The query is
+// stretched over a layout of another size. Not for use by two threads at once.
+class LayoutMatcher {
+ public:
+  explicit LayoutMatcher(Layout query) : query_(std::move(query)) {}
+
+  // `labels` as in Layout.
+  float similarity(int columns, int rows, std::span<const Label> labels);
+
+ private:
+  // The query as seen from the cells of one size of layout: from their centres, or from several
+  // points in each where the query is finer.
+  struct Stretched {
+    std::vector<Layout> views;
+    std::size_t cared_for = 0;
+  };
+
+  const Stretched& stretched_to(int columns, int rows);
+
+  Layout query_;
+  std::map<std::pair<int, int>, Stretched> by_size_;
+  std::size_t cached_cells_ = 0;
+};
+
+// The fraction wanted of each class. Classes without one share what the others leave.
+using WantedShares = std::vector<std::optional<float>>;
+
+// The semantic histograms of many frames, a class at a time so that a query reads only its own.
+class ShareTable {
+ public:
+  explicit ShareTable(std::size_t classes) : by_class_(classes) {}
+
+  void append(std::span<const float> shares);
+
+  struct Match {
+    float distance = 0;  // the fraction of the frame that would have to change class
+    std::size_t frame = 0;
+
+    auto operator<=>(const Match&) const = default;
+  };
+
+  // Nearest first; of equals, the one appended first.
+  std::vector<Match> nearest(const WantedShares& wanted, std::size_t count) const;
+
+ private:
+  std::vector<std::vector<float>> by_class_;
+};
+
+}  // namespace quadrat::labeling

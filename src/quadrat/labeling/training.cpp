@@ -1,0 +1,207 @@
+#include "quadrat/labeling/training.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "quadrat/base/parallel.h"
+
+namespace quadrat::labeling {
+namespace {
+
+constexpr std::size_t kMostForTuning = 2000;
+constexpr std::size_t kFewTiles = 400;  // with fewer, cross-validated accuracy is mostly noise
+constexpr std::size_t kSummaryAxes = 16;
+constexpr float kSurroundingsWeight = 0.8F;
+
+// Each value gets the same variance as the others of its extractor, and each extractor an equal
+// part of a total of 1. Values that never vary, such as the colours of grey pictures, get none.
+Inputs standardise(const Matrix& vectors, const std::vector<Extractor>& extractors) {
+  Inputs inputs;
+  for (const Extractor& extractor : extractors) {
+    const std::size_t first = inputs.scale.size();
+    std::size_t varying = 0;
+    for (std::size_t k = first; k < first + extractor.dim(); ++k) {
+      double sum = 0;
+      double squares = 0;
+      for (std::size_t i = 0; i < vectors.rows; ++i) {
+        sum += vectors[i][k];
+        squares += static_cast<double>(vectors[i][k]) * vectors[i][k];
+      }
+      const double mean = sum / vectors.rows;
+      const double variance = squares / vectors.rows - mean * mean;
+      inputs.centre.push_back(mean);
+      inputs.scale.push_back(variance > 1e-8 ? 1 / std::sqrt(variance) : 0);
+      varying += inputs.scale.back() > 0;
+    }
+    const float part = std::sqrt(std::max<float>(varying * extractors.size(), 1));
+    for (float& scale : std::span(inputs.scale).subspan(first)) scale /= part;
+  }
+  return inputs;
+}
+
+// Stretches the values that the decisions depend on: the diagonal form of Radhakrishnan,
+// Beaglehole, Pandit and Belkin's recursive feature machines. It fades out for few tiles, where it
+// overfits.
+void weigh_by_relevance(Inputs& inputs, const Samples& few, const Matrix& background) {
+  const float trust =
+      std::clamp((few.points.rows - static_cast<float>(kFewTiles)) / 1000, 0.F, 1.F);
+  for (int round = 0; round < 2 && trust > 0; ++round) {
+    const SvmTrainer trainer(inputs.own(few.points), 1);
+    const std::vector<float> slopes = trainer.train(few.labels, few.classes, 4).sensitivities();
+    for (std::size_t k = 0; k < slopes.size(); ++k) {
+      inputs.scale[k] *= std::pow(slopes[k] + 1e-12F, trust / 2);
+    }
+    const std::vector<float> values = inputs.own(background).values;
+    const float variance = dot(values, values) / background.rows;
+    for (float& value : inputs.scale) value /= std::sqrt(variance + 1e-30F);
+  }
+}
+
+// A step away from the default must earn its keep, so that a few marks do not choose by chance.
+SvmSettings choose_settings(const Samples& few, int threads, const Monitor& monitor) {
+  constexpr std::array kGammas = {0.25F, 0.5F, 1.0F, 2.0F};
+  constexpr std::array kCosts = {1.0F, 4.0F, 16.0F};
+  constexpr double kLossPerStep = 3;
+  const SvmSettings usual;
+  SvmSettings best;
+  double least = std::numeric_limits<double>::infinity();
+  for (std::size_t g = 0; g < kGammas.size(); ++g) {
+    monitor.progress("choosing settings", g, kGammas.size());
+    const std::vector<double> losses = held_out_losses(few, kGammas[g], kCosts, threads);
+    for (std::size_t c = 0; c < kCosts.size(); ++c) {
+      const double steps = std::abs(std::log2(kGammas[g] / usual.gamma)) +
+                           std::abs(std::log2(kCosts[c] / usual.cost)) / 2;
+      if (const double loss = losses[c] + kLossPerStep * steps; loss < least) {
+        least = loss;
+        best = {kGammas[g], kCosts[c]};
+      }
+    }
+  }
+  return best;
+}
+
+// People mark classes about equally often, however common they are. Estimates the true frequencies
+// from all tiles: Saerens, Latinne and Decaestecker, "Adjusting the outputs of a classifier to new
+// a priori probabilities", 2002. It stops early and within limits, or rare classes would vanish.
+void estimate_class_weights(Labeller& labeller, const Matrix& background, const Samples& samples) {
+  constexpr float kLimit = 3;
+  constexpr float kUntaught = 1e-6F;
+  const Matrix probabilities = labeller.alone.probabilities(background);
+  const Rows labelled = samples.labelled();
+  std::vector<float> taught(samples.classes);
+  for (const std::size_t row : labelled) taught[samples.labels[row]] += 1.0F / labelled.size();
+
+  labeller.class_weights.assign(samples.classes, 1);
+  for (int step = 0; step < 2; ++step) {
+    const Matrix current = labeller.reweigh(probabilities);
+    for (std::size_t c = 0; c < samples.classes; ++c) {
+      float found = 0;
+      for (std::size_t i = 0; i < current.rows; ++i) found += current[i][c] / current.rows;
+      labeller.class_weights[c] =
+          taught[c] == 0 ? kUntaught : std::clamp(found / taught[c], 1 / kLimit, kLimit);
+    }
+  }
+}
+
+// Tries the field's settings on held-out probabilities.
+class FieldTuner {
+ public:
+  FieldTuner(const TrainingSet::Folded& folded, const Matrix& joint, int threads)
+      : folded_(folded), joint_(joint), threads_(threads) {}
+
+  Confusion score(const Matrix& probabilities) const {
+    return Confusion::of(probabilities, folded_.samples.labels);
+  }
+
+  // The best balanced accuracy that costs no plain accuracy.
+  std::pair<FieldSettings, Confusion> tune_mean_field(const Matrix& evidence) const {
+    const auto run = [&](FieldSettings settings) {
+      return score(mean_field(folded_.lattice, evidence, joint_, settings));
+    };
+    constexpr FieldSettings kUsual{0.05F, 0};
+    if (folded_.samples.labelled().size() < kFewTiles) return {kUsual, run(kUsual)};
+
+    std::vector<std::pair<FieldSettings, Confusion>> trials;
+    for (const float coupling : {0.0F, 0.02F, 0.05F, 0.1F, 0.2F, 0.4F}) {
+      for (const float rarity : {0.0F, 0.1F, 0.2F}) trials.push_back({{coupling, rarity}, {}});
+    }
+    parallel_for(trials.size(), threads_,
+                 [&](std::size_t i) { trials[i].second = run(trials[i].first); });
+    const double least = trials.front().second.accuracy();
+    return *std::ranges::max_element(trials, {}, [&](const auto& trial) {
+      return std::pair(trial.second.accuracy() >= least, trial.second.balanced_accuracy());
+    });
+  }
+
+  std::pair<float, Confusion> tune_greedy_pass(const Matrix& evidence) const {
+    std::vector<std::pair<float, Confusion>> trials;
+    for (const float coupling : {0.02F, 0.05F, 0.1F, 0.2F, 0.4F}) {
+      trials.emplace_back(coupling,
+                          score(greedy_pass(folded_.lattice, evidence, joint_, coupling)));
+    }
+    return *std::ranges::max_element(trials, {},
+                                     [](const auto& trial) { return trial.second.accuracy(); });
+  }
+
+ private:
+  const TrainingSet::Folded& folded_;
+  const Matrix& joint_;
+  int threads_;
+};
+
+// Chooses the fields' settings and reports on every stage, from held-out probabilities.
+void fit_context(Labeller& labeller, const TrainingSet::Folded& folded, const Matrix& alone,
+                 const Matrix& surrounded, int threads) {
+  labeller.joint = co_occurrences(folded.lattice, folded.samples.labels, folded.samples.classes);
+  const FieldTuner tuner(folded, labeller.joint, threads);
+  const auto [coupling, after_greedy] = tuner.tune_greedy_pass(alone);
+  const auto [field, after_field] = tuner.tune_mean_field(surrounded);
+  labeller.greedy_coupling = coupling;
+  labeller.field = field;
+  labeller.report.held_out = folded.held_out;
+  labeller.report.stages = {{"tile alone", tuner.score(alone)},
+                            {"tile and greedy pass", after_greedy},
+                            {"tile and surroundings", tuner.score(surrounded)},
+                            {"tile, surroundings and random field", after_field}};
+}
+
+}  // namespace
+
+Labeller train(const TrainingSet& set, std::vector<TileClass> classes, TileKind tiles,
+               const TrainingOptions& options, const Monitor& monitor) {
+  if (std::ranges::count_if(set.given(), [](std::uint64_t count) { return count > 0; }) < 2) {
+    throw UsageError("training needs tiles of at least two classes");
+  }
+  Labeller labeller{.classes = std::move(classes), .tiles = std::move(tiles)};
+  labeller.report.tiles_given = std::reduce(set.given().begin(), set.given().end());
+  TrainingSet::Folded folded = set.fold();
+  Samples& samples = folded.samples;
+
+  Inputs& inputs = labeller.inputs = standardise(set.background(), labeller.tiles.extractors);
+  weigh_by_relevance(inputs, samples.thinned(kMostForTuning), set.background());
+  const Matrix background = inputs.own(set.background());
+  inputs.summary_axes = principal_axes(background, kSummaryAxes);
+  for (float& value : inputs.summary_axes.values) value *= kSurroundingsWeight;
+  samples.points = inputs.own(std::move(samples.points));
+
+  const SvmSettings settings =
+      options.svm ? *options.svm
+                  : choose_settings(samples.thinned(kMostForTuning), options.threads, monitor);
+  TrainedClassifier alone = train_classifier(samples, settings, options.threads, monitor);
+  labeller.alone = std::move(alone.classifier);
+  estimate_class_weights(labeller, background, samples);
+
+  samples.points = Inputs::side_by_side(
+      samples.points, folded.lattice.surroundings(inputs.summary(samples.points)));
+  TrainedClassifier surrounded = train_classifier(samples, settings, options.threads, monitor);
+  labeller.surrounded = std::move(surrounded.classifier);
+
+  fit_context(labeller, folded, labeller.reweigh(std::move(alone.held_out)),
+              labeller.reweigh(std::move(surrounded.held_out)), options.threads);
+  return labeller;
+}
+
+}  // namespace quadrat::labeling
