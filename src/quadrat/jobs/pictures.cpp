@@ -1,8 +1,5 @@
 // Describing and showing pictures, moments of video and parts of either.
 
-#include <algorithm>
-#include <cmath>
-
 #include "quadrat/extract/tiles.h"
 #include "quadrat/jobs/items.h"
 
@@ -36,20 +33,11 @@ Json describe_region(const Json& request, const Send& send) {
   return result;
 }
 
-Size scaled_to_fit(Size size, Size frame, bool enlarge) {
-  double scale = std::min(1.0 * frame.width / size.width, 1.0 * frame.height / size.height);
-  if (!enlarge) scale = std::min(scale, 1.0);
-  const auto scaled = [&](int length) {
-    return std::max(1, static_cast<int>(std::lround(length * scale)));
-  };
-  return {scaled(size.width), scaled(size.height)};
-}
-
 // {item, settings, size = the region's, enlarge = false, format = "jpeg"} → {image, size, info}.
 Json render(const Json& request, const Send& send) {
   const auto [source, region] = open_item(request.at("item"), settings_of(request), send);
-  const Size out = scaled_to_fit(region.size(), request.value("size", region.size()),
-                                 request.value("enlarge", false));
+  Size out = media::scale_to_fit(region.size(), request.value("size", region.size()));
+  if (out.area() > region.size().area() && !request.value("enlarge", false)) out = region.size();
   if (out.area() > kMaxRenderedPixels) {
     throw UsageError("{} × {} pixels is too large to render: the limit is {} megapixels", out.width,
                      out.height, kMaxRenderedPixels / 1'000'000);

@@ -6,6 +6,8 @@ namespace quadrat::media {
 
 Bytes encode_jpeg(const Image& image, int quality);
 
+Image decode_jpeg(const Bytes& bytes);
+
 // Pixels without data become transparent.
 Bytes encode_png(const Image& image);
 

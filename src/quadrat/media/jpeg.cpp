@@ -209,6 +209,11 @@ std::unique_ptr<PixelSource> open_jpeg(const std::filesystem::path& path,
   return std::make_unique<Jpeg>(std::move(file), bytes, std::nullopt, options);
 }
 
+Image decode_jpeg(const Bytes& bytes) {
+  Jpeg jpeg(nullptr, bytes, std::nullopt, {});
+  return jpeg.read(jpeg.whole(), jpeg.info().size);
+}
+
 std::unique_ptr<PixelSource> open_embedded_jpeg(std::span<const std::uint8_t> bytes,
                                                 int orientation) {
   return std::make_unique<Jpeg>(nullptr, bytes, orientation, OpenOptions{});

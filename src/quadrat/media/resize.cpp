@@ -150,5 +150,13 @@ Image resize(const Image& image, Size out) {
   return resize(image, {0, 0, 1.0 * image.size.width, 1.0 * image.size.height}, out);
 }
 
+Size scale_to_fit(Size size, Size frame) {
+  const double scale = std::min(1.0 * frame.width / size.width, 1.0 * frame.height / size.height);
+  const auto scaled = [&](int length) {
+    return std::max(1, static_cast<int>(std::lround(length * scale)));
+  };
+  return {scaled(size.width), scaled(size.height)};
+}
+
 }  // namespace quadrat::media
 #endif

@@ -18,4 +18,7 @@ Image resize(const Image& image, const Box& box, Size out);
 
 Image resize(const Image& image, Size out);
 
+// The largest size of the same shape within `frame`, which may be an enlargement.
+Size scale_to_fit(Size size, Size frame);
+
 }  // namespace quadrat::media

@@ -1,0 +1,1 @@
+quadrat_module(render USES media LINKS GDAL::GDAL PkgConfig::vips)

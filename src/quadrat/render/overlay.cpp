@@ -1,0 +1,102 @@
+#include <algorithm>
+#include <cmath>
+
+#include "quadrat/media/pixels.h"
+#include "quadrat/render/labels.h"
+
+namespace quadrat::render {
+namespace {
+
+constexpr int kLargestSide = 4096;
+constexpr int kSmallestWidth = 320;  // room for a legend
+constexpr int kTint = 96;
+
+void tint(Image& image, Size picture, const LabelMap& map) {
+  const TileGrid& grid = map.grid;
+  const double across = 1.0 * grid.tile_size * image.size.width / picture.width;
+  const double down = 1.0 * grid.tile_size * image.size.height / picture.height;
+  const int line = std::min(2, static_cast<int>(across / 6));
+  const auto label_at = [&](int column, int row) {
+    const bool inside = column >= 0 && column < grid.columns && row >= 0 && row < grid.rows;
+    return inside ? map.labels[static_cast<std::size_t>(row) * grid.columns + column] : -1;
+  };
+  const auto edge = [](int index, double step) {
+    return static_cast<int>(std::lround(index * step));
+  };
+  for (int row = 0; row < grid.rows; ++row) {
+    for (int column = 0; column < grid.columns; ++column) {
+      const int label = label_at(column, row);
+      if (label < 0) continue;
+      const Colour colour = map.classes[label].colour;
+      const int x = edge(column, across);
+      const int y = edge(row, down);
+      const int width = edge(column + 1, across) - x;
+      const int height = edge(row + 1, down) - y;
+      fill(image, {x, y, width, height}, colour, kTint);
+      if (label_at(column - 1, row) != label) fill(image, {x, y, line, height}, colour);
+      if (label_at(column + 1, row) != label)
+        fill(image, {x + width - line, y, line, height}, colour);
+      if (label_at(column, row - 1) != label) fill(image, {x, y, width, line}, colour);
+      if (label_at(column, row + 1) != label)
+        fill(image, {x, y + height - line, width, line}, colour);
+    }
+  }
+}
+
+// The classes that occur, flowing like words.
+Image legend(int width, const LabelMap& map) {
+  std::vector<std::size_t> counts(map.classes.size());
+  for (const int label : map.labels) {
+    if (label >= 0) ++counts[label];
+  }
+  const auto labelled = map.labels.size() - std::ranges::count(map.labels, -1);
+  const int em = std::max(14, width / 80);
+  Image strip = make_canvas({width, 3 * em}, kPaper);
+  int x = em;
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    if (counts[i] == 0) continue;
+    const Text name(map.classes[i].name, em, width - 8 * em);
+    const Text share(fmt::format("{:.1f}%", 100.0 * counts[i] / labelled), em, width);
+    const int length = 2 * em + name.width() + share.width();
+    if (x > em && x + length > width - em) {
+      Image taller = make_canvas({width, strip.size.height + 2 * em}, kPaper);
+      media::paste(strip, 0, 0, taller);
+      strip = std::move(taller);
+      x = em;
+    }
+    const int y = strip.size.height - 2 * em;
+    fill(strip, {x - 1, y - 1, em + 2, em + 2}, kFaintInk);
+    fill(strip, {x, y, em, em}, map.classes[i].colour);
+    name.draw(strip, x + 3 * em / 2, y - em / 8, kInk);
+    share.draw(strip, x + 2 * em + name.width(), y - em / 8, kFaintInk);
+    x += length + 3 * em / 2;
+  }
+  return strip;
+}
+
+}  // namespace
+
+LabelMap::LabelMap(TileGrid grid, std::vector<std::int16_t> labels, std::vector<LabelClass> classes)
+    : grid(grid), labels(std::move(labels)), classes(std::move(classes)) {
+  const auto is_known = [&](int label) {
+    return label >= -1 && std::cmp_less(label, this->classes.size());
+  };
+  if (this->labels.size() != grid.cells() || !std::ranges::all_of(this->labels, is_known)) {
+    throw Error("the labels do not fit the picture's {} × {} tiles; it may have changed",
+                grid.columns, grid.rows);
+  }
+}
+
+Image overlay(media::PixelSource& source, const LabelMap& map) {
+  Image picture = source.overview(kLargestSide);
+  picture.valid.clear();
+  tint(picture, source.info().size, map);
+  const int width = std::max(picture.size.width, kSmallestWidth);
+  const Image strip = legend(width, map);
+  Image result = make_canvas({width, picture.size.height + strip.size.height}, kPaper);
+  media::paste(picture, 0, 0, result);
+  media::paste(strip, 0, picture.size.height, result);
+  return result;
+}
+
+}  // namespace quadrat::render
