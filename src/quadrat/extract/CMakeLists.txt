@@ -1,1 +1,1 @@
-quadrat_module(extract USES features media)
+quadrat_module(extract USES features media video)

@@ -1,0 +1,1 @@
+quadrat_module(video LINKS PkgConfig::ffmpeg)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <limits>
+
+#include "quadrat/base/image.h"
+
+namespace quadrat::video {
+
+struct ClipOptions {
+  double start = 0;
+  double end = std::numeric_limits<double>::infinity();  // may lie past the end of the video
+  int max_side = 0;                                      // 0 for the video's own size
+  int threads = 1;
+  std::function<void(double done, double total)> on_progress;  // seconds of the clip
+};
+
+struct Clip {
+  Size size;
+  double duration = 0;
+};
+
+// Encodes a stretch of video so that any browser plays it: upright, SDR, with its sound. The
+// extension of `out` chooses H.264 with AAC (.mp4, .m4v, .mov) or VP9 with Opus (.webm).
+Clip export_clip(const std::filesystem::path& source, const std::filesystem::path& out,
+                 const ClipOptions& options);
+
+}  // namespace quadrat::video

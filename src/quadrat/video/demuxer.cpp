@@ -1,0 +1,189 @@
+#include "quadrat/video/demuxer.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cmath>
+#include <span>
+
+namespace quadrat::video {
+namespace {
+
+constexpr const char* kVideoFormats =
+    "asf,avi,dhav,dv,flv,h264,hevc,ivf,m4v,matroska,mov,mpeg,mpegts,mpegvideo,mxf,nut,ogg,rm,wtv,"
+    "yuv4mpegpipe";
+constexpr const char* kSoundFormats = "aac,ac3,aiff,amr,ape,caf,flac,mp3,wav,wv";
+constexpr const char* kPlaylistFormats = "concat,dash,hls,imf,sdp";
+constexpr const char* kPictureBrands = "avif,crx ,heic,heix,mif1";  // of files built like an MP4
+
+constexpr double kLongestPause = 60;  // seconds; a longer one in a broadcast stream is a join
+
+int read_bytes(void* file, std::uint8_t* buffer, int size) {
+  const auto count = read(static_cast<Descriptor*>(file)->get(), buffer, size);
+  if (count < 0) return AVERROR(errno);
+  return count == 0 ? AVERROR_EOF : static_cast<int>(count);
+}
+
+std::int64_t seek_bytes(void* file, std::int64_t offset, int whence) {
+  const int descriptor = static_cast<Descriptor*>(file)->get();
+  if (whence != AVSEEK_SIZE) return lseek(descriptor, offset, whence & ~AVSEEK_FORCE);
+  struct stat status{};
+  return fstat(descriptor, &status) == 0 ? status.st_size : AVERROR(errno);
+}
+
+int refuse_to_open(AVFormatContext*, AVIOContext**, const char*, int, AVDictionary**) {
+  return AVERROR(EPERM);
+}
+
+// Takes the place of FFmpeg's log. Some demuxers skip damage and tell only the log.
+void note_damage(void* source, int level, const char*, va_list) {
+  if (source == nullptr || level > AV_LOG_ERROR) return;
+  if (*static_cast<const AVClass**>(source) != avformat_get_class()) return;
+  if (void* damaged = static_cast<AVFormatContext*>(source)->opaque) {
+    *static_cast<bool*>(damaged) = true;
+  }
+}
+
+const AVInputFormat* identify(AVIOContext& io) {
+  // FFmpeg recognises an HLS playlist only under such a name, and videos under any.
+  const AVInputFormat* format = nullptr;
+  av_probe_input_buffer2(&io, &format, "file.m3u8", nullptr, 0, 0);
+  check(io.error, "cannot be read");
+  const auto is_among = [&](const char* names) {
+    return format != nullptr && av_match_list(format->name, names, ',') > 0;
+  };
+  if (is_among(kVideoFormats)) return format;
+  const char* cause = "is not a picture or video in a format that quadrat reads";
+  if (avio_size(&io) == 0) cause = "is empty";
+  if (is_among(kSoundFormats)) cause = "holds audio but no video";
+  if (is_among(kPlaylistFormats)) cause = "is a playlist, and playlists are not followed";
+  throw Error("{}", cause);
+}
+
+// The first moving picture, unless the file names another as its default.
+AVStream* main_video(const AVFormatContext& container) {
+  const AVDictionaryEntry* brand = av_dict_get(container.metadata, "major_brand", nullptr, 0);
+  if (brand != nullptr && av_match_list(brand->value, kPictureBrands, ',') > 0) {
+    throw Error("is a picture that cannot be decoded");
+  }
+  AVStream* first = nullptr;
+  bool sound = false;
+  bool cover = false;
+  for (AVStream* stream : std::span(container.streams, container.nb_streams)) {
+    sound |= stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
+    if (stream->codecpar->codec_type != AVMEDIA_TYPE_VIDEO) continue;
+    if (stream->disposition & (AV_DISPOSITION_ATTACHED_PIC | AV_DISPOSITION_TIMED_THUMBNAILS)) {
+      cover = true;
+    } else if (stream->disposition & AV_DISPOSITION_DEFAULT) {
+      return stream;
+    } else if (first == nullptr) {
+      first = stream;
+    }
+  }
+  if (first != nullptr) return first;
+  if (!sound) throw Error("holds no video");
+  throw Error("holds audio{} but no video", cover ? " and cover art" : "");
+}
+
+}  // namespace
+
+Demuxer::Demuxer(const std::filesystem::path& path) : file_(open_for_reading(path)) {
+  av_log_set_callback(note_damage);
+  open_container();
+  select(main_video(*container_));
+}
+
+void Demuxer::open_container() {
+  constexpr int kBufferSize = 1 << 16;
+  io_ = own(avio_alloc_context(static_cast<std::uint8_t*>(av_malloc(kBufferSize)), kBufferSize, 0,
+                               &file_, read_bytes, nullptr, seek_bytes));
+  const AVInputFormat* format = identify(*io_);
+
+  AVFormatContext* container = own(avformat_alloc_context()).release();
+  container->pb = io_.get();
+  container->io_open = refuse_to_open;
+  container->protocol_whitelist = av_strdup("none");
+  constexpr const char* kFailure = "is a damaged or incomplete video";
+  check(avformat_open_input(&container, "", format, nullptr), kFailure);  // frees on failure
+  container_.reset(container);
+  check(avformat_find_stream_info(container, nullptr), kFailure);
+  container->opaque = &damaged_;
+}
+
+void Demuxer::select(AVStream* stream) {
+  stream_ = stream;
+  for (AVStream* other : std::span(container_->streams, container_->nb_streams)) {
+    other->discard = other == stream ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
+  }
+}
+
+bool Demuxer::select_sound() {
+  const AVCodec* decoder = nullptr;
+  const int index =
+      av_find_best_stream(container_.get(), AVMEDIA_TYPE_AUDIO, -1, stream_->index, &decoder, 0);
+  if (index >= 0) select(container_->streams[index]);
+  return index >= 0;
+}
+
+double Demuxer::frame_interval() const {
+  const AVRational rate = av_guess_frame_rate(container_.get(), stream_, nullptr);
+  return rate.num > 0 && rate.den > 0 ? 1 / av_q2d(rate) : 1.0 / 25;
+}
+
+Owned<AVCodecContext> Demuxer::make_decoder() const {
+  const AVCodecID id = stream_->codecpar->codec_id;
+  const AVCodec* codec = avcodec_find_decoder(id);
+  if (codec == nullptr) {
+    throw Error("its codec ({}) cannot be decoded", avcodec_get_name(id));
+  }
+  auto decoder = own(avcodec_alloc_context3(codec));
+  check(avcodec_parameters_to_context(decoder.get(), stream_->codecpar), "is damaged");
+  decoder->pkt_timebase = stream_->time_base;
+  return decoder;
+}
+
+Owned<AVPacket> Demuxer::read() {
+  constexpr int kMostFailures = 1000;  // in a row; a demuxer may be stuck
+  auto packet = own(av_packet_alloc());
+  for (int failures = 0; failures < kMostFailures; av_packet_unref(packet.get())) {
+    const int status = av_read_frame(container_.get(), packet.get());
+    check(io_->error, "cannot be read");
+    if (status == AVERROR_EOF) break;
+    if (status < 0) {
+      damaged_ = true;
+      ++failures;
+    } else if (packet->stream_index == stream_->index && packet->size > 0) {
+      if (std::exchange(damaged_, false)) packet->flags |= AV_PKT_FLAG_CORRUPT;
+      if (container_->iformat->flags & AVFMT_TS_DISCONT) bridge_clock_jump(*packet);
+      return packet;
+    }
+  }
+  return nullptr;
+}
+
+void Demuxer::bridge_clock_jump(AVPacket& packet) {
+  if (packet.dts != AV_NOPTS_VALUE) {
+    const std::int64_t jump = next_dts_ ? packet.dts + clock_offset_ - *next_dts_ : 0;
+    if (seconds(jump + packet.duration) < -0.1 || seconds(jump) > kLongestPause) {
+      clock_offset_ -= jump;
+    }
+    packet.dts += clock_offset_;
+    next_dts_ = packet.dts + packet.duration;
+  }
+  if (packet.pts != AV_NOPTS_VALUE) packet.pts += clock_offset_;
+}
+
+void Demuxer::skip_to(double time) {
+  const auto target = std::llround(time / av_q2d(stream_->time_base));
+  // Where the clock may jump, only reading from the start tells what time it is.
+  if (!(container_->iformat->flags & AVFMT_TS_DISCONT) &&
+      av_seek_frame(container_.get(), stream_->index, target, AVSEEK_FLAG_BACKWARD) >= 0) {
+    return;
+  }
+  while (const auto packet = read()) {
+    if (packet->dts != AV_NOPTS_VALUE && packet->dts >= target) return;
+  }
+}
+
+}  // namespace quadrat::video

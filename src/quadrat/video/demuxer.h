@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+
+#include "quadrat/base/files.h"
+#include "quadrat/video/ffmpeg.h"
+
+namespace quadrat::video {
+
+// The packets of one stream of one file. FFmpeg gets the file's bytes but never its name, and may
+// open nothing itself, so neither a name nor any content can lead it to another file or a URL.
+class Demuxer {
+ public:
+  // Throws, with the cause, unless the file is a video.
+  explicit Demuxer(const std::filesystem::path& path);
+  Demuxer(const Demuxer&) = delete;
+  Demuxer& operator=(const Demuxer&) = delete;
+
+  // Reads the sound instead of the pictures. False if there is none that can be decoded.
+  bool select_sound();
+
+  const AVFormatContext& container() const { return *container_; }
+  const AVStream& stream() const { return *stream_; }
+  double seconds(std::int64_t ticks) const { return ticks * av_q2d(stream_->time_base); }
+  double frame_interval() const;
+
+  // Still to be opened, so that the caller can set options.
+  Owned<AVCodecContext> make_decoder() const;
+
+  // Null at the end. Timestamps run on across the joins of a recording that was pieced together.
+  // The first packet after damage to the container is flagged as corrupt.
+  Owned<AVPacket> read();
+
+  bool ended_in_damage() const { return damaged_; }
+
+  // Moves forward to about `time`, in seconds of the file's own clock, without decoding.
+  void skip_to(double time);
+
+ private:
+  void open_container();
+  void select(AVStream* stream);
+  void bridge_clock_jump(AVPacket& packet);
+
+  Descriptor file_;
+  Owned<AVIOContext> io_;
+  Owned<AVFormatContext> container_;
+  AVStream* stream_ = nullptr;
+  bool damaged_ = false;
+  std::int64_t clock_offset_ = 0;
+  std::optional<std::int64_t> next_dts_;
+};
+
+}  // namespace quadrat::video

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "quadrat/video/demuxer.h"
+#include "quadrat/video/glimpse.h"
+
+namespace quadrat::video {
+
+// Does what a player does between decoder and screen: crops, deinterlaces, scales, converts
+// colours and turns the picture upright.
+class Presenter {
+ public:
+  Presenter(const Demuxer& demuxer, const AVFrame& first);
+
+  Size size() const { return size_; }
+  Image image(const AVFrame& frame, Size scaled);
+  Glimpse glimpse(const AVFrame& frame);
+
+  // From the stored picture to the upright one: first transposed, then mirrored.
+  struct Orientation {
+    bool transposed = false;
+    bool mirrored_x = false;
+    bool mirrored_y = false;
+  };
+
+ private:
+  Owned<AVFrame> view_of(const AVFrame& frame, int row_step) const;
+
+  std::array<std::uint32_t, 4> crop_{};  // top, bottom, left, right
+  Orientation orientation_;
+  Size size_;
+  Owned<SwsContext> image_scaler_ = own(sws_alloc_context());
+  Owned<SwsContext> glimpse_scaler_ = own(sws_alloc_context());
+};
+
+}  // namespace quadrat::video

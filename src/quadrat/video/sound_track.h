@@ -1,0 +1,34 @@
+#pragma once
+
+#include "quadrat/video/demuxer.h"
+#include "quadrat/video/muxer.h"
+
+namespace quadrat::video {
+
+// Copies the sound of a video into a clip, as stereo. Does nothing if there is none.
+class SoundTrack {
+ public:
+  // `start` is in seconds of the source's own clock.
+  SoundTrack(const std::filesystem::path& source, double start, Muxer& muxer);
+
+  // Both take seconds of the clip.
+  void write_until(double time);
+  void finish(double duration);
+
+ private:
+  bool decode_more();
+  void append(const AVFrame& decoded);
+  void write(int samples);
+  Owned<AVFrame> make_frame(int samples) const;
+
+  Demuxer demuxer_;
+  Muxer& muxer_;
+  double start_;
+  Owned<AVCodecContext> decoder_;  // null without sound
+  Muxer::Track track_;
+  Owned<SwrContext> resampler_ = own(swr_alloc());
+  Owned<AVAudioFifo> queue_;
+  std::int64_t written_ = 0;  // samples
+};
+
+}  // namespace quadrat::video
