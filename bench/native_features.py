@@ -45,3 +45,19 @@ def gabor_moments(picture: Image.Image, corners: NDArray[np.int32], side: int = 
         _pointer(pixels), *picture.size, _pointer(corners), len(corners), side, _pointer(out)
     )
     return out
+
+
+def tile_vectors(picture: Image.Image, corners: NDArray[np.int32], side: int = TILE) -> Floats:
+    pixels, corners = np.asarray(picture), np.ascontiguousarray(corners)
+    out = np.empty((len(corners), _library().tile_dim()), np.float32)
+    _library().tile_vectors(
+        _pointer(pixels), *picture.size, _pointer(corners), len(corners), side, _pointer(out)
+    )
+    return out
+
+
+def picture_vector(picture: Image.Image) -> Floats:
+    pixels = np.asarray(picture)
+    out = np.empty(_library().picture_dim(), np.float32)
+    _library().picture_vector(_pointer(pixels), *picture.size, _pointer(out))
+    return out

@@ -4,8 +4,16 @@ import numpy as np
 import scipy.fft
 from numpy.typing import NDArray
 
-from bench.harness import Report, data, median_seconds
-from bench.native_features import TILE, Floats, gabor_moments, read, tile_corners
+from bench.harness import Report, data, duration, median_seconds
+from bench.native_features import (
+    TILE,
+    Floats,
+    gabor_moments,
+    picture_vector,
+    read,
+    tile_corners,
+    tile_vectors,
+)
 
 BATCH = 2  # tiles a call; more overflow the cache and slow SciPy down
 
@@ -66,3 +74,10 @@ def run(report: Report) -> None:
         report.row(f"Error of the {name}: median", f"{np.median(part):.2g}%")
         report.at_most(f"Error of the {name}: 99th percentile", np.percentile(part, 99), 1, "%")
         report.at_most(f"Error of the {name}: largest", part.max(), 1, "%")
+
+    per_tile, per_picture = median_seconds(
+        lambda: list(map(tile_vectors, pictures, corners)),
+        lambda: list(map(picture_vector, pictures)),
+    )
+    report.row("All features of a 64-pixel tile", duration(per_tile / len(tiles)))
+    report.row("All features of a 256-pixel picture", duration(per_picture / len(pictures)))

@@ -1,6 +1,6 @@
 // The feature code on pixels that Python has decoded.
 
-#include <cmath>
+#include <algorithm>
 
 #include "quadrat/features/canvas.h"
 #include "quadrat/features/features.h"
@@ -23,13 +23,8 @@ extern "C" {
 
 int picture_dim() { return picture_extractor().dim(); }
 
-// Scaled by the default weights, so that Euclidean distance is the default metric.
 void picture_vector(const std::uint8_t* rgb, int width, int height, float* out) {
-  const std::vector<float> vector = describe_picture(image_of(rgb, width, height));
-  const float* next = vector.data();
-  for (const Block& block : picture_extractor().blocks) {
-    for (int i = 0; i < block.size; ++i) *out++ = *next++ * std::sqrt(block.weight);
-  }
+  std::ranges::copy(describe_picture(image_of(rgb, width, height)), out);
 }
 
 int tile_dim() { return tile_extractor(kSmallestTile).dim(); }
