@@ -88,8 +88,9 @@ Bytes read_file(const fs::path& path, std::uint64_t limit) {
   return bytes;
 }
 
-MappedFile::MappedFile(const fs::path& path) {
-  const Descriptor file = open_for_reading(path);
+MappedFile::MappedFile(const fs::path& path) : MappedFile(open_for_reading(path), path) {}
+
+MappedFile::MappedFile(const Descriptor& file, const fs::path& path) {
   const auto size = static_cast<std::size_t>(status_of(file, path).st_size);
   if (size == 0) return;  // mmap refuses a length of zero
   const void* data = mmap(nullptr, size, PROT_READ, MAP_SHARED, file.get(), 0);

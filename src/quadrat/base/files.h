@@ -49,6 +49,7 @@ Bytes read_file(const std::filesystem::path& path, std::uint64_t limit);
 class MappedFile {
  public:
   explicit MappedFile(const std::filesystem::path& path);
+  MappedFile(const Descriptor& file, const std::filesystem::path& path);
   MappedFile(const MappedFile&) = delete;
   MappedFile& operator=(const MappedFile&) = delete;
   ~MappedFile();

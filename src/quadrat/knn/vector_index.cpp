@@ -1,31 +1,46 @@
 #include "quadrat/knn/vector_index.h"
 
-#include <algorithm>
-#include <cstring>
+#include <limits>
 
-#include "quadrat/base/files.h"
+#include "quadrat/base/error.h"
+#include "quadrat/knn/index_file.h"
+#include "quadrat/knn/monitored_for.h"
+#include "quadrat/knn/query.h"
+#include "quadrat/knn/segment_search.h"
 
 namespace quadrat::knn {
+namespace {
 
-SearchResult scan(std::span<const float> vectors, std::size_t dim, std::span<const float> query,
-                  const SearchOptions& options) {
-  const Metric metric = options.metric ? *options.metric : Metric::identity(dim);
-  SearchResult result;
-  for (std::size_t id = 0; id < vectors.size() / dim; ++id) {
-    if (!options.allowed.empty() && !options.allowed[id]) continue;
-    const double dist2 = metric.squared_distance(vectors.subspan(id * dim, dim), query);
-    if (dist2 <= options.within) result.neighbors.push_back({static_cast<std::int64_t>(id), dist2});
-    ++result.stats.visits;
-  }
-  std::sort(result.neighbors.begin(), result.neighbors.end());
-  result.neighbors.resize(std::min(options.k, result.neighbors.size()));
-  return result;
+constexpr std::size_t kMaxVectors = std::numeric_limits<std::uint32_t>::max();
+constexpr std::size_t kMaxUncoded = 1024;  // added vectors that every search measures one by one
+
+void check_total(std::size_t count) {
+  if (count > kMaxVectors) throw UsageError("vectors: an index holds at most {}", kMaxVectors);
 }
 
-struct VectorIndex::State {
-  std::size_t dim = 0;
-  std::vector<float> vectors;
-  std::vector<std::uint8_t> live;
+void check_id(std::int64_t id, std::size_t size) {
+  if (id < 0 || std::cmp_greater_equal(id, size))
+    throw UsageError("ids: there is no vector {}", id);
+}
+
+// Codes the vectors that have none, together with each last segment that is not much larger. So
+// there are O(log n) segments, and each vector is coded O(log n) times.
+void code_the_rest(IndexContents& index, int threads, const Monitor& monitor) {
+  Run ids{index.coded(), index.store.size() - index.coded()};
+  std::size_t kept = index.segments.size();
+  for (; kept > 0 && index.segments[kept - 1].layout.ids.size <= 4 * ids.size; --kept) {
+    const Run& earlier = index.segments[kept - 1].layout.ids;
+    ids = {earlier.first, earlier.size + ids.size};
+  }
+  Segment segment = build_segment(index.space, index.store, ids, threads, monitor);
+  while (index.segments.size() > kept) index.segments.pop_back();
+  index.segments.push_back(std::move(segment));
+}
+
+}  // namespace
+
+struct VectorIndex::State : IndexContents {
+  int threads = 0;  // for coding
 };
 
 VectorIndex::VectorIndex(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -37,62 +52,100 @@ VectorIndex VectorIndex::build(std::span<const float> vectors, std::size_t dim,
                                const BuildOptions& options, const Monitor& monitor) {
   return build(std::vector(vectors.begin(), vectors.end()), dim, options, monitor);
 }
-VectorIndex VectorIndex::build(std::vector<float>&& vectors, std::size_t dim, const BuildOptions&,
-                               const Monitor&) {
-  std::vector<std::uint8_t> live(vectors.size() / dim, 1);
-  return VectorIndex(std::make_unique<State>(State{dim, std::move(vectors), std::move(live)}));
+
+VectorIndex VectorIndex::build(std::vector<float>&& vectors, std::size_t dim,
+                               const BuildOptions& options, const Monitor& monitor) {
+  Space space(dim, options.bits, options.blocks, options.typical_weights);
+  check_total(check_rows("vectors", vectors, dim));
+  State state{{std::move(space), VectorStore(dim, std::move(vectors))}, options.threads};
+  if (state.store.size() > 0) code_the_rest(state, options.threads, monitor);
+  return VectorIndex(std::make_unique<State>(std::move(state)));
 }
+
 VectorIndex VectorIndex::load(const std::filesystem::path& path) {
-  const MappedFile file(path);
-  std::size_t shape[2] = {};
-  if (file.bytes().size() >= sizeof shape) std::memcpy(shape, file.bytes().data(), sizeof shape);
-  if (file.bytes().size() != sizeof shape + shape[0] * (shape[1] * 4 + 1))
-    throw Error("{}: the index is damaged", path.string());
-  const auto* floats = reinterpret_cast<const float*>(file.bytes().data() + sizeof shape);
-  VectorIndex index = build({floats, shape[0] * shape[1]}, shape[1]);
-  std::memcpy(index.state_->live.data(), floats + shape[0] * shape[1], shape[0]);
-  return index;
+  return VectorIndex(std::make_unique<State>(State{read_index(path)}));
 }
-void VectorIndex::verify(const Monitor&) const {}
+
+void VectorIndex::verify(const Monitor& monitor) const {
+  if (const OpenFile* file = state_->store.file()) verify_index(*file, monitor);
+}
+
 void VectorIndex::save(const std::filesystem::path& path) const {
-  AtomicFile file(path);
-  const std::size_t shape[2] = {size(), dim()};
-  file.write(std::as_bytes(std::span(shape)));
-  file.write(std::as_bytes(std::span(state_->vectors)));
-  file.write(std::as_bytes(std::span(state_->live)));
-  file.commit();
+  verify();  // or damage would get a fresh checksum
+  write_index(*state_, path);
 }
-std::size_t VectorIndex::dim() const { return state_->dim; }
-std::size_t VectorIndex::size() const { return state_->live.size(); }
-std::size_t VectorIndex::removed_count() const { return std::ranges::count(state_->live, 0); }
-std::size_t VectorIndex::code_bytes() const { return size(); }
+
+std::size_t VectorIndex::dim() const { return state_->space.dim; }
+
+std::size_t VectorIndex::size() const { return state_->store.size(); }
+
+std::size_t VectorIndex::removed_count() const { return state_->removed_count; }
+
+std::size_t VectorIndex::code_bytes() const {
+  std::size_t bytes = state_->removed.size();
+  for (const Segment& segment : state_->segments) bytes += segment.layout.bytes;
+  return bytes;
+}
+
 std::span<const float> VectorIndex::vector(std::int64_t id) const {
-  return std::span(state_->vectors).subspan(id * dim(), dim());
+  check_id(id, size());
+  return state_->store[id];
 }
-std::int64_t VectorIndex::add(std::span<const float> vectors, const Monitor&) {
-  const auto first = static_cast<std::int64_t>(size());
-  state_->vectors.insert(state_->vectors.end(), vectors.begin(), vectors.end());
-  state_->live.resize(state_->vectors.size() / dim(), 1);
-  return first;
+
+std::int64_t VectorIndex::add(std::span<const float> vectors, const Monitor& monitor) {
+  State& index = *state_;
+  const std::size_t first = size();
+  check_total(first + check_rows("vectors", vectors, dim()));
+  index.store.append(vectors);
+  try {
+    if (!index.removed.empty()) index.removed.resize(size());
+    if (size() - index.coded() > kMaxUncoded) code_the_rest(index, index.threads, monitor);
+  } catch (...) {
+    index.store.truncate(first);
+    if (!index.removed.empty()) index.removed.resize(first);
+    throw;
+  }
+  return static_cast<std::int64_t>(first);
 }
+
 void VectorIndex::remove(std::span<const std::int64_t> ids) {
-  for (const std::int64_t id : ids) state_->live.at(id) = 0;
+  for (const std::int64_t id : ids) check_id(id, size());
+  if (!ids.empty()) state_->removed.resize(size());
+  for (const std::int64_t id : ids) {
+    state_->removed_count += std::exchange(state_->removed[id], 1) == 0;
+  }
 }
+
 SearchResult VectorIndex::search(std::span<const float> query, const SearchOptions& options,
-                                 const Monitor&) const {
-  std::vector<std::uint8_t> allowed = state_->live;
-  for (std::size_t id = 0; id < options.allowed.size(); ++id)
-    allowed.at(id) &= options.allowed[id] != 0;
-  SearchOptions masked = options;
-  masked.allowed = allowed;
-  return scan(state_->vectors, dim(), query, masked);
+                                 const Monitor& monitor) const {
+  const State& index = *state_;
+  Query search(index.store, index.removed, query, options);
+  if (options.k == 0) return search.finish();
+  if (!options.first_layer_only) search.start_from_previous();
+  for (const Segment& segment : index.segments) {
+    search_segment(index.space, segment, search, monitor);
+  }
+  search.measure_all({index.coded(), size() - index.coded()}, monitor);
+  return search.finish();
 }
+
 std::vector<SearchResult> VectorIndex::search_batch(std::span<const float> queries,
                                                     const SearchOptions& options,
                                                     const Monitor& monitor) const {
-  std::vector<SearchResult> results;
-  for (std::size_t i = 0; i < queries.size(); i += dim())
-    results.push_back(search(queries.subspan(i, dim()), options, monitor));
+  const std::size_t count = check_rows("query", queries, dim());
+  if (count == 0) return {};
+  if (options.previous.size() % count != 0) {
+    throw UsageError("previous: {} ids cannot be shared among {} queries", options.previous.size(),
+                     count);
+  }
+  const std::size_t share = options.previous.size() / count;
+  std::vector<SearchResult> results(count);
+  monitored_for(count, options.threads, monitor, [&](std::size_t i, const Monitor& own) {
+    SearchOptions one = options;
+    one.previous = options.previous.subspan(i * share, share);
+    if (count > 1 && one.threads >= 0) one.threads = 1;
+    results[i] = search(queries.subspan(i * dim(), dim()), one, own);
+  });
   return results;
 }
 

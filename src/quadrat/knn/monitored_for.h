@@ -1,0 +1,35 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <thread>
+
+#include "quadrat/base/monitor.h"
+#include "quadrat/base/parallel.h"
+
+namespace quadrat::knn {
+
+// Like parallel_for, but body(i, monitor) gets `monitor` on the calling thread and a silent one on
+// the others, and an exception stops every thread after its current item.
+template <class Body>
+void monitored_for(std::size_t count, int threads, const Monitor& monitor, const Body& body) {
+  const Monitor silent;
+  const std::thread::id caller = std::this_thread::get_id();
+  std::atomic<std::size_t> next = 0;
+  const std::size_t workers = count <= 1 ? 1 : std::min<std::size_t>(count, thread_count(threads));
+  parallel_for(workers, threads, [&](std::size_t) {
+    const Monitor& own = std::this_thread::get_id() == caller ? monitor : silent;
+    try {
+      for (std::size_t i = next++; i < count; i = next++) {
+        own.check();
+        body(i, own);
+      }
+    } catch (...) {
+      next = count;
+      throw;
+    }
+  });
+}
+
+}  // namespace quadrat::knn

@@ -1,0 +1,315 @@
+#include "quadrat/knn/plan.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <random>
+
+#include "quadrat/knn/linear_algebra.h"
+
+namespace quadrat::knn {
+namespace {
+
+// Allowances for rounding, each several times what the arithmetic can lose.
+constexpr double kRelativeSlack = 1e-4;   // sums of floats; axes that are not quite orthonormal
+constexpr double kFloatSlack = 1e-6;      // a coordinate, as a share of its size
+constexpr double kDoubleSlack = 1e-11;    // anything computed in doubles, as a share of the unit
+constexpr double kFactorSlack = 1e-3;     // factorising a metric whose condition kRidge limits
+constexpr double kRidge = 1e-12;          // times the dimensions and the trace
+constexpr double kLargestLength = 1e9;    // beyond it, principal coordinates tell nothing
+constexpr double kSmallestUnit = 1e-125;  // below it, squared distances underflow
+
+constexpr std::size_t kDirections = Operand::kDirections;
+
+// The difference from the query along one axis is gain u - shift, for a stored coordinate u.
+struct Difference {
+  double gain = 0;
+  double shift = 0;
+
+  double reach() const { return gain + std::abs(shift); }
+  Difference times(double factor) const { return {gain * factor, shift * factor}; }
+  Difference normalized() const { return reach() > 0 ? times(1 / reach()) : *this; }
+};
+
+using Differences = std::vector<Difference>;
+
+// The most that a projection on `direction` can be.
+double reach_along(std::span<const double> direction, const Differences& differences) {
+  double sum = 0;
+  for (std::size_t i = 0; i < direction.size(); ++i) {
+    sum += std::abs(direction[i]) * differences[i].reach();
+  }
+  return sum;
+}
+
+// What floats can lose of a projection that is summed over so many stripes.
+float projection_slack(double reach, std::size_t stripes) {
+  return static_cast<float>(2e-7 * static_cast<double>(32 + stripes) * reach);
+}
+
+class Planner {
+ public:
+  Planner(const Space& space, const Segment& segment, const Query& query)
+      : space_(space), segment_(segment), layout_(segment.layout), query_(query) {
+    const Metric& metric = query.metric();
+    double unit2 = 0;
+    plain_.reserve(space.dim);
+    for (std::size_t i = 0; i < space.dim; ++i) {
+      plain_.push_back(
+          {segment[layout_.extents][i], query.point()[i] - segment[layout_.origins][i]});
+      unit2 += metric.weights()[i] * plain_[i].reach() * plain_[i].reach();
+    }
+    for (std::size_t at = 0; at < metric.rows().size(); at += space.dim) {
+      unit2 += std::pow(reach_along(metric.rows().subspan(at, space.dim), plain_), 2);
+    }
+    unit_ = std::sqrt(unit2);
+  }
+
+  std::optional<Plan> plan() const {
+    if (!(unit_ >= kSmallestUnit)) return std::nullopt;
+    Plan plan;
+    plan.principal = plan.plain = {.unit = unit_, .slack = kDoubleSlack};
+    if (const auto weights = block_weights(); weights && !folds_rows()) {
+      plan_aligned(*weights, plan);
+    } else {
+      plan_sheared(plan);
+    }
+    if (!query_.options().first_layer_only || plan.principal.steps.empty()) plan_plain(plan.plain);
+    return plan;
+  }
+
+ private:
+  // Whether the principal layer takes in the metric's rows, at a cost cubic in the dimensions.
+  // Leaving them out still gives a lower bound.
+  bool folds_rows() const {
+    const std::size_t rows = query_.metric().row_count();
+    return rows > 0 && (space_.dim <= 128 || 4 * rows >= space_.dim);
+  }
+
+  // The multiple of its typical weights that each block has at least, if it has little more.
+  std::optional<std::vector<double>> block_weights() const {
+    constexpr double kLittleMore = 1.25;
+    std::vector<double> weights;
+    for (const Run& block : space_.blocks) {
+      double least = std::numeric_limits<double>::infinity();
+      double sum = 0;
+      for (std::size_t i = block.first; i < block.end(); ++i) {
+        const double multiple = query_.metric().weights()[i] / space_.typical_weights[i];
+        least = std::min(least, multiple);
+        sum += multiple;
+      }
+      if (sum > kLittleMore * least * static_cast<double>(block.size)) return std::nullopt;
+      weights.push_back(least);
+    }
+    return weights;
+  }
+
+  // Along the first principal axes, each times its factor.
+  Differences principal_differences(std::span<const double> factors) const {
+    std::vector<double> scaled(space_.dim);
+    for (std::size_t i = 0; i < space_.dim; ++i) scaled[i] = space_.scales[i] * plain_[i].shift;
+    const double extent = principal_extent(space_, segment_[layout_.extents]);
+    Differences differences(factors.size());
+    for (std::size_t i = 0; i < factors.size(); ++i) {
+      if (factors[i] == 0) continue;
+      const Run& block = space_.blocks[layout_.axis_blocks[i]];
+      const double shift = dot(segment_[layout_.axes[i]], &scaled[block.first]);
+      differences[i] = Difference{extent, shift}.times(factors[i]);
+    }
+    return differences;
+  }
+
+  // Rotating a block keeps its distances, so principal coordinates need only their block's weight.
+  void plan_aligned(std::span<const double> weights, Plan& plan) const {
+    std::vector<double> factors;
+    for (const auto block : layout_.axis_blocks)
+      factors.push_back(std::sqrt(weights[block]) / unit_);
+    const Differences differences = principal_differences(factors);
+    const double longest = std::ranges::max(differences, {}, &Difference::reach).reach();
+    if (!(longest <= kLargestLength)) return;
+    plan.principal.slack += kDoubleSlack * longest;
+    add_squares(layout_.principal, differences, segment_[layout_.variances], plan.principal);
+
+    const std::size_t axes = std::min(kBoxAxes, differences.size());
+    Matrix identity(axes, axes);
+    for (std::size_t i = 0; i < axes; ++i) identity[i][i] = 1;
+    plan.boxes = box_test(identity, differences);
+    plan.boxes.diagonal = true;
+  }
+
+  // Any other metric mixes the coordinates. A ridge makes it definite, and is paid for in `excess`.
+  void plan_sheared(Plan& plan) const {
+    const Metric& metric = query_.metric();
+    Matrix rows = folds_rows() ? Matrix(metric.rows(), space_.dim) : Matrix();
+    std::vector<double> weights(space_.dim);
+    double trace = 0;
+    double diagonal2 = 0;
+    for (std::size_t i = 0; i < space_.dim; ++i) {
+      weights[i] = metric.weights()[i] / space_.typical_weights[i];
+      trace += weights[i];
+      for (std::size_t row = 0; row < rows.rows; ++row) {
+        rows[row][i] /= space_.scales[i];
+        trace += rows[row][i] * rows[row][i];
+      }
+      diagonal2 += std::pow(space_.scales[i] * plain_[i].reach() / unit_, 2);
+    }
+    const double ridge = kRidge * static_cast<double>(space_.dim) * trace;
+    for (double& weight : weights) weight += ridge;
+
+    const Matrix axes = head_axes();
+    std::optional<Matrix> shear = projected_metric(axes, weights, rows);
+    if (!shear) return;
+    const Differences differences =
+        principal_differences(std::vector(axes.rows, (1 - kFactorSlack) / unit_));
+    for (std::size_t row = 0; row < shear->rows; ++row) {
+      if (!(reach_along((*shear)[row], differences) <= kLargestLength)) return;
+    }
+    plan.principal.excess = ridge * diagonal2;
+    plan.principal.dimensions = axes.rows;
+    add_projections(layout_.principal, differences, *shear, plan.principal);
+    plan.boxes = box_test(*shear, differences);
+  }
+
+  Matrix head_axes() const {
+    Matrix axes(std::min(kHeadAxes, layout_.axes.size()), space_.dim);
+    for (std::size_t i = 0; i < axes.rows; ++i) {
+      const Run& block = space_.blocks[layout_.axis_blocks[i]];
+      std::ranges::copy(segment_[layout_.axes[i]], &axes[i][block.first]);
+    }
+    return axes;
+  }
+
+  void plan_plain(Bound& bound) const {
+    const Metric& metric = query_.metric();
+    Differences differences(space_.dim);
+    for (std::size_t i = 0; i < space_.dim; ++i) {
+      differences[i] = plain_[i].times(std::sqrt(metric.weights()[i]) / unit_);
+    }
+    add_squares(layout_.plain, differences, {}, bound);
+    if (metric.row_count() == 0) return;
+    for (std::size_t i = 0; i < space_.dim; ++i) differences[i] = plain_[i].times(1 / unit_);
+    add_projections(layout_.plain, differences, directions(), bound);
+    bound.dimensions = space_.dim;
+  }
+
+  // The metric's rows, recombined so that the first few rule out most of this segment.
+  Matrix directions() const {
+    Matrix rows(query_.metric().rows(), space_.dim);
+    if (rows.rows <= 2 * kDirections) return rows;
+    const std::size_t count = std::min(rows.rows, std::max<std::size_t>(32, rows.rows / 4));
+    Matrix samples(std::max<std::size_t>(128, 2 * count), space_.dim);
+    std::minstd_rand random;
+    std::vector<float> buffer;
+    for (std::size_t row = 0; row < samples.rows; ++row) {
+      const auto x = query_.store().fetch(layout_.ids.first + random() % layout_.ids.size, buffer);
+      for (std::size_t i = 0; i < space_.dim; ++i) {
+        samples[row][i] = (double{x[i]} - query_.point()[i]) / unit_;
+      }
+    }
+    return telling_directions(rows, samples, count);
+  }
+
+  Operand operand_of(const Stripe& stripe) const {
+    return {.stripe = &stripe, .records = segment_.data.get() + stripe.offset};
+  }
+
+  // A step for each stripe that has any weight, those that promise most for each byte first.
+  void add_squares(std::span<const Stripe> stripes, const Differences& differences,
+                   std::span<const float> variances, Bound& bound) const {
+    std::multimap<double, Step, std::greater<>> steps;
+    double query_length2 = 0;
+    for (const Stripe& stripe : stripes) {
+      Operand operand = operand_of(stripe);
+      double promise = 0;
+      for (std::size_t i = 0; i < stripe.axes.size; ++i) {
+        const std::size_t axis = stripe.axes.first + i;
+        const auto [gain, shift] = differences[axis];
+        if (differences[axis].reach() == 0) continue;
+        operand.axes = i + 1;
+        operand.gains[i] = static_cast<float>(gain);
+        operand.shifts[i] = static_cast<float>(shift);
+        promise += gain * gain * (variances.empty() ? 1 : variances[axis]);
+        query_length2 += shift * shift;
+        ++bound.dimensions;
+      }
+      if (operand.axes > 0) steps.emplace(promise / operand.axes, Step{{operand}});
+    }
+    for (auto& [promise, step] : steps) bound.steps.push_back(std::move(step));
+    bound.slack += kFloatSlack * std::sqrt(query_length2);
+  }
+
+  // A step for every four rows, which reads each stripe only as far as their entries reach.
+  void add_projections(std::span<const Stripe> stripes, const Differences& differences,
+                       const Matrix& rows, Bound& bound) const {
+    for (std::size_t first = 0; first < rows.rows; first += kDirections) {
+      const Run chosen{first, std::min(kDirections, rows.rows - first)};
+      Step step{.projects = true};
+      for (const Stripe& stripe : stripes) {
+        if (stripe.axes.first >= rows.columns) break;
+        const Operand operand = projecting(stripe, differences, rows, chosen);
+        if (operand.axes > 0) step.operands.push_back(operand);
+      }
+      for (std::size_t i = 0; i < chosen.size; ++i) {
+        step.slacks[i] =
+            projection_slack(reach_along(rows[first + i], differences), step.operands.size());
+      }
+      if (!step.operands.empty()) bound.steps.push_back(std::move(step));
+    }
+  }
+
+  Operand projecting(const Stripe& stripe, const Differences& differences, const Matrix& rows,
+                     Run chosen) const {
+    Operand operand = operand_of(stripe);
+    for (std::size_t i = 0; i < stripe.axes.size; ++i) {
+      const std::size_t axis = stripe.axes.first + i;
+      const Difference normalized = differences[axis].normalized();
+      operand.gains[i] = static_cast<float>(normalized.gain);
+      operand.shifts[i] = static_cast<float>(normalized.shift);
+      for (std::size_t row = 0; row < chosen.size; ++row) {
+        const double entry = rows[chosen.first + row][axis] * differences[axis].reach();
+        operand.directions[row][i] = static_cast<float>(entry);
+        if (entry != 0) operand.axes = i + 1;
+      }
+    }
+    return operand;
+  }
+
+  static BoxTest box_test(const Matrix& triangle, const Differences& differences) {
+    BoxTest test{.axes = std::min(kBoxAxes, triangle.rows)};
+    for (std::size_t row = 0; row < test.axes; ++row) {
+      const Difference normalized = differences[row].normalized();
+      test.gains[row] = static_cast<float>(normalized.gain);
+      test.shifts[row] = static_cast<float>(normalized.shift);
+      test.slacks[row] = projection_slack(reach_along(triangle[row], differences), 1);
+      for (std::size_t i = 0; i <= row; ++i) {
+        test.matrix[row][i] = static_cast<float>(triangle[row][i] * differences[i].reach());
+      }
+    }
+    return test;
+  }
+
+  const Space& space_;
+  const Segment& segment_;
+  const Layout& layout_;
+  const Query& query_;
+  Differences plain_;
+  double unit_ = 0;  // no vector of the segment is farther from the query
+};
+
+}  // namespace
+
+float Bound::limit(double radius2) const {
+  const double length = std::sqrt(radius2 / unit / unit + excess) * (1 + kRelativeSlack) + slack;
+  return static_cast<float>(std::min(length, kLargestLength * kLargestLength));
+}
+
+double Bound::least_distance(double length) const {
+  const double least = std::max(0.0, length - slack) / (1 + kRelativeSlack);
+  return (least * least - excess) * unit * unit;
+}
+
+std::optional<Plan> make_plan(const Space& space, const Segment& segment, const Query& query) {
+  return Planner(space, segment, query).plan();
+}
+
+}  // namespace quadrat::knn

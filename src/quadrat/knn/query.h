@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "quadrat/base/monitor.h"
+#include "quadrat/knn/search.h"
+#include "quadrat/knn/space.h"
+#include "quadrat/knn/vector_store.h"
+
+namespace quadrat::knn {
+
+// What one thread did in each layer.
+struct Tally {
+  LayerStats boxes{"boxes"};
+  LayerStats principal{"principal axes"};
+  LayerStats plain{"codes"};
+  LayerStats floats{"vectors"};
+  std::size_t candidates = 0;
+};
+
+// One search under way: what was asked, and the nearest vectors so far. Threads may share it.
+class Query {
+ public:
+  // `removed` has a byte for each id, or is empty. Throws UsageError if the request is wrong.
+  Query(const VectorStore& store, std::span<const std::uint8_t> removed,
+        std::span<const float> point, const SearchOptions& options);
+
+  const VectorStore& store() const { return store_; }
+  std::span<const float> point() const { return point_; }
+  const SearchOptions& options() const { return options_; }
+  const Metric& metric() const { return identity_ ? *identity_ : *options_.metric; }
+
+  bool filters() const { return !options_.allowed.empty() || !removed_.empty(); }
+  bool allows(std::size_t id) const {
+    return (options_.allowed.empty() || options_.allowed[id]) &&
+           (removed_.empty() || !removed_[id]);
+  }
+
+  // Squared. Nothing farther can be in the answer.
+  double radius() const { return radius_.load(std::memory_order_relaxed); }
+
+  // Starts from the k-th distance among `previous` (Newsam et al., section 3.4).
+  void start_from_previous();
+
+  // About as many bytes of codes as could be scanned in the time that measure() takes.
+  double visit_cost() const;
+
+  double measure(std::size_t id, std::vector<float>& buffer, Tally& tally) const;
+  void measure_all(Run ids, const Monitor& monitor);
+
+  // Each id at most once.
+  void offer(std::size_t id, double dist2);
+
+  void record(const Tally& tally);
+  SearchResult finish();
+
+ private:
+  const VectorStore& store_;
+  std::span<const std::uint8_t> removed_;
+  std::span<const float> point_;
+  const SearchOptions& options_;
+  std::optional<Metric> identity_;
+
+  std::atomic<double> radius_;
+  std::mutex mutex_;               // guards what follows
+  std::vector<Neighbor> nearest_;  // a heap, farthest first, once it holds k
+  Tally tally_;
+};
+
+}  // namespace quadrat::knn

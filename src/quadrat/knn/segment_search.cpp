@@ -1,0 +1,319 @@
+#include "quadrat/knn/segment_search.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <queue>
+
+#include "quadrat/knn/monitored_for.h"
+#include "quadrat/knn/plan.h"
+
+namespace quadrat::knn {
+namespace {
+
+constexpr std::size_t kMaxBatch = 32;  // leaves that go through the layers together
+
+// Hands out the leaves whose boxes reach within a limit, the most promising first.
+class LeafQueue {
+ public:
+  // Of `parts` threads, each takes its own share of the leaves' parents.
+  LeafQueue(const Segment& segment, const BoxTest& test, std::size_t part, std::size_t parts)
+      : segment_(segment), test_(test), part_(part), parts_(parts) {
+    queue_.push({.level = static_cast<std::uint32_t>(segment.layout.tree.size())});
+  }
+
+  std::optional<std::uint32_t> next(float limit, LayerStats& stats) {
+    while (!queue_.empty()) {
+      const Entry entry = queue_.top();
+      queue_.pop();
+      if (entry.nearest > limit * limit) continue;
+      if (entry.level == 0) return entry.index;
+      if (entry.level > 1 || entry.index % parts_ == part_) expand(entry, limit, stats);
+    }
+    return std::nullopt;
+  }
+
+ private:
+  struct Entry {
+    float rank = 0;
+    float nearest = 0;
+    std::uint32_t level = 0;  // 0 for a leaf
+    std::uint32_t index = 0;
+
+    bool operator<(const Entry& other) const { return rank > other.rank; }
+  };
+
+  void expand(const Entry& parent, float limit, LayerStats& stats) {
+    const Layout& layout = segment_.layout;
+    const std::uint32_t level = parent.level - 1;
+    const BoxDistances boxes = measure_boxes(test_, segment_[layout.tree[level]][parent.index]);
+    stats.bytes_read += sizeof(Node);
+    const std::size_t count = level == 0 ? layout.leaf_count() : layout.tree[level - 1].count;
+    for (std::uint32_t i = 0; i < kFanout; ++i) {
+      const std::uint32_t index = parent.index * kFanout + i;
+      if (index >= count || boxes.nearest[i] > limit * limit) continue;
+      const float rank = level == 0 ? boxes.centre[i] : boxes.nearest[i];
+      queue_.push({rank, boxes.nearest[i], level, index});
+    }
+  }
+
+  const Segment& segment_;
+  const BoxTest& test_;
+  std::size_t part_;
+  std::size_t parts_;
+  std::priority_queue<Entry> queue_;
+};
+
+std::size_t live_count(const LeafState& state) {
+  std::size_t count = 0;
+  for (const auto bits : std::bit_cast<std::array<std::uint64_t, kLeafSize / 64>>(state.live)) {
+    count += std::popcount(bits);
+  }
+  return count;
+}
+
+// Calls body(i) for each vector of the leaf that is not ruled out.
+template <class Body>
+void for_each_live(const LeafState& state, const Body& body) {
+  for (std::uint32_t groups = state.live_groups; groups != 0; groups &= groups - 1) {
+    const std::size_t group = std::countr_zero(groups);
+    for (std::uint32_t live = state.live[group]; live != 0; live &= live - 1) {
+      body(group * kGroupSize + std::countr_zero(live));
+    }
+  }
+}
+
+void rule_out(LeafState& state, std::size_t i) {
+  const std::size_t group = i / kGroupSize;
+  state.live[group] &= ~(1U << i % kGroupSize);
+  if (state.live[group] == 0) state.live_groups &= ~(1U << group);
+}
+
+void restart(LeafState& state) {
+  state.sums.fill(0);
+  state.error2 = 0;
+}
+
+// One thread's search of one segment.
+class Searcher {
+ public:
+  Searcher(const Segment& segment, const Plan& plan, Query& query)
+      : segment_(segment),
+        plan_(plan),
+        query_(query),
+        estimates_(query.options().first_layer_only && !plan.principal.steps.empty()),
+        visit_cost_(query.visit_cost()) {
+    // Projections rule out most vectors in their first step; squares need most of theirs.
+    for (const Step& step : plan.plain.steps) {
+      for (const Operand& operand : step.operands) {
+        leaf_cost_ += static_cast<double>(operand.stripe->box_bytes());
+        group_cost_ += static_cast<double>(operand.stripe->group_bytes());
+      }
+      if (step.projects) break;
+    }
+    tally_.boxes.dimensions = plan.boxes.axes;
+    tally_.principal.dimensions = plan.principal.dimensions;
+    tally_.plain.dimensions = plan.plain.dimensions;
+  }
+
+  void run(std::size_t part, std::size_t parts, const Monitor& monitor) {
+    LeafQueue queue(segment_, plan_.boxes, part, parts);
+    // The first batches are small, since the radius then shrinks fastest.
+    for (std::size_t size = 1; take(queue, size); size = std::min(size + size / 2 + 1, kMaxBatch)) {
+      monitor.check();
+      if (principal_pays()) {
+        run_principal();
+      } else {
+        drop_disallowed();
+      }
+      if (!estimates_) run_plain();
+      visit_candidates();
+    }
+    if (part == 0) tally_.boxes.vectors_in = segment_.layout.ids.size;
+    query_.record(tally_);
+  }
+
+ private:
+  struct Candidate {
+    double least = 0;  // squared distance
+    std::size_t id = 0;
+  };
+
+  bool take(LeafQueue& queue, std::size_t size) {
+    const float limit = plan_.principal.limit(query_.radius());
+    batch_.clear();
+    batch_vectors_ = 0;
+    while (batch_.size() < size) {
+      const std::optional<std::uint32_t> leaf = queue.next(limit, tally_.boxes);
+      if (!leaf) break;
+      LeafState& state = states_[batch_.size()];
+      state.leaf = *leaf;
+      state.live.fill(0xFFFF);
+      state.live_groups = (1U << kLeafGroups) - 1;
+      const std::size_t count = std::min(kLeafSize, segment_.layout.ids.size - *leaf * kLeafSize);
+      for (std::size_t i = count; i < kLeafSize; ++i) rule_out(state, i);
+      restart(state);
+      batch_.push_back(&state);
+      batch_vectors_ += count;
+    }
+    tally_.boxes.vectors_kept += batch_vectors_;
+    return !batch_.empty();
+  }
+
+  // On data without structure the principal layer saves less than it reads. It is then left out,
+  // and tried again now and then.
+  bool principal_pays() {
+    constexpr std::size_t kEvery = 8;
+    if (plan_.principal.steps.empty()) return false;
+    if (estimates_) return true;
+    if (std::isinf(query_.radius())) return false;
+    return ++batches_ <= kEvery || batches_ % kEvery == 0 || profit_ > 0;
+  }
+
+  void run_principal() {
+    const double cost_without = static_cast<double>(batch_.size()) * plain_cost(kLeafGroups);
+    const std::size_t bytes = run_steps(plan_.principal, tally_.principal);
+    drop_disallowed();
+    tally_.principal.vectors_kept += batch_vectors_;
+
+    // A leaf's last few vectors are cheaper to measure than its codes are to read.
+    auto cost = static_cast<double>(bytes);
+    std::erase_if(batch_, [&](LeafState* state) {
+      const std::size_t count = live_count(*state);
+      const double by_floats = static_cast<double>(count) * visit_cost_;
+      const double by_codes = plain_cost(std::popcount(state->live_groups));
+      cost += std::min(by_floats, by_codes);
+      if (!estimates_ && by_codes < by_floats) {
+        restart(*state);
+        return false;
+      }
+      nominate(*state, plan_.principal);
+      batch_vectors_ -= count;
+      return true;
+    });
+    profit_ = profit_ / 2 + cost_without - cost;
+  }
+
+  double plain_cost(std::size_t groups) const {
+    return leaf_cost_ + group_cost_ * static_cast<double>(groups);
+  }
+
+  void run_plain() {
+    run_steps(plan_.plain, tally_.plain);
+    tally_.plain.vectors_kept += batch_vectors_;
+    for (const LeafState* state : batch_) nominate(*state, plan_.plain);
+  }
+
+  std::size_t run_steps(const Bound& bound, LayerStats& stats) {
+    const float limit = bound.limit(query_.radius());
+    std::size_t bytes = 0;
+    for (const Step& step : bound.steps) {
+      if (batch_.empty()) break;
+      bytes += run_step(step, limit, batch_);
+    }
+    stats.vectors_in += batch_vectors_;
+    stats.bytes_read += bytes;
+    recount();
+    return bytes;
+  }
+
+  void recount() {
+    batch_vectors_ = 0;
+    for (const LeafState* state : batch_) batch_vectors_ += live_count(*state);
+  }
+
+  void drop_disallowed() {
+    if (!query_.filters()) return;
+    std::erase_if(batch_, [&](LeafState* state) {
+      for_each_live(*state, [&](std::size_t i) {
+        if (!query_.allows(id_of(*state, i))) rule_out(*state, i);
+      });
+      return state->live_groups == 0;
+    });
+    recount();
+  }
+
+  std::size_t id_of(const LeafState& state, std::size_t i) const {
+    const Layout& layout = segment_.layout;
+    const std::size_t member = segment_[layout.members][state.leaf * kLeafSize + i];
+    if (member >= layout.ids.size) query_.store().file()->throw_damaged("an id is out of range");
+    return layout.ids.first + member;
+  }
+
+  void nominate(const LeafState& state, const Bound& bound) {
+    const double error = std::sqrt(state.error2);
+    for_each_live(state, [&](std::size_t i) {
+      const double sum = state.sums[i];
+      const double least =
+          estimates_ ? sum * bound.unit * bound.unit : bound.least_distance(std::sqrt(sum) - error);
+      ++tally_.candidates;
+      if (least <= query_.radius()) candidates_.push_back({least, id_of(state, i)});
+    });
+  }
+
+  void visit_candidates() {
+    constexpr std::size_t kAhead = 4;
+    std::ranges::sort(candidates_, {}, &Candidate::least);
+    std::size_t asked = estimates_ ? candidates_.size() : 0;
+    for (std::size_t i = 0; i < candidates_.size(); ++i) {
+      const auto [least, id] = candidates_[i];
+      if (least > query_.radius()) break;
+      for (; asked < std::min(i + kAhead, candidates_.size()); ++asked) {
+        query_.store().prefetch(candidates_[asked].id);
+      }
+      query_.offer(id, estimates_ ? least : query_.measure(id, buffer_, tally_));
+    }
+    candidates_.clear();
+  }
+
+  const Segment& segment_;
+  const Plan& plan_;
+  Query& query_;
+  bool estimates_;  // the principal layer's sums are the answer
+
+  // In bytes of codes.
+  double visit_cost_;
+  double leaf_cost_ = 0;
+  double group_cost_ = 0;
+  double profit_ = 0;
+  std::size_t batches_ = 0;
+
+  std::array<LeafState, kMaxBatch> states_;
+  std::vector<LeafState*> batch_;
+  std::size_t batch_vectors_ = 0;
+  std::vector<Candidate> candidates_;
+  std::vector<float> buffer_;
+  Tally tally_;
+};
+
+// Whether a mask leaves so few vectors, judging by a sample, that measuring them all is quickest.
+bool few_allowed(const Query& query, Run ids) {
+  constexpr std::size_t kSamples = 509;
+  if (!query.filters() || query.options().first_layer_only) return false;
+  double allowed = 0;
+  for (std::size_t i = 0; i < kSamples; ++i) {
+    allowed += query.allows(ids.first + i * ids.size / kSamples);
+  }
+  return allowed / kSamples * query.visit_cost() < static_cast<double>(query.store().dim()) / 4;
+}
+
+}  // namespace
+
+void search_segment(const Space& space, const Segment& segment, Query& query,
+                    const Monitor& monitor) {
+  constexpr std::size_t kBytesPerThread = 32 << 20;  // less is done before a thread has woken
+  const Run ids = segment.layout.ids;
+  const auto plan = few_allowed(query, ids) ? std::nullopt : make_plan(space, segment, query);
+  if (!plan) {
+    query.measure_all(ids, monitor);
+    return;
+  }
+  const int threads = query.options().threads;
+  const std::size_t useful = segment.layout.bytes / kBytesPerThread;
+  const std::size_t parts = useful <= 1 ? 1 : std::min<std::size_t>(useful, thread_count(threads));
+  monitored_for(parts, threads, monitor, [&](std::size_t part, const Monitor& own) {
+    Searcher(segment, *plan, query).run(part, parts, own);
+  });
+}
+
+}  // namespace quadrat::knn

@@ -1,0 +1,44 @@
+#include "quadrat/knn/vector_store.h"
+
+#include <hwy/cache_control.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "quadrat/base/error.h"
+
+namespace quadrat::knn {
+
+void OpenFile::read(std::span<const std::byte> part, void* to) const {
+  const auto got = pread(descriptor.get(), to, part.size(), part.data() - mapping.bytes().data());
+  if (got < 0) throw_system_error(path);
+  if (std::cmp_less(got, part.size())) throw_damaged("it is cut short");
+}
+
+void OpenFile::throw_damaged(std::string_view cause) const {
+  throw Error("{}: the index is damaged: {}", path.string(), cause);
+}
+
+std::span<const float> VectorStore::fetch(std::size_t id, std::vector<float>& buffer) const {
+  const std::span<const float> row = (*this)[id];
+  if (!in_file(id)) return row;
+  buffer.resize(dim_);
+  file_->read(std::as_bytes(row), buffer.data());
+  return buffer;
+}
+
+void VectorStore::prefetch(std::size_t id) const {
+  constexpr std::size_t kLine = 16;    // floats
+  constexpr std::size_t kStart = 128;  // after which the processor follows by itself
+  if (in_file(id)) return;
+  const float* row = (*this)[id].data();
+  for (std::size_t i = 0; i < std::min(dim_, kStart); i += kLine) hwy::Prefetch(row + i);
+  hwy::Prefetch(row + dim_ - 1);
+}
+
+void VectorStore::append(std::span<const float> vectors) {
+  const std::vector<float> copy(vectors.begin(), vectors.end());  // they may be rows of this store
+  owned_.insert(owned_.end(), copy.begin(), copy.end());
+}
+
+}  // namespace quadrat::knn
