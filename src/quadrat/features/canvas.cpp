@@ -35,7 +35,7 @@ HWY_INLINE void convert(const std::uint8_t* rgb, int count, Canvas& canvas, std:
 
 Canvas opponent_colours(const Image& image, Region region) {
   Canvas canvas{Plane(region.size()), Plane(region.size()), Plane(region.size()), {}};
-  for (std::size_t y = 0; y < static_cast<std::size_t>(region.height); ++y) {
+  for (std::ptrdiff_t y = 0; y < region.height; ++y) {
     const std::uint8_t* rgb = &image.rgb[3 * ((region.y + y) * image.size.width + region.x)];
     int x = 0;
     for (; x + kLanes <= region.width; x += kLanes) {

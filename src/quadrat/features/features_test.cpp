@@ -88,10 +88,11 @@ TEST(Fft, EqualsTheDefinition) {
     const Fft fft(side);
     ComplexPlane input(side);
     ComplexPlane output(side);
-    std::vector<std::complex<double>> values;
+    std::vector<std::complex<double>> values(side * side);
     for (int i = 0; i < side * side; ++i) {
-      values.emplace_back(input.real.row(fft.slot(i / side))[i % side] = normal(random),
-                          input.imag.row(fft.slot(i / side))[i % side] = normal(random));
+      values[i] =
+          std::complex<double>(input.real.row(fft.slot(i / side))[i % side] = normal(random),
+                               input.imag.row(fft.slot(i / side))[i % side] = normal(random));
     }
     fft.transform(input, output);
     for (int u = 0; u < side; ++u) {

@@ -55,7 +55,7 @@ class Regression {
   // Its square is the rational quadratic kernel. Unlike a Gaussian's, its tail still ranks by
   // distance far from the marks, where most items lie while there are only two or three.
   template <class Array>
-  auto closeness(const Array& squared_distances) const -> typename Array::PlainObject {
+  auto closeness(const Array& squared_distances) const -> Array::PlainObject {
     return (1 + squared_distances / (kWidth * spread_)).inverse();
   }
 
