@@ -2,6 +2,7 @@
 // 200-megapixel photo out of memory, nor passes on the description of HDR colours.
 
 #include <libheif/heif.h>
+#include <libheif/heif_properties.h>
 
 #include <algorithm>
 
@@ -77,36 +78,56 @@ Size size_of(const Handle& handle) {
   return {heif_image_handle_get_width(handle.get()), heif_image_handle_get_height(handle.get())};
 }
 
-// The picture or its thumbnail. libheif turns it upright, so EXIF's orientation must be ignored.
+// How to turn the tiles of a grid; none if it is also mirrored or cropped. libheif can turn tiles
+// too, but version 1.19 then misplaces them.
+std::optional<Orientation> plain_rotation(const heif_context* context, heif_item_id item) {
+  std::array<heif_property_id, 2> ids{};
+  const int count = heif_item_get_transformation_properties(context, item, ids.data(), ids.size());
+  if (count == 0) return Orientation();
+  if (count > 1 || heif_item_get_property_type(context, item, ids[0]) != heif_item_property_type_transform_rotation) {
+    return std::nullopt;
+  }
+  const int quarter_turns = heif_item_get_property_transform_rotation_ccw(context, item, ids[0]) / 90;
+  return Orientation(std::array{1, 8, 3, 6}[quarter_turns & 3]);
+}
+
+// The picture or its thumbnail. The container says how to turn it, so EXIF's orientation is ignored.
 class Layer {
  public:
-  explicit Layer(Handle handle) : handle_(std::move(handle)) {
-    check(heif_image_handle_get_image_tiling(handle_.get(), 1, &tiling_));
+  Layer(const heif_context* context, Handle handle) : handle_(std::move(handle)) {
+    check(heif_image_handle_get_image_tiling(handle_.get(), 0, &tiling_));
+    if (tiling_.num_columns * tiling_.num_rows > 1 && tile().area() > 0) {
+      turn_ = plain_rotation(context, heif_image_handle_get_item_id(handle_.get()));
+    }
+    options_->ignore_transformations = is_grid() ? 1 : 0;
   }
 
-  bool is_grid() const { return tiling_.num_columns * tiling_.num_rows > 1 && tile().area() > 0; }
+  bool is_grid() const { return turn_.has_value(); }
+  Size block() const { return is_grid() ? turn_->upright(tile()) : Size{size_of(handle_).width, 1}; }
+
+  Image decode(const Region& upright) {
+    if (!is_grid()) {
+      if (whole_.rgb.empty()) whole_ = decode_tile(0, 0);
+      return crop(whole_, upright);
+    }
+    const Region region = turn_->stored(upright, turn_->upright(size_of(handle_)));
+    const auto [width, height] = tile();
+    const int bottom = std::min<int>(tiling_.num_rows, (region.y + region.height + height - 1) / height);
+    const int right = std::min<int>(tiling_.num_columns, (region.x + region.width + width - 1) / width);
+    Image image = blank_image(region.size());
+    for (int row = region.y / height; row < bottom; ++row) {
+      for (int column = region.x / width; column < right; ++column) {
+        paste(decode_tile(column, row), column * width - region.x, row * height - region.y, image);
+      }
+    }
+    return turn_->upright(std::move(image));
+  }
+
+ private:
   Size tile() const {
     return {static_cast<int>(tiling_.tile_width), static_cast<int>(tiling_.tile_height)};
   }
 
-  Image decode(const Region& region) {
-    if (!is_grid()) {
-      if (whole_.rgb.empty()) whole_ = decode_tile(0, 0);
-      return crop(whole_, region);
-    }
-    const int left = region.x + static_cast<int>(tiling_.left_offset);
-    const int top = region.y + static_cast<int>(tiling_.top_offset);
-    const auto [width, height] = tile();
-    Image image = blank_image(region.size());
-    for (int row = top / height; row * height < top + region.height; ++row) {
-      for (int column = left / width; column * width < left + region.width; ++column) {
-        paste(decode_tile(column, row), column * width - left, row * height - top, image);
-      }
-    }
-    return image;
-  }
-
- private:
   Image decode_tile(int column, int row) const {
     const bool has_alpha = heif_image_handle_has_alpha_channel(handle_.get()) != 0;
     const heif_chroma layout =
@@ -114,8 +135,8 @@ class Layer {
     heif_image* decoded = nullptr;
     check(is_grid()
               ? heif_image_handle_decode_image_tile(handle_.get(), &decoded, heif_colorspace_RGB,
-                                                    layout, nullptr, column, row)
-              : heif_decode_image(handle_.get(), &decoded, heif_colorspace_RGB, layout, nullptr));
+                                                    layout, options_.get(), column, row)
+              : heif_decode_image(handle_.get(), &decoded, heif_colorspace_RGB, layout, options_.get()));
     const std::unique_ptr<heif_image, Release<heif_image_release>> owner(decoded);
     const Size size{heif_image_get_width(decoded, heif_channel_interleaved),
                     heif_image_get_height(decoded, heif_channel_interleaved)};
@@ -134,6 +155,8 @@ class Layer {
 
   Handle handle_;
   heif_image_tiling tiling_{};
+  std::optional<Orientation> turn_;  // set if it is decoded tile by tile
+  std::unique_ptr<heif_decoding_options, Release<heif_decoding_options_free>> options_{heif_decoding_options_alloc()};
   Image whole_;
 };
 
@@ -171,9 +194,9 @@ class Heif final : public Photo {
  private:
   void add_level(Handle handle) {
     const Size size = size_of(handle);
-    const Layer& layer = layers_.emplace_back(std::move(handle));
+    const Layer& layer = layers_.emplace_back(context_.get(), std::move(handle));
     check_size(size, layer.is_grid() ? kMaxStreamedPixels : kMaxWholePixels);
-    levels_.push_back({size, layer.is_grid() ? layer.tile() : Size{size.width, 1}});
+    levels_.push_back({size, layer.block()});
   }
 
   MappedFile file_;

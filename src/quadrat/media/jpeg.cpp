@@ -15,6 +15,7 @@
 #include "quadrat/base/files.h"
 #include "quadrat/media/decoders.h"
 #include "quadrat/media/exif.h"
+#include "quadrat/media/jpeg_means.h"
 #include "quadrat/media/pixels.h"
 #include "quadrat/media/pyramid.h"
 
@@ -145,6 +146,10 @@ class Jpeg final : public Photo {
   Image decode(std::size_t level, const Region& region) override {
     const Size stored = orientation_.upright(levels_[level].size);
     Decompressor jpeg(bytes_);
+    jpeg.call([&] { jpeg_read_header(&jpeg.state, TRUE); });
+    if (1 << level == DCTSIZE && region.size() == levels_[level].size) {
+      if (auto means = decode_block_means(jpeg.state)) return orientation_.upright(std::move(*means));
+    }
     Image image = decode_rows(jpeg, 1 << level, orientation_.stored(region, stored));
     if (jpeg.ran_out && !has_all_scans(jpeg.state)) throw_truncated();
     if (info_.warnings.empty()) {
@@ -162,7 +167,6 @@ class Jpeg final : public Photo {
     JDIMENSION left = std::max(0, region.x - kMargin);
     JDIMENSION width = 0;
     jpeg.call([&] {
-      jpeg_read_header(&state, TRUE);
       state.scale_denom = scale;
       state.out_color_space = state.num_components == 4 ? JCS_CMYK : JCS_RGB;
       jpeg_start_decompress(&state);
