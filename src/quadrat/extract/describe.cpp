@@ -1,6 +1,7 @@
 #include "quadrat/extract/describe.h"
 
 #include "quadrat/base/parallel.h"
+#include "quadrat/extract/describe_video.h"
 #include "quadrat/extract/extractors.h"
 #include "quadrat/extract/tiles.h"
 
@@ -21,6 +22,17 @@ void describe_look(const std::function<Image(int)>& fitted, const ExtractSetting
   }
 }
 
+// Null if the file may be a video.
+std::unique_ptr<media::PixelSource> try_picture(const std::filesystem::path& path,
+                                                const ExtractSettings& settings,
+                                                const media::OpenOptions& options) {
+  try {
+    return media::open_picture(path, settings, options);
+  } catch (const media::NotAPicture&) {
+    return nullptr;
+  }
+}
+
 }  // namespace
 
 MediaInfo describe_file(const std::filesystem::path& path, const ExtractSettings& settings,
@@ -32,8 +44,8 @@ MediaInfo describe_file(const std::filesystem::path& path, const ExtractSettings
       if (sink.on_progress) sink.on_progress(start + length * fraction);
     };
   };
-  const auto source =
-      media::open_picture(path, settings, {thread_count(threads), stage(0, first_pass)});
+  const auto source = try_picture(path, settings, {thread_count(threads), stage(0, first_pass)});
+  if (!source) return describe_video(path, settings, threads, sink);
   describe_frame(*source, {}, 0, settings, threads,
                  {sink.on_frame, sink.on_tiles, stage(first_pass, 1 - first_pass)});
   return source->info();
@@ -59,7 +71,9 @@ Frame describe_crop(media::PixelSource& source, const Region& region,
 
 std::unique_ptr<media::PixelSource> open_item(const Address& item, const ExtractSettings& settings,
                                               const media::OpenOptions& options) {
-  return media::open_picture(item.path, settings, options);
+  auto picture = try_picture(item.path, settings, options);
+  return picture ? std::move(picture)
+                 : open_video_frame(item.path, item.time.value_or(0), options.threads);
 }
 
 Region region_of(const Address& item, Size picture) {

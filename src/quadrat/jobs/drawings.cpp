@@ -36,7 +36,8 @@ Json sheet(const Json& request, const Send& send) {
     try {
       cell.picture = picture_of(cells[i], side, settings, send);
     } catch (const Error& error) {
-      warnings.emplace_back(error.what());
+      warnings.push_back(
+          fmt::format("picture {} is missing from the sheet: {}", i + 1, error.what()));
     }
     return cell;
   });
@@ -72,8 +73,8 @@ Json label_geotiff(const Json& request, const Send& send) {
 }
 
 const Registration kJobs({{"sheet", sheet},
-                          {"overlay", overlay},
-                          {"label_geotiff", label_geotiff}});
+                          {"overlay", naming_item<overlay>},
+                          {"label_geotiff", naming_item<label_geotiff>}});
 
 }  // namespace
 }  // namespace quadrat::jobs

@@ -44,4 +44,19 @@ OpenItem open_item(const Json& address, const ExtractSettings& settings, const S
   return {last.source, extract::region_of(item, last.source->info().size)};
 }
 
+Json naming_item(Job job, const Json& request, const Send& send) {
+  const auto named = [&](const std::string& cause) {
+    const std::string item = request.at("item");
+    const bool has_name = cause.starts_with('/') || cause.find(item) != std::string::npos;
+    return has_name ? cause : item + ": " + cause;
+  };
+  try {
+    return job(request, send);
+  } catch (const UsageError& error) {
+    throw UsageError("{}", named(error.what()));
+  } catch (const Error& error) {
+    throw Error("{}", named(error.what()));
+  }
+}
+
 }  // namespace quadrat::jobs

@@ -21,4 +21,12 @@ struct OpenItem {
 // signs of life go to `send`, which must last as long as the job.
 OpenItem open_item(const Json& address, const ExtractSettings& settings, const Send& send);
 
+// The job, with the name of the request's item in front of any cause of failure.
+Json naming_item(Job job, const Json& request, const Send& send);
+
+template <Job kJob>
+Json naming_item(const Json& request, const Send& send) {
+  return naming_item(kJob, request, send);
+}
+
 }  // namespace quadrat::jobs

@@ -51,8 +51,8 @@ Json render(const Json& request, const Send& send) {
 }
 
 const Registration kJobs({{"describe", describe},
-                          {"describe_region", describe_region},
-                          {"render", render}});
+                          {"describe_region", naming_item<describe_region>},
+                          {"render", naming_item<render>}});
 
 }  // namespace
 }  // namespace quadrat::jobs

@@ -84,14 +84,17 @@ std::optional<Orientation> plain_rotation(const heif_context* context, heif_item
   std::array<heif_property_id, 2> ids{};
   const int count = heif_item_get_transformation_properties(context, item, ids.data(), ids.size());
   if (count == 0) return Orientation();
-  if (count > 1 || heif_item_get_property_type(context, item, ids[0]) != heif_item_property_type_transform_rotation) {
+  if (count > 1 || heif_item_get_property_type(context, item, ids[0]) !=
+                       heif_item_property_type_transform_rotation) {
     return std::nullopt;
   }
-  const int quarter_turns = heif_item_get_property_transform_rotation_ccw(context, item, ids[0]) / 90;
+  const int quarter_turns =
+      heif_item_get_property_transform_rotation_ccw(context, item, ids[0]) / 90;
   return Orientation(std::array{1, 8, 3, 6}[quarter_turns & 3]);
 }
 
-// The picture or its thumbnail. The container says how to turn it, so EXIF's orientation is ignored.
+// The picture or its thumbnail. The container says how to turn it, so EXIF's orientation is
+// ignored.
 class Layer {
  public:
   Layer(const heif_context* context, Handle handle) : handle_(std::move(handle)) {
@@ -103,7 +106,9 @@ class Layer {
   }
 
   bool is_grid() const { return turn_.has_value(); }
-  Size block() const { return is_grid() ? turn_->upright(tile()) : Size{size_of(handle_).width, 1}; }
+  Size block() const {
+    return is_grid() ? turn_->upright(tile()) : Size{size_of(handle_).width, 1};
+  }
 
   Image decode(const Region& upright) {
     if (!is_grid()) {
@@ -112,8 +117,10 @@ class Layer {
     }
     const Region region = turn_->stored(upright, turn_->upright(size_of(handle_)));
     const auto [width, height] = tile();
-    const int bottom = std::min<int>(tiling_.num_rows, (region.y + region.height + height - 1) / height);
-    const int right = std::min<int>(tiling_.num_columns, (region.x + region.width + width - 1) / width);
+    const int bottom =
+        std::min<int>(tiling_.num_rows, (region.y + region.height + height - 1) / height);
+    const int right =
+        std::min<int>(tiling_.num_columns, (region.x + region.width + width - 1) / width);
     Image image = blank_image(region.size());
     for (int row = region.y / height; row < bottom; ++row) {
       for (int column = region.x / width; column < right; ++column) {
@@ -136,7 +143,8 @@ class Layer {
     check(is_grid()
               ? heif_image_handle_decode_image_tile(handle_.get(), &decoded, heif_colorspace_RGB,
                                                     layout, options_.get(), column, row)
-              : heif_decode_image(handle_.get(), &decoded, heif_colorspace_RGB, layout, options_.get()));
+              : heif_decode_image(handle_.get(), &decoded, heif_colorspace_RGB, layout,
+                                  options_.get()));
     const std::unique_ptr<heif_image, Release<heif_image_release>> owner(decoded);
     const Size size{heif_image_get_width(decoded, heif_channel_interleaved),
                     heif_image_get_height(decoded, heif_channel_interleaved)};
@@ -156,7 +164,8 @@ class Layer {
   Handle handle_;
   heif_image_tiling tiling_{};
   std::optional<Orientation> turn_;  // set if it is decoded tile by tile
-  std::unique_ptr<heif_decoding_options, Release<heif_decoding_options_free>> options_{heif_decoding_options_alloc()};
+  std::unique_ptr<heif_decoding_options, Release<heif_decoding_options_free>> options_{
+      heif_decoding_options_alloc()};
   Image whole_;
 };
 

@@ -148,7 +148,8 @@ class Jpeg final : public Photo {
     Decompressor jpeg(bytes_);
     jpeg.call([&] { jpeg_read_header(&jpeg.state, TRUE); });
     if (1 << level == DCTSIZE && region.size() == levels_[level].size) {
-      if (auto means = decode_block_means(jpeg.state)) return orientation_.upright(std::move(*means));
+      if (auto means = decode_block_means(jpeg.state))
+        return orientation_.upright(std::move(*means));
     }
     Image image = decode_rows(jpeg, 1 << level, orientation_.stored(region, stored));
     if (jpeg.ran_out && !has_all_scans(jpeg.state)) throw_truncated();

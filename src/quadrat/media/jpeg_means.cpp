@@ -39,9 +39,11 @@ class Table {
     const std::uint8_t* symbol = huffman.huffval;
     for (int length = 1; length <= kLongestCode; ++length) {
       const std::size_t span = std::size_t{1} << (kLongestCode - length);
-      for (int i = 0; i < huffman.bits[length] && code + span <= single_.size(); ++i, code += span) {
+      for (int i = 0; i < huffman.bits[length] && code + span <= single_.size();
+           ++i, code += span) {
         std::fill_n(&single_[code], span, step_of(*symbol++, length, is_ac));
-        std::fill_n(&code_lengths[code >> kSurplus], std::max<std::size_t>(1, span >> kSurplus), length);
+        std::fill_n(&code_lengths[code >> kSurplus], std::max<std::size_t>(1, span >> kSurplus),
+                    length);
       }
     }
     for (unsigned window = 0; window < several_.size(); ++window) {
@@ -69,7 +71,8 @@ class Table {
     const int zeros = symbol >> 4;
     if (!is_ac && zeros != 0) return {};
     const int coefficients = size == 0 && zeros != 15 ? kBlockEnd : zeros + 1;
-    return {static_cast<std::uint8_t>(length + size), static_cast<std::uint8_t>(is_ac ? coefficients : size)};
+    return {static_cast<std::uint8_t>(length + size),
+            static_cast<std::uint8_t>(is_ac ? coefficients : size)};
   }
 
   std::array<Step, 1 << kLookahead> several_;
@@ -114,7 +117,8 @@ struct Scan {
   explicit Scan(std::span<const std::uint8_t> file) {
     data.reserve(file.size() + kPadding);
     while (end_marker == 0 && file.size() > 1) {
-      const auto* escape = static_cast<const std::uint8_t*>(std::memchr(file.data(), 0xFF, file.size() - 1));
+      const auto* escape =
+          static_cast<const std::uint8_t*>(std::memchr(file.data(), 0xFF, file.size() - 1));
       if (escape == nullptr) break;
       const int marker = escape[1];
       data.insert(data.end(), file.data(), escape + (marker == 0 ? 1 : 0));
@@ -180,7 +184,8 @@ struct Component {
   std::int64_t last = 0;
 };
 
-bool read_scan(const Scan& scan, Size units, std::size_t interval, std::vector<Component>& components) {
+bool read_scan(const Scan& scan, Size units, std::size_t interval,
+               std::vector<Component>& components) {
   const std::uint8_t* start = scan.data.data();
   std::size_t unit = 0;
   for (const std::size_t end : scan.interval_ends) {
@@ -193,7 +198,8 @@ bool read_scan(const Scan& scan, Size units, std::size_t interval, std::vector<C
       for (Component& component : components) {
         const auto [across, down] = component.unit;
         for (int block = 0; block < across * down; ++block) {
-          const bool sound = component.read_block(reader, column * across + block % across, row * down + block / across);
+          const bool sound = component.read_block(reader, column * across + block % across,
+                                                  row * down + block / across);
           if (!sound || reader.position() > start) return false;
         }
       }
@@ -205,26 +211,37 @@ bool read_scan(const Scan& scan, Size units, std::size_t interval, std::vector<C
 
 // TurboJPEG's name for the layout of the components, if it is a common one.
 TJSAMP sampling_of(const jpeg_decompress_struct& header) {
-  const auto factors = [&](int i) { return 10 * header.comp_info[i].h_samp_factor + header.comp_info[i].v_samp_factor; };
+  const auto factors = [&](int i) {
+    return 10 * header.comp_info[i].h_samp_factor + header.comp_info[i].v_samp_factor;
+  };
   if (header.jpeg_color_space == JCS_GRAYSCALE && factors(0) == 11) return TJSAMP_GRAY;
-  if (header.jpeg_color_space != JCS_YCbCr || factors(1) != 11 || factors(2) != 11) return TJSAMP_UNKNOWN;
+  if (header.jpeg_color_space != JCS_YCbCr || factors(1) != 11 || factors(2) != 11)
+    return TJSAMP_UNKNOWN;
   switch (factors(0)) {
-    case 11: return TJSAMP_444;
-    case 21: return TJSAMP_422;
-    case 12: return TJSAMP_440;
-    case 22: return TJSAMP_420;
-    default: return TJSAMP_UNKNOWN;
+    case 11:
+      return TJSAMP_444;
+    case 21:
+      return TJSAMP_422;
+    case 12:
+      return TJSAMP_440;
+    case 22:
+      return TJSAMP_420;
+    default:
+      return TJSAMP_UNKNOWN;
   }
 }
 
 // Whether the first scan holds the means of all components, in order, with the tables to read them.
 bool is_usual(const jpeg_decompress_struct& header) {
-  if (header.arith_code || header.data_precision != 8 || header.comps_in_scan != header.num_components ||
-      header.Ss != 0 || header.Se != (header.progressive_mode ? 0 : DCTSIZE2 - 1) || header.Ah != 0 ||
+  if (header.arith_code || header.data_precision != 8 ||
+      header.comps_in_scan != header.num_components || header.Ss != 0 ||
+      header.Se != (header.progressive_mode ? 0 : DCTSIZE2 - 1) || header.Ah != 0 ||
       header.Al > (header.progressive_mode ? 1 : 0)) {
     return false;
   }
-  const auto has = [](const auto& tables, int i) { return i >= 0 && std::cmp_less(i, std::size(tables)) && tables[i] != nullptr; };
+  const auto has = [](const auto& tables, int i) {
+    return i >= 0 && std::cmp_less(i, std::size(tables)) && tables[i] != nullptr;
+  };
   for (int i = 0; i < header.num_components; ++i) {
     const jpeg_component_info& info = header.comp_info[i];
     if (header.cur_comp_info[i] != &info || !has(header.quant_tbl_ptrs, info.quant_tbl_no) ||
@@ -244,9 +261,11 @@ std::optional<Image> to_rgb(const std::vector<Component>& components, TJSAMP sam
     strides[i] = components[i].stride;
   }
   Image image{size, Bytes(size.area() * 3)};
-  const std::unique_ptr<void, decltype(&tj3Destroy)> converter(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
+  const std::unique_ptr<void, decltype(&tj3Destroy)> converter(tj3Init(TJINIT_DECOMPRESS),
+                                                               tj3Destroy);
   tj3Set(converter.get(), TJPARAM_SUBSAMP, sampling);
-  if (tj3DecodeYUVPlanes8(converter.get(), planes.data(), strides.data(), image.rgb.data(), size.width, 0, size.height, TJPF_RGB) != 0) {
+  if (tj3DecodeYUVPlanes8(converter.get(), planes.data(), strides.data(), image.rgb.data(),
+                          size.width, 0, size.height, TJPF_RGB) != 0) {
     return std::nullopt;
   }
   return image;
@@ -260,17 +279,23 @@ std::optional<Image> decode_block_means(const jpeg_decompress_struct& header) {
   if (sampling == TJSAMP_UNKNOWN || !is_usual(header) || file.size() < 2) return std::nullopt;
   const Scan scan(file);
   // The later scans of a progressive file are not read, so its end must show that they are there.
-  const bool is_whole = header.progressive_mode ? std::ranges::equal(file.last(2), std::array{0xFF, JPEG_EOI})
-                                                : scan.end_marker == JPEG_EOI;
+  const bool is_whole = header.progressive_mode
+                            ? std::ranges::equal(file.last(2), std::array{0xFF, JPEG_EOI})
+                            : scan.end_marker == JPEG_EOI;
   if (!is_whole) return std::nullopt;
 
-  const auto count = [](unsigned length, int part) { return static_cast<int>((length + part - 1) / part); };
+  const auto count = [](unsigned length, int part) {
+    return static_cast<int>((length + part - 1) / part);
+  };
   const Size size{count(header.image_width, DCTSIZE), count(header.image_height, DCTSIZE)};
-  const Size units{count(size.width, header.comp_info->h_samp_factor), count(size.height, header.comp_info->v_samp_factor)};
+  const Size units{count(size.width, header.comp_info->h_samp_factor),
+                   count(size.height, header.comp_info->v_samp_factor)};
   std::vector<Component> components;
   components.reserve(header.num_components);
-  for (int i = 0; i < header.num_components; ++i) components.emplace_back(header, header.comp_info[i], units);
-  const std::size_t interval = header.restart_interval != 0 ? header.restart_interval : units.area();
+  for (int i = 0; i < header.num_components; ++i)
+    components.emplace_back(header, header.comp_info[i], units);
+  const std::size_t interval =
+      header.restart_interval != 0 ? header.restart_interval : units.area();
   if (!read_scan(scan, units, interval, components)) return std::nullopt;
   return to_rgb(components, sampling, size);
 }

@@ -16,6 +16,7 @@ namespace quadrat::media {
 namespace {
 
 constexpr std::size_t kMaxBlockBytes = std::size_t{1} << 30;
+constexpr int kLeastSpread = 12;
 
 std::string_view metadata(GDALMajorObjectH object, const std::string& key, const char* domain) {
   const char* value = GDALGetMetadataItem(object, key.c_str(), domain);
@@ -77,6 +78,18 @@ void check_block(GDALDatasetH dataset) {
   }
 }
 
+// How many levels the pixels with data span in the channel that varies most; negative if none has.
+int spread_of(const Image& image) {
+  std::array low{255, 255, 255};
+  std::array high{0, 0, 0};
+  for (std::size_t i = 0; i < image.rgb.size(); ++i) {
+    if (!image.valid.empty() && image.valid[i / 3] == 0) continue;
+    low[i % 3] = std::min<int>(low[i % 3], image.rgb[i]);
+    high[i % 3] = std::max<int>(high[i % 3], image.rgb[i]);
+  }
+  return std::max({high[0] - low[0], high[1] - low[1], high[2] - low[2]});
+}
+
 class Raster final : public Pyramid {
  public:
   Raster(Dataset dataset, const std::optional<Georeference>& georeference,
@@ -92,8 +105,13 @@ class Raster final : public Pyramid {
 
   Image overview(int side) override {
     Image image = Pyramid::overview(side);
-    if (!image.valid.empty() && std::ranges::max(image.valid) == 0) {
-      info_.warnings.emplace_back("next to none of its pixels hold data");
+    const int spread = spread_of(image);
+    if (spread < 0) {
+      info_.warnings = {"next to none of its pixels hold data"};
+    } else if (spread > 0 && spread < kLeastSpread && !info_.rendering.empty()) {
+      info_.warnings = {
+          fmt::format("it is nearly flat as shown ({}); --range sets the values of black and white",
+                      info_.rendering)};
     }
     return image;
   }

@@ -11,9 +11,9 @@ namespace {
 using Knot = ToneCurve::Knot;
 
 // Reflectance times 10,000, 11- and 12-bit counts, and Landsat's counts from 7,000 up.
-constexpr Knot kColour[] = {{-2000, 4},   {0, 16},      {100, 36},   {300, 60},
-                            {1000, 108},  {2000, 142},  {3500, 166}, {7000, 182},
-                            {12000, 216}, {20000, 236}, {65535, 252}};
+constexpr Knot kColour[] = {{-2000, 4},   {0, 12},      {100, 26},   {300, 46},
+                            {1000, 88},   {2000, 118},  {3500, 138}, {7000, 152},
+                            {12000, 200}, {20000, 230}, {65535, 252}};
 
 // The same, and elevations in metres, and hundredths of a kelvin.
 constexpr Knot kGreyIntegers[] = {{-11000, 4},  {-100, 20},   {0, 28},      {100, 48},
