@@ -15,26 +15,33 @@ HWY_BEFORE_NAMESPACE();
 namespace quadrat::features::HWY_NAMESPACE {
 namespace {
 
-// The mean of the rows from `first` on, under the weights `taps`.
-void blend_rows(const Plane& plane, int first, std::span<const float> taps, float* to) {
-  const int width = plane.width();
-  const float* top = plane.row(first);
-  const auto blend = [&](int x, const auto& load_row) HWY_ATTR {
-    const float* from = top + x;
-    Vector mean = all(0);
-    for (const float tap : taps) {
-      mean = hn::MulAdd(all(tap), load_row(from), mean);
-      from += width;
+// Several vectors at a time share the cost of the loop over the taps.
+template <int kVectors>
+HWY_INLINE void blend_vectors(const float* from, int stride, std::span<const float> taps,
+                              float* to) {
+  Vector means[kVectors];
+  for (Vector& mean : means) mean = all(0);
+  for (const float tap : taps) {
+    for (int i = 0; i < kVectors; ++i) {
+      means[i] = hn::MulAdd(all(tap), load(from + i * kLanes), means[i]);
     }
-    return mean;
-  };
-  int x = 0;
-  for (; x + kLanes <= width; x += kLanes) store(blend(x, load), to + x);
-  if (x < width) {
-    const auto load_rest = [&](const float* from)
-                               HWY_ATTR { return hn::LoadN(kFloats, from, width - x); };
-    store_first(width - x, blend(x, load_rest), to + x);
+    from += stride;
   }
+  for (int i = 0; i < kVectors; ++i) store(means[i], to + i * kLanes);
+}
+
+// The mean of the rows that start at `from`, under the weights `taps`.
+void blend_rows(const float* from, int width, std::span<const float> taps, float* to) {
+  int x = 0;
+  for (; x + 4 * kLanes <= width; x += 4 * kLanes) blend_vectors<4>(from + x, width, taps, to + x);
+  for (; x + kLanes <= width; x += kLanes) blend_vectors<1>(from + x, width, taps, to + x);
+  if (x == width) return;
+  Vector mean = all(0);
+  for (const float tap : taps) {
+    mean = hn::MulAdd(all(tap), hn::LoadN(kFloats, from + x, width - x), mean);
+    from += width;
+  }
+  store_first(width - x, mean, to + x);
 }
 
 // Resamples the columns and turns them into rows, so that doing it twice resizes a plane.
@@ -42,7 +49,7 @@ Plane resized_and_turned(const Plane& plane, const Resampling& resampling) {
   const int height = resampling.size();
   Plane blended(Size{plane.width(), height});
   for (int y = 0; y < height; ++y) {
-    blend_rows(plane, resampling.first(y), resampling.taps(y), blended.row(y));
+    blend_rows(plane.row(resampling.first(y)), plane.width(), resampling.taps(y), blended.row(y));
   }
   Plane turned(Size{height, plane.width()});
   transpose(blended, [&](int x) { return turned.row(x); });

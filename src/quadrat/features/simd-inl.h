@@ -9,6 +9,8 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
+
 #include "quadrat/features/plane.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -101,30 +103,36 @@ HWY_INLINE Neighbours differences(const Plane& plane, const Plane& coverage, int
           step.up * hn::Min(covered, other.up), step.down * hn::Min(covered, other.down)};
 }
 
+HWY_INLINE void transpose_4x4(const float* from, int stride, float* const (&rows)[4], int column) {
+  const hn::FixedTag<float, 4> four;
+  const auto a = hn::LoadU(four, from);
+  const auto b = hn::LoadU(four, from + stride);
+  const auto c = hn::LoadU(four, from + 2 * stride);
+  const auto d = hn::LoadU(four, from + 3 * stride);
+  const auto left_ac = hn::InterleaveLower(four, a, c);
+  const auto left_bd = hn::InterleaveLower(four, b, d);
+  const auto right_ac = hn::InterleaveUpper(four, a, c);
+  const auto right_bd = hn::InterleaveUpper(four, b, d);
+  hn::StoreU(hn::InterleaveLower(four, left_ac, left_bd), four, rows[0] + column);
+  hn::StoreU(hn::InterleaveUpper(four, left_ac, left_bd), four, rows[1] + column);
+  hn::StoreU(hn::InterleaveLower(four, right_ac, right_bd), four, rows[2] + column);
+  hn::StoreU(hn::InterleaveUpper(four, right_ac, right_bd), four, rows[3] + column);
+}
+
 // Writes column x of `from` to row_for(x).
 template <class RowFor>
 HWY_INLINE void transpose(const Plane& from, const RowFor& row_for) {
-  const hn::FixedTag<float, 4> four;
+  constexpr int kBand = 16;  // rows at a time: few enough to stay cached, and a whole line to write
+  const float* values = from.data();
   const int width = from.width();
   const int height = from.height();
   const int whole_width = width / 4 * 4;
   const int whole_height = height / 4 * 4;
-  for (int x = 0; x < whole_width; x += 4) {
-    float* to[] = {row_for(x), row_for(x + 1), row_for(x + 2), row_for(x + 3)};
-    const float* block = from.data() + x;
-    for (int y = 0; y < whole_height; y += 4, block += 4 * width) {
-      const auto a = hn::LoadU(four, block);
-      const auto b = hn::LoadU(four, block + width);
-      const auto c = hn::LoadU(four, block + 2 * width);
-      const auto d = hn::LoadU(four, block + 3 * width);
-      const auto left_ac = hn::InterleaveLower(four, a, c);
-      const auto left_bd = hn::InterleaveLower(four, b, d);
-      const auto right_ac = hn::InterleaveUpper(four, a, c);
-      const auto right_bd = hn::InterleaveUpper(four, b, d);
-      hn::StoreU(hn::InterleaveLower(four, left_ac, left_bd), four, to[0] + y);
-      hn::StoreU(hn::InterleaveUpper(four, left_ac, left_bd), four, to[1] + y);
-      hn::StoreU(hn::InterleaveLower(four, right_ac, right_bd), four, to[2] + y);
-      hn::StoreU(hn::InterleaveUpper(four, right_ac, right_bd), four, to[3] + y);
+  for (int top = 0; top < whole_height; top += kBand) {
+    const int bottom = std::min(top + kBand, whole_height);
+    for (int x = 0; x < whole_width; x += 4) {
+      float* const rows[] = {row_for(x), row_for(x + 1), row_for(x + 2), row_for(x + 3)};
+      for (int y = top; y < bottom; y += 4) transpose_4x4(values + y * width + x, width, rows, y);
     }
   }
   if (whole_width == width && whole_height == height) return;
