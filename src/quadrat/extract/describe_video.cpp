@@ -10,7 +10,7 @@ namespace quadrat::extract {
 namespace {
 
 // How far a frame's vector may lie from its key frame's. Unrelated pictures are about 1 apart.
-constexpr float kCoverRadius = 0.3F;
+constexpr float kCoverRadius = 0.25F;
 
 // A frame of video, of which a reduced copy may be at hand, and may be all that is.
 class FrameSource : public media::PixelSource {

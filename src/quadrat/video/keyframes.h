@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <optional>
 #include <vector>
@@ -14,8 +15,8 @@ struct Candidate {
   double since = 0;  // from when on the video looks more like this than like the candidate before
   bool poor = false;
   Glimpse glimpse;
+  std::vector<float> vector;  // frames look alike if theirs are within a distance of 1
   Image preview;
-  std::vector<float> vector;
   std::optional<Picture> picture;  // only if the caller wants more than the preview
 };
 
@@ -28,13 +29,13 @@ struct Stretch {
 
 // Covers a shot with few key frames: the transform T3 of Guldogan, Gabbouj and Guldogan, "Visual
 // Media Retrieval Using Transform-Based Layered Query Scheme", which leaves the method open.
-// A stretch grows for as long as one of its frames is within a distance of 1 of all the others;
-// its key frame is the one whose farthest is nearest. Memory is bounded.
+//
+// A stretch grows for as long as one of its frames, its key frame, looks like all the others and
+// shows the same ground. Unless the camera has turned to something else, it lasts at least six
+// seconds, so that a busy scene before a fixed camera does not flood the collection.
 class KeyframeChooser {
  public:
-  using Distance = std::function<float(const Candidate&, const Candidate&)>;
-
-  KeyframeChooser(Distance distance, std::function<void(Stretch)> on_stretch);
+  explicit KeyframeChooser(std::function<void(const Stretch&)> on_stretch);
 
   // Candidates come in order of time. A poor one is chosen only if its shot has no other.
   void add(Candidate candidate);
@@ -43,18 +44,13 @@ class KeyframeChooser {
   bool end_shot(double time);
 
  private:
-  struct Member {
-    Candidate candidate;
-    float reach = 0;  // the distance to the farthest frame of the stretch
-    float step = 0;   // the distance to the member before
-  };
-
   void end_stretch(double time);
+  std::size_t choose_key() const;
   void drop_most_redundant();
 
-  Distance distance_;
-  std::function<void(Stretch)> on_stretch_;
-  std::vector<Member> members_;
+  std::function<void(const Stretch&)> on_stretch_;
+  std::vector<Candidate> members_;              // a bounded sample of the open stretch
+  std::deque<std::vector<float>> recent_keys_;  // of this shot
   std::optional<Candidate> best_poor_;
   double start_ = 0;
 };

@@ -10,13 +10,20 @@ namespace quadrat::video {
 namespace {
 
 // Novelties.
-constexpr float kLeastCut = 0.25F;
+constexpr float kLeastCut = 0.33F;
 constexpr float kCutMargin = 0.13F;  // above the usual novelty nearby
 constexpr float kSureCut = 0.7F;     // whatever is usual
-constexpr float kLeastDissolve = 0.42F;
+constexpr float kUnrelated = 0.42F;  // between frames that are not neighbours
+
+// Grey levels.
+constexpr float kUnchanged = 0.5F;
+constexpr float kLeastCutStep = 3;
+constexpr float kLeastFlashStep = 12;
+constexpr float kFaintContrast = 12;
 
 // Seconds.
 constexpr double kHorizon = 2;  // how far the window reaches to each side of the frame being judged
+constexpr double kShortestShot = 0.1;
 constexpr double kLongestFlash = 0.3;
 constexpr double kFadeStep = 0.25;
 constexpr double kDissolveRadii[] = {0.15, 0.3, 0.55, 1};
@@ -26,14 +33,15 @@ constexpr int kNeighbours = 5;  // samples on each side that say what novelty is
 }  // namespace
 
 bool ShotDetector::push(double time, const Glimpse& glimpse) {
-  constexpr float kUnchanged = 0.5F;  // grey levels; spares the search for motion
-  float change = 0;
+  Sample sample{.time = time, .glimpse = glimpse};
   float change_before = 0;
-  if (!window_.empty() && difference(window_.back().glimpse, glimpse) > kUnchanged) {
-    change = novelty(window_.back().glimpse, glimpse);
+  if (!window_.empty()) {
+    sample.step = difference(window_.back().glimpse, glimpse);
+    if (sample.step > kUnchanged) sample.novelty = novelty(window_.back().glimpse, glimpse);
     change_before = window_.back().novelty;
   }
-  window_.push_back({.time = time, .glimpse = glimpse, .novelty = change});
+  const float change = sample.novelty;
+  window_.push_back(sample);
   while (has_future(next_to_unmix_, kHorizon / 2)) look_for_dissolve(next_to_unmix_++);
   return change > kSureCut || (change > kLeastCut && change > change_before + kCutMargin / 2);
 }
@@ -78,10 +86,15 @@ void ShotDetector::look_for_dissolve(int i) {
     const Glimpse& after = window_[last].glimpse;
     if (before.is_blank() || after.is_blank()) continue;
     const auto [share, residual, energy] = as_mixture(middle.glimpse, before, after);
-    if (std::abs(share - 0.5F) > 0.15F || residual + energy > 1.1F) continue;
-    const float change = novelty(before, after);
-    if (change < kLeastDissolve) continue;
-    middle.dissolve = std::max(middle.dissolve, 1 - residual - std::abs(share - 0.5F));
+    // Motion raises the residual, but only mixing weakens the edges.
+    if (std::abs(share - 0.5F) > 0.25F || residual > 0.6F || residual + energy > 1.15F) continue;
+    const auto steps =
+        std::ranges::subrange(window_.begin() + first + 1, window_.begin() + last + 1);
+    const float largest_step = std::ranges::max_element(steps, {}, &Sample::step)->step;
+    if (largest_step > 0.5F * difference(before, after) || novelty(before, after) < kUnrelated) {
+      continue;
+    }
+    middle.dissolve = std::max(middle.dissolve, 2 - residual - energy - std::abs(share - 0.5F));
     for (int j = first + 1; j < last; ++j) {
       const float mixed = as_mixture(window_[j].glimpse, before, after).share;
       window_[j].mixed |= std::abs(mixed - 0.5F) < 0.35F;
@@ -113,16 +126,21 @@ bool ShotDetector::stands_out(float novelty, int i) const {
 // The sample at which the picture before sample `i` comes back; 0 if it does not come back soon.
 int ShotDetector::end_of_flash(int i) const {
   const Glimpse& before = window_[i - 1].glimpse;
-  const float jump = difference(before, window_[i].glimpse);
+  const float motion = window_[i - 1].step;
   for (int j = i + 1; j < count() && window_[j].time - window_[i].time <= kLongestFlash; ++j) {
     const Glimpse& later = window_[j].glimpse;
-    if (difference(before, later) < 0.5F * jump && novelty(before, later) < kSureCut) return j;
+    const float left = difference(before, later);
+    if (left > 0.5F * window_[i].step + 0.5F * motion) continue;
+    if (left < 2 * motion || novelty(before, later) < kUnrelated) return j;
   }
   return 0;
 }
 
 bool ShotDetector::is_cut(int i) const {
-  return !window_[i].mixed && !window_[i - 1].mixed && stands_out(window_[i].novelty, i);
+  const Sample& sample = window_[i];
+  if (sample.mixed || window_[i - 1].mixed || sample.time - shot_start_ < kShortestShot)
+    return false;
+  return sample.step > kLeastCutStep && stands_out(sample.novelty, i);
 }
 
 bool ShotDetector::is_brightening(int i) const {
@@ -136,25 +154,26 @@ bool ShotDetector::is_fading_out(int i) const {
     if (window_[j].glimpse.is_blank()) return true;
   }
   return finished_ && contrast(count() - 1) < 0.25F * contrast(i) &&
-         novelty(window_[i].glimpse, window_[std::max(i, count() - 2)].glimpse) < kLeastDissolve;
+         novelty(window_[i].glimpse, window_[std::max(i, count() - 2)].glimpse) < kUnrelated;
 }
 
 // Whether the picture that starts to appear at sample `i` is another than the one that vanished.
 bool ShotDetector::differs_across_blank(int i) const {
   if (!last_clear_) return false;
-  const bool brief = window_[i].time - last_clear_->time <= kLongestFlash + 0.1;
+
   int clear = i;
-  while (!brief && is_brightening(clear)) ++clear;
-  const float change = novelty(last_clear_->glimpse, window_[clear].glimpse);
-  return brief ? change > kLeastDissolve && stands_out(change, i) : change > kLeastCut;
+  while (is_brightening(clear)) ++clear;
+  // Footage that is almost blank slips in and out of being so.
+  if (std::max(contrast(clear), last_clear_->glimpse.contrast()) < kFaintContrast / 2 &&
+      difference(last_clear_->glimpse, window_[clear].glimpse) < kLeastFlashStep)
+    return false;
+  return novelty(last_clear_->glimpse, window_[clear].glimpse) > kLeastCut;
 }
 
 Verdict ShotDetector::judge(int i) {
-  constexpr float kLeastFlash = 12;  // grey levels
   const Sample& sample = window_[i];
   Verdict verdict{.time = sample.time, .poor = true};
-  if (i > 0 && sample.time > flash_until_ &&
-      difference(window_[i - 1].glimpse, sample.glimpse) > kLeastFlash) {
+  if (i > 0 && sample.time > flash_until_ && sample.step > kLeastFlashStep) {
     if (const int end = end_of_flash(i)) flash_until_ = window_[end].time;
   }
   if (sample.time < flash_until_) return verdict;
@@ -168,8 +187,8 @@ Verdict ShotDetector::judge(int i) {
     verdict.starts_shot = differs_across_blank(i);
   } else if (i > 0 && sample.time > flash_until_) {
     const bool faint =
-        (fading_in_ && contrast(i - 1) < 0.6F * contrast(i) && contrast(i - 1) < 12) ||
-        (fading_out && contrast(i) < 12);
+        (fading_in_ && contrast(i - 1) < 0.6F * contrast(i) && contrast(i - 1) < kFaintContrast) ||
+        (fading_out && contrast(i) < kFaintContrast);
     verdict.starts_shot = (!faint && is_cut(i)) || is_dissolve(i);
     if (verdict.starts_shot) fading_in_ = false;
   }

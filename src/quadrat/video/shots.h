@@ -36,7 +36,8 @@ class ShotDetector {
   struct Sample {
     double time = 0;
     Glimpse glimpse;
-    float novelty = 0;   // since the sample before
+    float step = 0;      // the difference from the sample before
+    float novelty = 0;   // likewise
     float dissolve = 0;  // how clearly this is the middle of one; 0 if it is not
     bool mixed = false;
   };

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cmath>
 #include <deque>
 #include <utility>
 
@@ -20,61 +19,51 @@ constexpr double kShortInterval = 0.23;
 constexpr double kLongInterval = 2;
 constexpr float kVisibleChange = 1.5F;  // grey levels
 
-constexpr float kLargestDisplacement = 0.62F;
-
-// The vector notices what enters the scene. It is made not to notice that the camera has moved on
-// over similar ground, which the displacement does.
-float distance(const Candidate& a, const Candidate& b) {
-  float squared = 0;
-  for (std::size_t i = 0; i < a.vector.size(); ++i) {
-    squared += (a.vector[i] - b.vector[i]) * (a.vector[i] - b.vector[i]);
-  }
-  return std::max(std::sqrt(squared), displacement(a.glimpse, b.glimpse) / kLargestDisplacement);
-}
-
 // Holds candidates until the shot detector has judged their frames, then hands them to the chooser.
 class Summariser {
  public:
   explicit Summariser(const SummaryOptions& options)
-      : options_(options), chooser_(distance, [this](const Stretch& stretch) { keep(stretch); }) {}
+      : options_(options), chooser_([this](const Stretch& stretch) {
+          keyframes_.push_back(stretch.key.time);
+          options_.on_keyframe(stretch);
+        }) {}
 
   void add(const Picture& picture) {
-    if (last_time_ && (picture.damaged || picture.time < *last_time_ + kShortestStep)) return;
+    const bool is_first = !latest_;
+    if (!is_first && (picture.damaged || picture.time < latest_->time + kShortestStep)) return;
+    latest_ = picture;
+    passed_.push_back(picture.time);
     const Glimpse glimpse = picture.glimpse();
     const bool after_cut = detector_.push(picture.time, glimpse);
     const double waited = picture.time - nominated_time_;
-    if (!last_time_ || after_cut || waited >= kLongInterval ||
+    if (is_first || after_cut || waited >= kLongInterval ||
         (waited >= kShortInterval && difference(glimpse, nominated_) >= kVisibleChange)) {
       nominate(picture, glimpse);
     }
-    last_time_ = picture.time;
     settle();
   }
 
   std::vector<Shot> finish(double duration) {
+    if (!passed_.empty()) nominate(*latest_, latest_->glimpse());  // so that the last shot has one
     detector_.finish();
     settle();
-    if (!end_shot(duration)) shots_.back().end = duration;
-    release_last(duration);
+    end_shot(duration);
     return std::move(shots_);
   }
 
  private:
   void nominate(const Picture& picture, const Glimpse& glimpse) {
-    // Midway to the candidate before, unless this frame is the first since then.
-    const double step = picture.time - last_time_.value_or(0);
-    const double gap = std::min(picture.time - nominated_time_, kShortInterval + step);
     Candidate candidate{
         .time = picture.time,
-        .since = std::round(1000 * (picture.time - std::max(0.0, gap - step) / 2)) / 1000,
+        .since = *std::ranges::lower_bound(passed_, picture.time - kShortInterval / 2),
         .poor = picture.damaged,
         .glimpse = glimpse,
         .preview = picture.image(fit_within(picture.size(), options_.preview_side))};
-    candidate.since = std::min(candidate.since, picture.time);
     if (options_.keep_pictures) candidate.picture = picture;
     waiting_.push_back(std::move(candidate));
     nominated_ = glimpse;
     nominated_time_ = picture.time;
+    passed_.clear();
   }
 
   void settle() {
@@ -90,34 +79,20 @@ class Summariser {
   }
 
   // A shot too brief to have had a candidate joins the next one.
-  bool end_shot(double time) {
-    if (!chooser_.end_shot(time)) return false;
+  void end_shot(double time) {
+    if (!chooser_.end_shot(time)) return;
     shots_.push_back({shots_.empty() ? 0 : shots_.back().end, time, std::exchange(keyframes_, {})});
-    return true;
-  }
-
-  // The latest stretch is held back, since it must reach the end of the video.
-  void keep(const Stretch& stretch) {
-    release_last(stretch.start);
-    keyframes_.push_back(stretch.key.time);
-    last_stretch_ = stretch;
-  }
-
-  void release_last(double end) {
-    if (!last_stretch_) return;
-    last_stretch_->end = end;
-    options_.on_keyframe(*last_stretch_);
   }
 
   const SummaryOptions& options_;
   ShotDetector detector_;
   KeyframeChooser chooser_;
-  std::optional<double> last_time_;
+  std::optional<Picture> latest_;
   Glimpse nominated_;
   double nominated_time_ = 0;
+  std::vector<double> passed_;  // the times of the frames since that one
   std::deque<Candidate> waiting_;
-  std::optional<Stretch> last_stretch_;
-  std::vector<double> keyframes_;
+  std::vector<double> keyframes_;  // of the open shot
   std::vector<Shot> shots_;
 };
 
