@@ -337,7 +337,7 @@ HWY_INLINE std::size_t add_projections(const Step& step, float radius, LeafState
       sums[part] = hn::LoadU(d, &state.sums[at]);
       for (std::size_t row = 0; row < kDirections; ++row) {
         const auto along = hn::LoadU(d, &totals.own[row][at]) + hn::Set(d, totals.common[row]);
-        const auto gap = hn::ZeroIfNegative(hn::Abs(along) - hn::Set(d, totals.slack[row]));
+        const auto gap = hn::Max(hn::Abs(along) - hn::Set(d, totals.slack[row]), hn::Zero(d));
         sums[part] = hn::MulAdd(gap, gap, sums[part]);
       }
     }
@@ -348,7 +348,7 @@ HWY_INLINE std::size_t add_projections(const Step& step, float radius, LeafState
 
 template <int kBits>
 std::size_t run_step_with(const Step& step, float radius, std::vector<LeafState*>& leaves) {
-  const std::size_t ahead = step.operands.front().axes <= 16 ? 3 : 1;
+  const std::size_t ahead = step.operands.front().axes <= 16 ? 3 : 1;  // about a miss's time
   for (std::size_t i = 0; i < std::min(ahead, leaves.size()); ++i) {
     Prefetcher<kBits>(step.operands.front(), *leaves[i], true).finish();
   }

@@ -93,7 +93,7 @@ BoxDistances measure_boxes(const BoxTest& test, const Node& node) {
         along = hn::MulAdd(entry, offsets[axis], along);
         width = hn::MulAdd(hn::Abs(entry), spreads[axis], width);
       }
-      const auto gap = hn::ZeroIfNegative(hn::Abs(along) - width);
+      const auto gap = hn::Max(hn::Abs(along) - width, hn::Zero(d));
       nearest = hn::MulAdd(gap, gap, nearest);
       centre = hn::MulAdd(along, along, centre);
     }

@@ -122,8 +122,12 @@ class Planner {
   // Rotating a block keeps its distances, so principal coordinates need only their block's weight.
   void plan_aligned(std::span<const double> weights, Plan& plan) const {
     std::vector<double> factors;
-    for (const auto block : layout_.axis_blocks)
-      factors.push_back(std::sqrt(weights[block]) / unit_);
+    std::vector<std::size_t> taken(weights.size());
+    for (const std::uint32_t block : layout_.axis_blocks) {
+      const bool wanted = !query_.options().first_layer_only ||
+                          taken[block]++ < Space::first_layer_axes(space_.blocks[block]);
+      factors.push_back(wanted ? std::sqrt(weights[block]) / unit_ : 0);
+    }
     const Differences differences = principal_differences(factors);
     const double longest = std::ranges::max(differences, {}, &Difference::reach).reach();
     if (!(longest <= kLargestLength)) return;

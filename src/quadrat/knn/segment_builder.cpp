@@ -1,5 +1,3 @@
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -7,6 +5,7 @@
 #include <new>
 #include <random>
 
+#include "quadrat/knn/huge_pages.h"
 #include "quadrat/knn/kd_order.h"
 #include "quadrat/knn/kernels.h"
 #include "quadrat/knn/linear_algebra.h"
@@ -18,16 +17,12 @@ namespace {
 
 constexpr std::size_t kSamples = 8192;
 
-// Zeroed. Large blocks ask for huge pages, since a search hops all over them.
-std::shared_ptr<std::byte> allocate(std::size_t bytes) {
-  constexpr std::size_t kHugePage = 2 << 20;
-  const std::align_val_t alignment{bytes < kHugePage ? kLineBytes : kHugePage};
-  auto* data = static_cast<std::byte*>(operator new(bytes, alignment));
-#ifdef MADV_HUGEPAGE
-  if (bytes >= kHugePage) madvise(data, bytes, MADV_HUGEPAGE);
-#endif
+std::shared_ptr<std::byte> allocate_zeros(std::size_t bytes) {
+  static constexpr std::align_val_t kAlignment{kLineBytes};
+  auto* data = static_cast<std::byte*>(operator new(bytes, kAlignment));
+  prefer_huge_pages(data, bytes);
   std::memset(data, 0, bytes);
-  return {data, [alignment](std::byte* block) { operator delete(block, alignment); }};
+  return {data, [](std::byte* block) { operator delete(block, kAlignment); }};
 }
 
 // One row from each of several equal runs, at a varying place so that no period in the data shows.
@@ -263,7 +258,7 @@ Segment build_segment(const Space& space, const VectorStore& store, Run ids, int
   std::ranges::transform(axes, axis_blocks.begin(), &Axis::block);
 
   Layout layout(space, ids, std::move(axis_blocks));
-  std::shared_ptr<std::byte> data = allocate(layout.bytes);
+  std::shared_ptr<std::byte> data = allocate_zeros(layout.bytes);
   Builder builder(space, store, layout, data.get());
   builder.write_frame(sample, axes);
   builder.write_codes(threads, monitor);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <queue>
 
+#include "quadrat/knn/leaf_queue.h"
 #include "quadrat/knn/monitored_for.h"
 #include "quadrat/knn/plan.h"
 
@@ -12,57 +12,6 @@ namespace quadrat::knn {
 namespace {
 
 constexpr std::size_t kMaxBatch = 32;  // leaves that go through the layers together
-
-// Hands out the leaves whose boxes reach within a limit, the most promising first.
-class LeafQueue {
- public:
-  // Of `parts` threads, each takes its own share of the leaves' parents.
-  LeafQueue(const Segment& segment, const BoxTest& test, std::size_t part, std::size_t parts)
-      : segment_(segment), test_(test), part_(part), parts_(parts) {
-    queue_.push({.level = static_cast<std::uint32_t>(segment.layout.tree.size())});
-  }
-
-  std::optional<std::uint32_t> next(float limit, LayerStats& stats) {
-    while (!queue_.empty()) {
-      const Entry entry = queue_.top();
-      queue_.pop();
-      if (entry.nearest > limit * limit) continue;
-      if (entry.level == 0) return entry.index;
-      if (entry.level > 1 || entry.index % parts_ == part_) expand(entry, limit, stats);
-    }
-    return std::nullopt;
-  }
-
- private:
-  struct Entry {
-    float rank = 0;
-    float nearest = 0;
-    std::uint32_t level = 0;  // 0 for a leaf
-    std::uint32_t index = 0;
-
-    bool operator<(const Entry& other) const { return rank > other.rank; }
-  };
-
-  void expand(const Entry& parent, float limit, LayerStats& stats) {
-    const Layout& layout = segment_.layout;
-    const std::uint32_t level = parent.level - 1;
-    const BoxDistances boxes = measure_boxes(test_, segment_[layout.tree[level]][parent.index]);
-    stats.bytes_read += sizeof(Node);
-    const std::size_t count = level == 0 ? layout.leaf_count() : layout.tree[level - 1].count;
-    for (std::uint32_t i = 0; i < kFanout; ++i) {
-      const std::uint32_t index = parent.index * kFanout + i;
-      if (index >= count || boxes.nearest[i] > limit * limit) continue;
-      const float rank = level == 0 ? boxes.centre[i] : boxes.nearest[i];
-      queue_.push({rank, boxes.nearest[i], level, index});
-    }
-  }
-
-  const Segment& segment_;
-  const BoxTest& test_;
-  std::size_t part_;
-  std::size_t parts_;
-  std::priority_queue<Entry> queue_;
-};
 
 std::size_t live_count(const LeafState& state) {
   std::size_t count = 0;
@@ -93,6 +42,26 @@ void restart(LeafState& state) {
   state.sums.fill(0);
   state.error2 = 0;
 }
+
+// Tries something ever more rarely while it keeps failing.
+class Backoff {
+ public:
+  bool due() {
+    if (wait_ == 0) return true;
+    --wait_;
+    return false;
+  }
+
+  void report(bool succeeded) {
+    constexpr int kMostFailures = 6;
+    failures_ = succeeded ? 0 : std::min(failures_ + 1, kMostFailures);
+    wait_ = (1 << failures_) / 4;
+  }
+
+ private:
+  int failures_ = 0;
+  int wait_ = 0;
+};
 
 // One thread's search of one segment.
 class Searcher {
@@ -160,17 +129,13 @@ class Searcher {
     return !batch_.empty();
   }
 
-  // On data without structure the principal layer saves less than it reads. It is then left out,
-  // and tried again now and then.
   bool principal_pays() {
-    constexpr std::size_t kEvery = 8;
     if (plan_.principal.steps.empty()) return false;
-    if (estimates_) return true;
-    if (std::isinf(query_.radius())) return false;
-    return ++batches_ <= kEvery || batches_ % kEvery == 0 || profit_ > 0;
+    return estimates_ || (!std::isinf(query_.radius()) && backoff_.due());
   }
 
   void run_principal() {
+    const bool full_batch = batch_.size() == kMaxBatch;
     const double cost_without = static_cast<double>(batch_.size()) * plain_cost(kLeafGroups);
     const std::size_t bytes = run_steps(plan_.principal, tally_.principal);
     drop_disallowed();
@@ -191,7 +156,7 @@ class Searcher {
       batch_vectors_ -= count;
       return true;
     });
-    profit_ = profit_ / 2 + cost_without - cost;
+    if (full_batch) backoff_.report(cost < cost_without);
   }
 
   double plain_cost(std::size_t groups) const {
@@ -275,8 +240,8 @@ class Searcher {
   double visit_cost_;
   double leaf_cost_ = 0;
   double group_cost_ = 0;
-  double profit_ = 0;
-  std::size_t batches_ = 0;
+
+  Backoff backoff_;  // on data without structure, the principal layer saves less than it reads
 
   std::array<LeafState, kMaxBatch> states_;
   std::vector<LeafState*> batch_;

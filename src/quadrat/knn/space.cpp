@@ -13,6 +13,9 @@ namespace {
 constexpr int kDefaultBits = 8;
 constexpr std::size_t kMaxBlock = 1024;  // finding a block's axes takes cubic time
 
+// Blocks this long are mostly neural embeddings, whose variance is spread over many axes.
+constexpr std::size_t kLongBlock = 256;
+
 void check_dim(std::size_t dim) {
   if (dim == 0 || dim > kMaxDim) {
     throw UsageError("vectors: expected 1 to {} dimensions, not {}", kMaxDim, dim);
@@ -59,8 +62,12 @@ Space::Space(std::size_t dim, int bits, std::span<const int> block_sizes,
   for (const double weight : this->typical_weights) scales.push_back(std::sqrt(weight));
 }
 
-std::size_t Space::axis_count(const Run& block) {
+std::size_t Space::first_layer_axes(const Run& block) {
   return std::min(block.size, round_up(divide_up(block.size, 4), 4));
+}
+
+std::size_t Space::axis_count(const Run& block) {
+  return first_layer_axes(block) * (block.size < kLongBlock ? 1 : 2);
 }
 
 std::size_t Space::axis_count() const {

@@ -30,6 +30,9 @@ struct Space {
   Space(std::size_t dim, int bits, std::span<const int> block_sizes,
         std::span<const float> typical_weights);
 
+  // About a quarter of its dimensions.
+  static std::size_t first_layer_axes(const Run& block);
+
   // How many principal axes a block has, and all of them together.
   static std::size_t axis_count(const Run& block);
   std::size_t axis_count() const;

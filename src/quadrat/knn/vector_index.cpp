@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "quadrat/base/error.h"
+#include "quadrat/knn/huge_pages.h"
 #include "quadrat/knn/index_file.h"
 #include "quadrat/knn/monitored_for.h"
 #include "quadrat/knn/query.h"
@@ -50,7 +51,11 @@ VectorIndex::~VectorIndex() = default;
 
 VectorIndex VectorIndex::build(std::span<const float> vectors, std::size_t dim,
                                const BuildOptions& options, const Monitor& monitor) {
-  return build(std::vector(vectors.begin(), vectors.end()), dim, options, monitor);
+  std::vector<float> copy;
+  copy.reserve(vectors.size());
+  prefer_huge_pages(copy.data(), vectors.size_bytes());
+  copy.assign(vectors.begin(), vectors.end());
+  return build(std::move(copy), dim, options, monitor);
 }
 
 VectorIndex VectorIndex::build(std::vector<float>&& vectors, std::size_t dim,
