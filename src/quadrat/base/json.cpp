@@ -17,6 +17,18 @@ void make_utf8(Json& json) {
 
 }  // namespace
 
+Json pack_vectors(const Vectors& vectors) {
+  Json json = Json::object();
+  for (const auto& [extractor, values] : vectors) json[extractor] = pack(values);
+  return json;
+}
+
+Vectors unpack_vectors(const Json& json) {
+  Vectors vectors;
+  for (const auto& [extractor, values] : json.items()) vectors[extractor] = unpack<float>(values);
+  return vectors;
+}
+
 void to_json(Json& json, const Size& value) { json = {value.width, value.height}; }
 void from_json(const Json& json, Size& value) { value = {json.at(0), json.at(1)}; }
 
@@ -51,15 +63,12 @@ void to_json(Json& json, const Frame& value) {
           {"start", value.start},
           {"end", value.end},
           {"thumbnail", pack(value.thumbnail)},
-          {"vectors", Json::object()}};
-  for (const auto& [extractor, vector] : value.vectors) json["vectors"][extractor] = pack(vector);
+          {"vectors", pack_vectors(value.vectors)}};
 }
 
 void from_json(const Json& json, Frame& value) {
-  value = {json.at("time"), json.at("start"), json.at("end"), json.at("thumbnail").get_binary()};
-  for (const auto& [extractor, vector] : json.at("vectors").items()) {
-    value.vectors[extractor] = unpack<float>(vector);
-  }
+  value = {json.at("time"), json.at("start"), json.at("end"), json.at("thumbnail").get_binary(),
+           unpack_vectors(json.at("vectors"))};
 }
 
 void to_json(Json& json, const TileRun& value) {

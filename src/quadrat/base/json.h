@@ -26,6 +26,9 @@ std::vector<T> unpack(const Json& json) {
   return values;
 }
 
+Json pack_vectors(const Vectors& vectors);
+Vectors unpack_vectors(const Json& json);
+
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
 // Out of line, so that each is compiled once.
 #define QUADRAT_DECLARE_JSON(Type)             \

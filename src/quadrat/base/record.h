@@ -36,6 +36,9 @@ struct Extractor {
   bool operator==(const Extractor&) const = default;
 };
 
+// By extractor id: the vectors of one or more items, one after another.
+using Vectors = std::map<std::string, std::vector<float>>;
+
 enum class Kind { picture, video };
 
 // Times are seconds from the first frame.
@@ -62,8 +65,8 @@ struct Frame {
   double time = 0;
   double start = 0;  // the stretch of video that the frame stands for
   double end = 0;
-  Bytes thumbnail;                                    // JPEG
-  std::map<std::string, std::vector<float>> vectors;  // by extractor id
+  Bytes thumbnail;  // JPEG
+  Vectors vectors;
 };
 
 // Some tiles of one frame, by one extractor. A large raster comes as many runs.

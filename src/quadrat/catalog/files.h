@@ -15,6 +15,8 @@ using FileId = std::int64_t;
 
 // While it stays the same, a file is not read again.
 struct Stamp {
+  static constexpr std::int64_t kPerSecond = 1'000'000'000;
+
   std::int64_t size = 0;
   std::int64_t modified = 0;  // nanoseconds from 1970
 

@@ -26,10 +26,7 @@ Mark mark_from(const Rows& rows) {
   const auto pixels = [&](int column) { return static_cast<int>(rows.integer(column)); };
   if (!rows.is_null(5)) mark.address.region = {pixels(5), pixels(6), pixels(7), pixels(8)};
   mark.relevance = rows.real(9);
-  const Json vectors = rows.cbor(10);
-  for (const auto& [extractor, vector] : vectors.items()) {
-    mark.vectors[extractor] = unpack<float>(vector);
-  }
+  mark.vectors = unpack_vectors(rows.cbor(10));
   return mark;
 }
 
@@ -60,9 +57,7 @@ std::vector<Mark> read_marks(Database& database, MarkOwner owner, const std::str
 }
 
 void add_mark(Database& database, MarkOwner owner, const Mark& mark) {
-  Json vectors = Json::object();
-  for (const auto& [extractor, vector] : mark.vectors) vectors[extractor] = pack(vector);
-  const Bytes packed = Json::to_cbor(vectors);
+  const Bytes packed = Json::to_cbor(pack_vectors(mark.vectors));
   auto values = owner_and_place(owner, mark);
   values.insert(values.end(), {mark.name, mark.address.path, mark.relevance, Blob(packed)});
   database.execute(

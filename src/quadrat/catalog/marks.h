@@ -3,11 +3,11 @@
 // What a person said about an item. Marks belong to content, so they outlive a move and a vanished
 // file; only `forget` drops them.
 
-#include <map>
 #include <string>
 #include <vector>
 
 #include "quadrat/base/address.h"
+#include "quadrat/base/record.h"
 #include "quadrat/catalog/database.h"
 
 namespace quadrat::catalog {
@@ -19,7 +19,7 @@ struct Mark {
   std::string hash;
   Address address;  // read back with the path where the content is now, else where it last was
   double relevance = 1;
-  std::map<std::string, std::vector<float>> vectors;  // by extractor id, for when the file is gone
+  Vectors vectors;  // for when the file is gone
 };
 
 // In the order in which they were written.

@@ -21,6 +21,7 @@ CREATE TABLE contents (
   frames INTEGER NOT NULL,
   tiles INTEGER NOT NULL,
   info BLOB NOT NULL);
+CREATE INDEX contents_by_ground_size ON contents (ground_size) WHERE ground_size IS NOT NULL;
 
 -- What a search depends on is never updated in place: the row is deleted and gets a new id.
 -- The search index therefore needs only the ids that came and went since it was built.

@@ -1,0 +1,1 @@
+quadrat_module(collection USES catalog features feedback knn workers)

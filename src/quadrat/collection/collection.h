@@ -1,0 +1,89 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "quadrat/base/files.h"
+#include "quadrat/base/monitor.h"
+#include "quadrat/catalog/database.h"
+#include "quadrat/workers/pool.h"
+
+namespace quadrat {
+
+class Collection;
+
+// A connection to a collection's catalogue, inside one transaction.
+class Session {
+ public:
+  Session(Session&&) noexcept = default;
+  ~Session();
+
+  catalog::Database& database() const { return *database_; }
+  void commit() { transaction_->commit(); }
+
+ private:
+  friend class Collection;
+  Session(Collection& collection, catalog::Transaction::Mode mode);
+
+  Collection& collection_;
+  std::unique_ptr<catalog::Database> database_;
+  std::unique_ptr<catalog::Transaction> transaction_;
+};
+
+// A folder that holds a catalogue and its search index; made on first use. The operations on it are
+// the functions of this module: index(), search(), forget() and so on. Any number of threads and
+// processes may use one collection at once.
+class Collection {
+ public:
+  // An empty `folder` means $QUADRAT_COLLECTION, else quadrat's folder in the user's data
+  // directory. 0 threads means all cores.
+  explicit Collection(const std::filesystem::path& folder = {}, int threads = 0);
+  Collection(const Collection&) = delete;
+  Collection& operator=(const Collection&) = delete;
+  ~Collection();
+
+  const std::filesystem::path& folder() const { return folder_; }
+  int threads() const { return threads_; }
+  bool exists() const;
+  void require_exists() const;  // throws an Error that says how to make one
+
+  Session read() { return {*this, catalog::Transaction::Mode::read}; }
+  Session write() { return {*this, catalog::Transaction::Mode::write}; }
+
+  // Moves the write-ahead log into the catalogue and empties it.
+  void checkpoint();
+
+  workers::Pool& workers() { return workers_; }
+
+  // Waits for the named lock, which is shared with other processes and ends with the result.
+  // `holder` tells the user who is being waited for.
+  Descriptor lock(std::string_view name, std::string_view holder, const Monitor& monitor);
+
+  // The collection's one T, made on first use: where an operation keeps what it may need again.
+  // T must be safe for threads to share.
+  template <class T>
+  T& cache() {
+    static constexpr char kKey = 0;
+    const std::scoped_lock guard(mutex_);
+    auto& slot = caches_[&kKey];
+    if (!slot) slot = std::make_shared<T>();
+    return *static_cast<T*>(slot.get());
+  }
+
+ private:
+  friend class Session;
+  std::filesystem::path catalog_path() const { return folder_ / "catalog.sqlite"; }
+  std::unique_ptr<catalog::Database> connect();
+  void create_folder() const;
+
+  std::filesystem::path folder_;
+  int threads_;
+  workers::Pool workers_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<catalog::Database>> idle_connections_;
+  std::unordered_map<const void*, std::shared_ptr<void>> caches_;
+};
+
+}  // namespace quadrat

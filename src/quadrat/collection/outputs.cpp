@@ -1,0 +1,50 @@
+#include "quadrat/collection/outputs.h"
+
+#include "quadrat/base/hash.h"
+
+namespace quadrat {
+namespace fs = std::filesystem;
+namespace {
+
+void write_guarded(Collection& collection, const fs::path& given,
+                   const std::function<void(AtomicFile&)>& write) {
+  const fs::path path = absolute_path(given);
+  check_output(collection, path);
+  AtomicFile file(path);
+  write(file);
+  const std::string hash = content_hash(file.temporary_path());
+  check_output(collection, path);
+  file.commit();
+  Session session = collection.write();
+  session.database().execute("REPLACE INTO outputs VALUES (?, ?)", {path, hash});
+  session.commit();
+}
+
+}  // namespace
+
+void check_output(Collection& collection, const fs::path& path) {
+  std::error_code ignored;
+  const fs::file_status status = fs::symlink_status(path, ignored);
+  if (!fs::exists(status)) return;
+  // An empty file holds nothing to lose, and is what mktemp leaves.
+  if (fs::is_regular_file(status) &&
+      (fs::is_empty(path, ignored) ||
+       collection.read().database().integer("SELECT 1 FROM outputs WHERE path = ? AND hash = ?",
+                                            {absolute_path(path), content_hash(path)}) != 0)) {
+    return;
+  }
+  throw Error("{}: exists, and this collection did not write it; choose another name or delete it",
+              path.string());
+}
+
+void write_output(Collection& collection, const fs::path& path,
+                  const std::function<void(const fs::path&)>& write) {
+  write_guarded(collection, path, [&](AtomicFile& file) { write(file.temporary_path()); });
+}
+
+void write_output(Collection& collection, const fs::path& path, std::string_view content) {
+  write_guarded(collection, path,
+                [&](AtomicFile& file) { file.write(std::as_bytes(std::span(content))); });
+}
+
+}  // namespace quadrat

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "quadrat/collection/collection.h"
+#include "quadrat/collection/query.h"
+
+namespace quadrat {
+
+// The exact neighbours of the query's examples, under the metric learned from them; the default
+// learner may rerank an exact shortlist. The examples are left out of the hits, their copies are
+// not.
+Answer search(Collection& collection, const Query& query, const Monitor& monitor = {});
+
+}  // namespace quadrat

@@ -1,0 +1,149 @@
+#include "quadrat/collection/segment.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace quadrat {
+namespace fs = std::filesystem;
+namespace {
+
+// The table file is this, then the file entries, then the rows.
+struct TableHeader {
+  std::uint64_t files;
+  std::uint64_t rows;
+  std::uint64_t missing_from_any;
+};
+
+// Reserving spares the copy that growing would make, which doubles the peak.
+std::size_t count_rows(catalog::Database& database, Level level,
+                       std::span<const catalog::File> files) {
+  std::size_t rows = 0;
+  const auto sql = fmt::format("SELECT {} FROM contents WHERE id = ?", name_of(level));
+  for (const catalog::File& file : files) rows += database.integer(sql, {file.content});
+  return rows;
+}
+
+}  // namespace
+
+Segment::Segment(catalog::Database& database, const Layout& layout,
+                 std::span<const catalog::File> files, const Monitor& monitor) {
+  own_vectors_.reserve(count_rows(database, layout.level(), files) * layout.dim());
+  for (const catalog::File& file : files) {
+    monitor.check();
+    if (file.companion_of) continue;
+    const auto first = static_cast<std::uint32_t>(own_rows_.size());
+    if (layout.level() == Level::frames) {
+      append_frames(database, layout, file);
+    } else {
+      append_tiles(database, layout, file);
+    }
+    const ExtractorSet missing = layout.missing_from(file.recipe);
+    missing_from_any_ |= missing;
+    own_files_.push_back(
+        {file.id, first, static_cast<std::uint32_t>(own_rows_.size()) - first, missing});
+  }
+  std::ranges::sort(own_files_, {}, &FileEntry::id);
+  files_ = own_files_;
+  rows_ = own_rows_;
+}
+
+void Segment::append_frames(catalog::Database& database, const Layout& layout,
+                            const catalog::File& file) {
+  int number = 0;
+  for (const Frame& frame : catalog::read_frames(database, file.content)) {
+    std::vector<float> row = layout.join(frame.vectors);
+    row.resize(layout.dim());
+    own_vectors_.insert(own_vectors_.end(), row.begin(), row.end());
+    own_rows_.push_back({file.id, number++, -1});
+  }
+}
+
+void Segment::append_tiles(catalog::Database& database, const Layout& layout,
+                           const catalog::File& file) {
+  // A frame's runs come extractor by extractor. The first to come sets the frame's rows.
+  std::size_t frame_start = own_rows_.size();
+  std::string leader;
+  catalog::for_each_tile_run(database, file.content, [&](const TileRun& run) {
+    const auto place = layout.place_of(run.extractor);
+    if (!place) return;
+    if (leader.empty() || own_rows_.back().frame != run.frame) {
+      frame_start = own_rows_.size();
+      leader = run.extractor;
+    }
+    if (run.extractor == leader) {
+      for (const auto cell : run.cells) {
+        own_rows_.push_back({file.id, run.frame, static_cast<std::int32_t>(cell)});
+      }
+      own_vectors_.resize(own_rows_.size() * layout.dim());
+    }
+    const auto frame_rows = std::span(own_rows_).subspan(frame_start);
+    for (std::size_t i = 0; i < run.cells.size(); ++i) {
+      const auto cell = static_cast<std::int32_t>(run.cells[i]);
+      const auto row = std::ranges::lower_bound(frame_rows, cell, {}, &Row::cell);
+      if (row == frame_rows.end() || row->cell != cell) continue;
+      const std::size_t number = frame_start + (row - frame_rows.begin());
+      std::copy_n(&run.vectors.at(i * place->size), place->size,
+                  &own_vectors_[number * layout.dim() + place->offset]);
+    }
+  });
+}
+
+Segment::Segment(const fs::path& stem) {
+  const auto [table_path, vectors_path] = paths_of(stem);
+  table_ = std::make_unique<MappedFile>(table_path);
+  const auto bytes = table_->bytes();
+  TableHeader header{};
+  if (bytes.size() >= sizeof header) std::memcpy(&header, bytes.data(), sizeof header);
+  if (header.files > bytes.size() || header.rows > bytes.size() ||
+      bytes.size() !=
+          sizeof header + header.files * sizeof(FileEntry) + header.rows * sizeof(Row)) {
+    throw Error("{}: has the wrong length", table_path.string());
+  }
+  files_ = {reinterpret_cast<const FileEntry*>(bytes.data() + sizeof header), header.files};
+  rows_ = {reinterpret_cast<const Row*>(files_.data() + files_.size()), header.rows};
+  missing_from_any_ = static_cast<ExtractorSet>(header.missing_from_any);
+  index_ = knn::VectorIndex::load(vectors_path);
+  if (index_->size() != rows_.size()) {
+    throw Error("{}: does not match {}", vectors_path.string(), table_path.string());
+  }
+}
+
+std::array<fs::path, 2> Segment::paths_of(const fs::path& stem) {
+  return {stem.string() + ".rows", stem.string() + ".vectors"};
+}
+
+void Segment::save(const fs::path& stem, const Layout& layout, int threads,
+                   const Monitor& monitor) && {
+  const auto [table_path, vectors_path] = paths_of(stem);
+  knn::BuildOptions options{.typical_weights = layout.weights(), .threads = threads};
+  for (const Block& block : layout.blocks()) options.blocks.push_back(block.size);
+  knn::VectorIndex::build(std::move(own_vectors_), layout.dim(), options, monitor)
+      .save(vectors_path);
+
+  const TableHeader header{files_.size(), rows_.size(), missing_from_any_};
+  AtomicFile table(table_path);
+  table.write(std::as_bytes(std::span(&header, 1)));
+  table.write(std::as_bytes(files_));
+  table.write(std::as_bytes(rows_));
+  table.commit();
+}
+
+const Segment::FileEntry* Segment::find(catalog::FileId id) const {
+  const auto entry = std::ranges::lower_bound(files_, id, {}, &FileEntry::id);
+  return entry != files_.end() && entry->id == id ? &*entry : nullptr;
+}
+
+std::span<const float> Segment::vector(std::size_t row) const {
+  if (index_) return index_->vector(static_cast<std::int64_t>(row));
+  const std::size_t dim = own_vectors_.size() / rows_.size();
+  return std::span(own_vectors_).subspan(row * dim, dim);
+}
+
+knn::SearchResult Segment::search(std::span<const float> point, const knn::SearchOptions& options,
+                                  const Monitor& monitor) const {
+  if (rows_.empty()) return {};
+  return index_ ? index_->search(point, options, monitor)
+                : knn::scan(own_vectors_, point.size(), point, options);
+}
+
+}  // namespace quadrat
