@@ -1,0 +1,54 @@
+#include <csignal>
+#include <cstdio>
+
+#include "quadrat/cli/command_line.h"
+#include "quadrat/cli/terminal.h"
+
+namespace quadrat::cli {
+namespace {
+
+constexpr int kDone = 0;
+constexpr int kFailed = 1;
+constexpr int kWrongUsage = 2;
+constexpr int kInterrupted = 128 + SIGINT;
+
+void print(const std::string& text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw_system_error("standard output");
+  }
+}
+
+int run(int argc, char** argv, Terminal& terminal) {
+  const auto line = parse_command_line(commands::command_table(), argc, argv);
+  if (!line) return kDone;
+  if (line->json && (line->arguments.contains("csv") || line->arguments.contains("geojson"))) {
+    throw UsageError("choose one of --json, --csv and --geojson");
+  }
+  Collection collection(line->collection, line->threads);
+  const auto command = line->command->make();
+  const Json result = commands::execute(*command, collection, line->arguments, terminal.monitor());
+  terminal.erase_bar();
+  print(line->json ? dump(result) + "\n" : command->text(result));
+  return command->failed(result) ? kFailed : kDone;
+}
+
+}  // namespace
+}  // namespace quadrat::cli
+
+int main(int argc, char** argv) {
+  using namespace quadrat;
+  std::signal(SIGXFSZ, SIG_IGN);  // a write past a size limit then fails like any other
+  cli::Terminal terminal;
+  try {
+    return cli::run(argc, argv, terminal);
+  } catch (const Cancelled&) {
+    terminal.say("interrupted; what was finished is kept");
+    return cli::kInterrupted;
+  } catch (const UsageError& error) {
+    terminal.say(error.what());
+    return cli::kWrongUsage;
+  } catch (const std::exception& error) {
+    terminal.say(error.what());
+    return cli::kFailed;
+  }
+}

@@ -1,0 +1,1 @@
+quadrat_module(commands USES catalog collection)

@@ -1,0 +1,23 @@
+#include "quadrat/commands/command.h"
+
+namespace quadrat::commands {
+
+// Each is defined in the file of its name.
+std::unique_ptr<Command> make_index();
+std::unique_ptr<Command> make_search();
+std::unique_ptr<Command> make_searches();
+std::unique_ptr<Command> make_info();
+std::unique_ptr<Command> make_forget();
+
+std::span<const CommandEntry> command_table() {
+  static constexpr CommandEntry kTable[] = {
+      {"index", "Add folders to the collection, or bring it up to date", make_index},
+      {"search", "Find what looks like the examples", make_search},
+      {"searches", "List or delete saved searches", make_searches},
+      {"info", "Say what the collection holds", make_info},
+      {"forget", "Erase what the collection knows of some files", make_forget},
+  };
+  return kTable;
+}
+
+}  // namespace quadrat::commands

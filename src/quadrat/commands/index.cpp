@@ -1,0 +1,56 @@
+#include "quadrat/collection/index.h"
+
+#include "quadrat/base/json.h"
+#include "quadrat/base/text.h"
+#include "quadrat/commands/command.h"
+
+namespace quadrat::commands {
+namespace {
+
+class IndexCommand : public Command {
+ public:
+  void declare(Options& options) override {
+    options.add_many("paths", "PATH", options_.paths, "Folders and files; with none, all known ones")
+        .positional();
+    options.add_many("exclude", "GLOB", options_.exclude, "Leave out what matches (remembered)");
+    options.add_many("unexclude", "GLOB", options_.unexclude, "Drop a remembered exclusion");
+    options.add("tiles", "", options_.tiles, "Also describe tiles, to search patches (remembered)");
+    options.add("tile_size", "PIXELS", options_.tile_size, "The side of a tile (default 64)");
+    options.add("bands", "R,G,B", options_.bands,
+                "The one or three bands to read of measured rasters, or auto (remembered)");
+    options.add("range", "LOW,HIGH", options_.range,
+                "Their values for black and white, or auto (remembered)");
+  }
+
+  Json run(Collection& collection, const Monitor& monitor) override {
+    const IndexReport report = index(collection, options_, monitor);
+    Json skipped = Json::array();
+    for (const auto& [path, reason] : report.skipped) {
+      skipped.push_back({{"path", path}, {"reason", reason}});
+    }
+    return {{"added", report.added},         {"updated", report.updated}, {"moved", report.moved},
+            {"unchanged", report.unchanged}, {"removed", report.removed}, {"skipped", skipped},
+            {"offline", report.offline}};
+  }
+
+  std::string text(const Json& result) const override {
+    std::string text;
+    for (const Json& file : result["skipped"]) {
+      text += as_printable(fmt::format("Skipped {}: {}", file["path"].get<std::string>(),
+                                       file["reason"].get<std::string>())) + "\n";
+    }
+    for (const char* count : {"added", "updated", "moved", "unchanged", "removed"}) {
+      text += fmt::format("{} {}, ", fmt::group_digits(result[count].get<std::size_t>()), count);
+    }
+    return text + fmt::format("{} skipped\n", fmt::group_digits(result["skipped"].size()));
+  }
+
+ private:
+  IndexOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_index() { return std::make_unique<IndexCommand>(); }
+
+}  // namespace quadrat::commands

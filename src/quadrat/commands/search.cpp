@@ -1,0 +1,82 @@
+#include "quadrat/collection/search.h"
+
+#include "quadrat/base/json.h"
+#include "quadrat/base/text.h"
+#include "quadrat/collection/outputs.h"
+#include "quadrat/collection/saved_searches.h"
+#include "quadrat/collection/sheet.h"
+#include "quadrat/commands/answer_formats.h"
+#include "quadrat/commands/command.h"
+#include "quadrat/commands/query_options.h"
+
+namespace quadrat::commands {
+namespace {
+
+class SearchCommand : public Command {
+ public:
+  void declare(Options& options) override {
+    declare_query(options, query_);
+    options.add("save", "NAME", save_as_, "Keep this search, with its marks, under a name");
+    options.add("replace", "", replace_, "Let --save replace a search of that name");
+    options.add("resume", "NAME", resumed_, "Go on with a saved search; new marks are added to it");
+    options.add("new", "", only_new_, "With --resume: only what was indexed since it was last saved");
+    options.add("csv", "", csv_, "Print the hits as CSV");
+    options.add("geojson", "", geojson_, "Print the hits as GeoJSON");
+    options.add("sheet", "OUT.jpg", sheet_, "Draw the hits as a contact sheet");
+  }
+
+  void prepare(Collection& collection, const Json& arguments) override {
+    if (!arguments.contains("resume") || arguments["resume"].is_null()) return;
+    saved_ = load_search(collection, read_as<std::string>(arguments["resume"]));
+    query_ = saved_.query;
+  }
+
+  Json run(Collection& collection, const Monitor& monitor) override {
+    if (csv_ && geojson_) throw UsageError("choose either csv or geojson");
+    if (only_new_ && !resumed_) throw UsageError("new: needs a saved search to resume");
+    if (only_new_) query_.filter.newer_than = saved_.last_content;
+    if (!sheet_.empty()) check_output(collection, sheet_);
+
+    const Answer answer = search(collection, query_, monitor);
+    keep(collection, answer);
+    if (!sheet_.empty()) write_sheet(collection, answer, sheet_, monitor);
+    if (geojson_) warn_of_unplaced(answer, monitor);
+    return json_of(answer);
+  }
+
+  std::string text(const Json& result) const override {
+    if (csv_) return answer_as_csv(result);
+    return geojson_ ? answer_as_geojson(result) : answer_as_table(result);
+  }
+
+ private:
+  // Resuming keeps the new marks, but options that were given for one look are not kept.
+  void keep(Collection& collection, const Answer& answer) const {
+    if (save_as_) {
+      save_search(collection, *save_as_, query_, answer, replace_ || save_as_ == resumed_);
+    } else if (resumed_ && query_.examples.size() > saved_.query.examples.size()) {
+      save_search(collection, *resumed_, saved_.query, answer, /*replace=*/true);
+    }
+  }
+
+  static void warn_of_unplaced(const Answer& answer, const Monitor& monitor) {
+    const auto unplaced = std::ranges::count_if(answer.hits, [](const Hit& hit) { return !hit.bounds; });
+    if (unplaced > 0) monitor.warn(count_of(unplaced, "hit") + " without a georeference");
+  }
+
+  Query query_;
+  SavedSearch saved_;
+  std::optional<std::string> save_as_;
+  std::optional<std::string> resumed_;
+  bool replace_ = false;
+  bool only_new_ = false;
+  bool csv_ = false;
+  bool geojson_ = false;
+  std::filesystem::path sheet_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_search() { return std::make_unique<SearchCommand>(); }
+
+}  // namespace quadrat::commands
