@@ -10,6 +10,7 @@ namespace quadrat::python {
 // It takes the GIL at most every few milliseconds, so it may be asked often.
 Monitor interruptible();
 
+void bind_collection(nanobind::module_& module);
 void bind_vector_index(nanobind::module_& module);
 
 }  // namespace quadrat::python

@@ -3,6 +3,7 @@
 #include "bindings.h"
 #include "quadrat/base/error.h"
 #include "quadrat/base/text.h"
+#include "quadrat/base/version.h"
 
 namespace nb = nanobind;
 
@@ -39,5 +40,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   PyObject* error_type = PyErr_NewException("quadrat.Error", PyExc_RuntimeError, nullptr);
   module.attr("Error") = nb::borrow(error_type);
   nb::register_exception_translator(quadrat::python::translate_error, error_type);
+  module.attr("version") = std::string(quadrat::kVersion).c_str();
+  quadrat::python::bind_collection(module);
   quadrat::python::bind_vector_index(module);
 }

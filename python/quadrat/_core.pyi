@@ -1,9 +1,27 @@
+from collections.abc import Callable
 from os import PathLike
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+version: str
+
 class Error(RuntimeError): ...
+
+class Collection:
+    def __init__(self, folder: str | PathLike[str], threads: int, /) -> None: ...
+    def folder(self) -> Path: ...
+    def call(
+        self,
+        command: str,
+        options: dict[str, object],
+        progress: Callable[[str, float, float], object] | None,
+        /,
+    ) -> dict[str, Any]: ...
+
+def options_by_command() -> dict[str, list[str]]: ...
 
 class LayerStats:
     name: str

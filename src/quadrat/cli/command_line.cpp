@@ -28,14 +28,15 @@ void add_option(CLI::App& app, const Option& option, Json& arguments) {
   };
   if (option.arity == Option::Arity::flag) {
     app.add_flag_function(
-        flag_for(option),
-        [store](std::int64_t count) { store({count > 0 ? "true" : "false"}); }, option.help);
+        flag_for(option), [store](std::int64_t count) { store({count > 0 ? "true" : "false"}); },
+        option.help);
     return;
   }
   CLI::Option* added = app.add_option(flag_for(option), store, option.help);
   added->type_name(option.value_name);
   // Extra arguments would also make CLI11 split a value in brackets, such as the glob [ab].
-  if (is_list) added->take_all()->expected(1, option.is_positional ? -1 : 1)->allow_extra_args(false);
+  if (is_list)
+    added->take_all()->expected(1, option.is_positional ? -1 : 1)->allow_extra_args(false);
   if (is_list && option.is_positional) added->allow_extra_args();
 }
 

@@ -70,7 +70,9 @@ void Terminal::show_progress(std::string_view stage, double done, double total) 
   last_shown_ = now;
 
   std::string line = stage_;
-  const auto whole = [](double count) { return fmt::group_digits(static_cast<std::size_t>(count)); };
+  const auto whole = [](double count) {
+    return fmt::group_digits(static_cast<std::size_t>(count));
+  };
   if (total > 0) {
     const double fraction = std::clamp(done / total, 0.0, 1.0);
     line += fmt::format(" {} {:3.0f}%", bar(fraction), 100 * fraction);

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <unordered_map>
+#include <utility>
 
 #include "quadrat/base/text.h"
 #include "quadrat/catalog/files.h"

@@ -121,7 +121,8 @@ std::string answer_as_table(const Json& answer) {
   }
   std::string text = hits.empty() ? "No hits\n" : table.str();
   if (answer.contains("survivors")) {
-    text += count_of(answer["survivors"].size(), "survivor") + " (--json lists them, for --among)\n";
+    text +=
+        count_of(answer["survivors"].size(), "survivor") + " (--json lists them, for --among)\n";
   }
   return answer.contains("passes") ? text + "\n" + passes_as_table(answer["passes"]) : text;
 }
@@ -135,7 +136,8 @@ std::string answer_as_csv(const Json& answer) {
     text += std::to_string(++rank);
     const auto add = [&](const Json& value) {
       text += ',';
-      if (!value.is_null()) text += value.is_string() ? csv_text(value.get<std::string>()) : value.dump();
+      if (!value.is_null())
+        text += value.is_string() ? csv_text(value.get<std::string>()) : value.dump();
     };
     for (const char* key :
          {"item", "path", "distance", "score", "width", "height", "date", "time", "start", "end"}) {

@@ -9,7 +9,8 @@
 
 namespace quadrat::commands {
 
-// An operation as the front ends see it: options in, one JSON object out. An object serves one call.
+// An operation as the front ends see it: options in, one JSON object out. An object serves one
+// call.
 class Command {
  public:
   virtual ~Command() = default;

@@ -10,7 +10,8 @@ namespace {
 class IndexCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.add_many("paths", "PATH", options_.paths, "Folders and files; with none, all known ones")
+    options
+        .add_many("paths", "PATH", options_.paths, "Folders and files; with none, all known ones")
         .positional();
     options.add_many("exclude", "GLOB", options_.exclude, "Leave out what matches (remembered)");
     options.add_many("unexclude", "GLOB", options_.unexclude, "Drop a remembered exclusion");
@@ -37,7 +38,8 @@ class IndexCommand : public Command {
     std::string text;
     for (const Json& file : result["skipped"]) {
       text += as_printable(fmt::format("Skipped {}: {}", file["path"].get<std::string>(),
-                                       file["reason"].get<std::string>())) + "\n";
+                                       file["reason"].get<std::string>())) +
+              "\n";
     }
     for (const char* count : {"added", "updated", "moved", "unchanged", "removed"}) {
       text += fmt::format("{} {}, ", fmt::group_digits(result[count].get<std::size_t>()), count);

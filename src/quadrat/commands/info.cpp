@@ -46,11 +46,10 @@ class InfoCommand : public Command {
     Table table("ll");
     table.add({"Collection", fmt::format("{} ({:.1f} MB)", result["collection"].get<std::string>(),
                                          result["bytes"].get<double>() / 1e6)});
-    table.add({"Holds", fmt::format("{} ({}), {}, {}, {}", count_of(result["files"], "file"),
-                                    count_of(result["videos"], "video"),
-                                    count_of(result["items"], "item"),
-                                    count_of(result["tiles"], "tile"),
-                                    count_of(result["marks"], "mark"))});
+    table.add({"Holds",
+               fmt::format("{} ({}), {}, {}, {}", count_of(result["files"], "file"),
+                           count_of(result["videos"], "video"), count_of(result["items"], "item"),
+                           count_of(result["tiles"], "tile"), count_of(result["marks"], "mark"))});
     for (const Json& root : result["roots"]) table.add({"Indexes", root});
     for (const Json& glob : result["excludes"]) table.add({"Excludes", glob});
     table.add({"Features", weights_of(result["features"])});

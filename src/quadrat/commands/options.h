@@ -47,8 +47,8 @@ void read(const Json& json, double& value);
 void read(const Json& json, std::string& value);
 void read(const Json& json, std::filesystem::path& value);
 void read(const Json& json, Address& value);
-void read(const Json& json, std::vector<int>& values);     // "4,3,2"; "auto" for none
-void read(const Json& json, std::vector<double>& values);  // likewise
+void read(const Json& json, std::vector<int>& values);               // "4,3,2"; "auto" for none
+void read(const Json& json, std::vector<double>& values);            // likewise
 void read(const Json& json, std::map<std::string, double>& values);  // adds "road=50,water=20"
 
 template <class T>

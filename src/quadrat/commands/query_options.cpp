@@ -21,7 +21,8 @@ const std::vector<std::string_view> kLearners = {"auto", "mars", "mindreader"};
 std::int64_t read_date(const Json& json) {
   const std::string text = json.is_number_integer() ? json.dump() : read_as<std::string>(json);
   if (const auto date = parse_date(text)) return *date;
-  throw UsageError("'{}' is not a date, or could be two; write the year first, as in 2024-05-01", text);
+  throw UsageError("'{}' is not a date, or could be two; write the year first, as in 2024-05-01",
+                   text);
 }
 
 Bounds read_bounds(const Json& json) {
@@ -44,7 +45,8 @@ Keep read_keep(const Json& json) {
 std::vector<Address> items_of_results(const Json& results) {
   const char* key = results.contains("survivors") ? "survivors" : "hits";
   const Json& list = results.contains(key) ? results[key] : results;
-  if (!list.is_array()) throw UsageError("has neither survivors nor hits, as `search --json` writes");
+  if (!list.is_array())
+    throw UsageError("has neither survivors nor hits, as `search --json` writes");
   std::vector<Address> items;
   for (const Json& entry : list) {
     items.push_back(read_as<Address>(entry.contains("item") ? entry["item"] : entry));
@@ -56,7 +58,8 @@ std::vector<Address> read_among(const Json& json) {
   if (!json.is_string()) return items_of_results(json);
   const std::string path = read_as<std::filesystem::path>(json);
   const Bytes bytes = read_file(path, kLargestResultsFile);
-  const Json results = parse_json({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, path);
+  const Json results =
+      parse_json({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, path);
   try {
     return items_of_results(results);
   } catch (const UsageError& error) {
@@ -70,7 +73,9 @@ void declare_examples(Options& options, Query& query) {
       query.examples.emplace_back(read_example(json)).relevance *= sign;
     };
   };
-  options.add_many("examples", "EXAMPLE", "A picture, clip.mp4#t=12.5 or scene.tif#xywh=0,0,64,64", marking(1))
+  options
+      .add_many("examples", "EXAMPLE", "A picture, clip.mp4#t=12.5 or scene.tif#xywh=0,0,64,64",
+                marking(1))
       .naming(Names::item)
       .positional();
   options.add_many("like", "ITEM", "More like this; ITEM@2 counts double", marking(1))
@@ -80,13 +85,15 @@ void declare_examples(Options& options, Query& query) {
 
 void declare_layers(Options& options, Query& query) {
   options.add("layer", "1|2", "1 stops after the cheap, approximate layer", [&](const Json& json) {
-    query.first_layer_only = read_choice(json.is_number() ? Json(json.dump()) : json, {"1", "2"}) == 0;
+    query.first_layer_only =
+        read_choice(json.is_number() ? Json(json.dump()) : json, {"1", "2"}) == 0;
   });
   options.add("keep", "N|auto", "How many items the cheap layer passes on",
               [&](const Json& json) { query.keep = read_keep(json); });
   options.add("within", "DISTANCE", query.within, "Only items within this distance");
-  options.add("among", "RESULTS.json", "Only the survivors of an earlier search",
-              [&](const Json& json) { query.among = read_among(json); })
+  options
+      .add("among", "RESULTS.json", "Only the survivors of an earlier search",
+           [&](const Json& json) { query.among = read_among(json); })
       .naming(Names::path);
   options.add("explain", "", query.explain, "Show what each layer and feature contributed");
 }
@@ -111,7 +118,8 @@ Example read_example(const Json& json) {
 
 void declare_filter(Options& options, Filter& filter) {
   // A filter only compares the path with the catalogue's, so it is no way to read a file.
-  options.add_many("under", "DIR", filter.under, "Only files in this folder").naming(Names::nothing);
+  options.add_many("under", "DIR", filter.under, "Only files in this folder")
+      .naming(Names::nothing);
   options.add("kind", "picture|video", "Only this kind of file", [&](const Json& json) {
     filter.kind = read_choice(json, {"picture", "video"}) == 0 ? Kind::picture : Kind::video;
   });

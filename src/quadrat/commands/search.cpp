@@ -19,7 +19,8 @@ class SearchCommand : public Command {
     options.add("save", "NAME", save_as_, "Keep this search, with its marks, under a name");
     options.add("replace", "", replace_, "Let --save replace a search of that name");
     options.add("resume", "NAME", resumed_, "Go on with a saved search; new marks are added to it");
-    options.add("new", "", only_new_, "With --resume: only what was indexed since it was last saved");
+    options.add("new", "", only_new_,
+                "With --resume: only what was indexed since it was last saved");
     options.add("csv", "", csv_, "Print the hits as CSV");
     options.add("geojson", "", geojson_, "Print the hits as GeoJSON");
     options.add("sheet", "OUT.jpg", sheet_, "Draw the hits as a contact sheet");
@@ -60,7 +61,8 @@ class SearchCommand : public Command {
   }
 
   static void warn_of_unplaced(const Answer& answer, const Monitor& monitor) {
-    const auto unplaced = std::ranges::count_if(answer.hits, [](const Hit& hit) { return !hit.bounds; });
+    const auto unplaced =
+        std::ranges::count_if(answer.hits, [](const Hit& hit) { return !hit.bounds; });
     if (unplaced > 0) monitor.warn(count_of(unplaced, "hit") + " without a georeference");
   }
 

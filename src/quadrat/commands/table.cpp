@@ -15,7 +15,8 @@ void Table::add(const std::vector<std::string>& cells) {
 std::string Table::str() const {
   std::vector<std::size_t> widths(alignment_.size());
   for (const auto& row : rows_) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths.at(i) = std::max(widths.at(i), row[i].size());
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths.at(i) = std::max(widths.at(i), row[i].size());
   }
   std::string text;
   for (const auto& row : rows_) {

@@ -1,0 +1,42 @@
+"""What a collection's methods return: the fields of the command's JSON, as keys and attributes."""
+
+from typing import Any
+
+
+class CollectionWarning(UserWarning):
+    """Something was left out or repaired, and the call went on."""
+
+
+class Result(dict[str, Any]):
+    def __getattr__(self, name: str) -> Any:
+        if name in self or name in getattr(type(self), "__annotations__", ()):
+            return self.get(name)
+        raise AttributeError(name)
+
+
+class Hit(Result):
+    """One thing found. A field that does not apply to it is None."""
+
+    item: str
+    path: str
+    distance: float
+    width: int
+    height: int
+    date: str
+    score: float | None
+    time: float | None
+    start: float | None
+    end: float | None
+    region: list[int] | None
+    bounds: list[float] | None
+    features: dict[str, float] | None
+
+
+class Hits(list[Hit]):
+    """Hits, best first. `pandas.DataFrame(hits)` makes a table of them."""
+
+    def __init__(self, answer: dict[str, Any]) -> None:
+        super().__init__(map(Hit, answer["hits"]))
+        self.survivors: list[str] | None = answer.get("survivors")
+        self.passes: list[dict[str, Any]] | None = answer.get("passes")
+        self.warnings: list[str] = answer["warnings"]
