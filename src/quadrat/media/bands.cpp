@@ -8,11 +8,15 @@
 
 #include "quadrat/base/error.h"
 #include "quadrat/base/parallel.h"
+#include "quadrat/base/text.h"
 #include "quadrat/media/gdal.h"
 #include "quadrat/media/pixels.h"
 
 namespace quadrat::media {
 namespace {
+
+// Programs disagree on the last digits of the ±3.4e38 that they write for a gap.
+constexpr float kLargestMeasurement = 1e37F;
 
 // The first band with that meaning, or 0.
 int find_band(GDALDatasetH dataset, GDALColorInterp meaning) {
@@ -55,8 +59,9 @@ ToneCurve choose_curve(GDALRasterBandH band, bool is_colour, const std::vector<d
   if (type == GDT_Int8) return {-128, 127};
   if (type != GDT_Byte) return ToneCurve::standard(GDALDataTypeIsFloating(type) != 0, is_colour);
   const char* bits = GDALGetMetadataItem(band, "NBITS", "IMAGE_STRUCTURE");
-  return {0, std::exp2(bits != nullptr ? std::clamp(std::atoi(bits), 1, 8) : 8) -
-                 1};  // NOLINT(bugprone-unchecked-string-to-number-conversion)
+  return {
+      0,
+      std::exp2(std::clamp(parse_number(bits != nullptr ? bits : "").value_or(8), 1.0, 8.0)) - 1};
 }
 
 std::optional<float> nodata_of(GDALRasterBandH band) {
@@ -172,7 +177,7 @@ bool BandRenderer::has_data(const Value* pixel) const {
   bool any = false;
   for (std::size_t band = 0; band < bands_.size(); ++band) {
     const float value = pixel[band];
-    if (!std::isfinite(value)) return false;
+    if (!(std::abs(value) < kLargestMeasurement)) return false;  // also NaN
     any |= value != nodata_;
   }
   return any;

@@ -118,6 +118,20 @@ bool has_all_scans(const jpeg_decompress_struct& state) {
                      [](const auto& bits) { return std::ranges::count(bits, 0) == DCTSIZE2; });
 }
 
+// The last rows can be decoded without a look at what follows them.
+void check_end(Decompressor& jpeg) {
+  jpeg_decompress_struct& state = jpeg.state;
+  if (state.output_scanline == state.output_height && state.unread_marker == 0 &&
+      !jpeg_input_complete(&state)) {
+    const std::string_view rest(reinterpret_cast<const char*>(state.src->next_input_byte),
+                                state.src->bytes_in_buffer);
+    jpeg.ran_out = rest.find("\xFF\xD9") == std::string_view::npos;
+    // A copy that was cut off may be filled up with zeros, which decode without an error.
+    if (jpeg.ran_out && rest.size() > 2) throw_truncated();
+  }
+  if (jpeg.ran_out && !has_all_scans(state)) throw_truncated();
+}
+
 class Jpeg final : public Photo {
  public:
   Jpeg(std::unique_ptr<MappedFile> file, std::span<const std::uint8_t> bytes,
@@ -152,7 +166,7 @@ class Jpeg final : public Photo {
         return orientation_.upright(std::move(*means));
     }
     Image image = decode_rows(jpeg, 1 << level, orientation_.stored(region, stored));
-    if (jpeg.ran_out && !has_all_scans(jpeg.state)) throw_truncated();
+    check_end(jpeg);
     if (info_.warnings.empty()) {
       if (jpeg.ran_out) info_.warnings.emplace_back("the JPEG lacks its end marker");
       if (!jpeg.damage.empty()) info_.warnings.push_back(jpeg.damage);
@@ -189,11 +203,6 @@ class Jpeg final : public Photo {
         }
         if (state.saw_Adobe_marker) std::ranges::transform(row, row.begin(), std::bit_not());
         profile_.from_cmyk(wanted, region.width, out);
-      }
-      // The last rows can be decoded without a look at what follows them.
-      if (state.output_scanline == state.output_height && state.src->bytes_in_buffer < 2 &&
-          state.unread_marker == 0 && !jpeg_input_complete(&state)) {
-        jpeg.ran_out = true;
       }
     });
     return image;

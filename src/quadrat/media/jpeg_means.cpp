@@ -204,7 +204,8 @@ bool read_scan(const Scan& scan, Size units, std::size_t interval,
         }
       }
     }
-    if (reader.position() != start) return false;
+    // Some cameras pad the end of the scan.
+    if (reader.position() != start && unit != units.area()) return false;
   }
   return unit == units.area();
 }

@@ -96,6 +96,12 @@ TEST(Jpeg, EveryTruncationIsRefused) {
   }
 }
 
+TEST(Jpeg, AFileFilledUpWithZerosIsRefused) {
+  Bytes jpeg = encode_jpeg(waves(kOdd, 60), 100);
+  std::fill(jpeg.begin() + jpeg.size() / 2, jpeg.end(), 0);
+  EXPECT_THAT([&] { eighth(jpeg); }, fails_with("truncated"));
+}
+
 TEST(Jpeg, AlteredBytesGiveAPictureOrAnError) {
   const Bytes sound =
       compress(waves(kOdd, 20),
@@ -124,7 +130,11 @@ TEST(Jpeg, AWindowEqualsThatPartOfTheWholeInEveryOrientation) {
     for (int round = 0; round < 10; ++round) {
       const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
       const Region region{below(180), below(180), 1 + below(70), 1 + below(70)};
-      EXPECT_EQ(largest_difference(source->read(region, region.size()), crop(whole, region)), 0);
+      const auto fresh = open_embedded_jpeg(jpeg, orientation);
+      // A source that has served parts before keeps its pixels; a new one decodes the part alone.
+      for (PixelSource* each : {source.get(), fresh.get()}) {
+        EXPECT_EQ(largest_difference(each->read(region, region.size()), crop(whole, region)), 0);
+      }
     }
   }
 }

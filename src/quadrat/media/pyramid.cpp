@@ -34,6 +34,13 @@ double reduction(const Box& box, Size out) {
   return std::min(box.width / out.width, box.height / out.height);
 }
 
+// The power of two by which windows are reduced. Where it can, it leaves as much again to the last
+// filter, which hides their seams.
+int first_factor(double reduction) {
+  if (reduction < 4) return reduction < 2 ? 1 : 2;
+  return static_cast<int>(std::bit_floor(static_cast<unsigned>(reduction / 2)));
+}
+
 }  // namespace
 
 Image Pyramid::read(Region region, Size out) {
@@ -57,11 +64,9 @@ Image Pyramid::read(Region region, Size out) {
 Image Pyramid::read_level(std::size_t level, Box box, Size out) {
   const Size size = levels_[level].size;
   const Region region = cover(box, 1, size);
-  // A first reduction by a power of two, which leaves the last filter a factor of two or more.
-  const auto factor = static_cast<int>(
-      std::bit_floor(std::max(1U, static_cast<unsigned>(reduction(box, out) / 2))));
+  const int factor = first_factor(reduction(box, out));
   if (region.size().area() <= kWindowPixels || factor == 1) {
-    Image image = decode(level, region);
+    Image image = decode_or_recall(level, region);
     return image.size == out ? std::move(image) : resize(image, relative(box, region, 1), out);
   }
   const auto summary_factor = static_cast<int>(
@@ -73,6 +78,18 @@ Image Pyramid::read_level(std::size_t level, Box box, Size out) {
   }
   const Region wider = cover(box, factor, size);
   return resize(decode_reduced(level, wider, factor), relative(box, wider, factor), out);
+}
+
+// A viewer asks for many small parts, and a file that is stored in rows would be read from its top
+// for each. From the second such part, the whole level is kept.
+Image Pyramid::decode_or_recall(std::size_t level, const Region& region) {
+  Level& own = levels_[level];
+  const bool has_rows = own.block.width == own.size.width || own.block.height == own.size.height;
+  const bool is_small_part = 2 * region.size().area() < own.size.area();
+  if (has_rows && is_small_part && own.size.area() <= kWindowPixels && ++own.parts_read == 2) {
+    own.kept = decode(level, {0, 0, own.size.width, own.size.height});
+  }
+  return own.kept.rgb.empty() ? decode(level, region) : crop(own.kept, region);
 }
 
 Image Pyramid::decode_reduced(std::size_t level, const Region& region, int factor) {

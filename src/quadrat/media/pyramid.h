@@ -21,6 +21,8 @@ class Pyramid : public PixelSource {
     Size size;  // upright; every level spans the whole picture
     Size block;
     double headroom = 1;  // used only for results that are this many times smaller still
+    int parts_read = 0;
+    Image kept;
   };
 
   explicit Pyramid(OpenOptions options) : options_(std::move(options)) {}
@@ -35,6 +37,7 @@ class Pyramid : public PixelSource {
 
  private:
   Image read_level(std::size_t level, Box box, Size out);
+  Image decode_or_recall(std::size_t level, const Region& region);
   Image decode_reduced(std::size_t level, const Region& region, int factor);
 
   Image summary_;  // a reduced copy of the last level, if that is large and was needed

@@ -10,24 +10,28 @@ namespace {
 
 using Knot = ToneCurve::Knot;
 
-// Reflectance times 10,000, 11- and 12-bit counts, and Landsat's counts from 7,000 up.
-constexpr Knot kColour[] = {{-2000, 4},   {0, 12},      {100, 26},   {300, 46},
-                            {1000, 88},   {2000, 118},  {3500, 138}, {7000, 152},
-                            {12000, 200}, {20000, 230}, {65535, 252}};
+// Reflectance times 10,000, 11- and 12-bit counts, Landsat's counts from 7,000 up, and mosaics that
+// use all 16 bits.
+constexpr Knot kColourIntegers[] = {{-2000, 2},   {0, 10},      {100, 24},   {300, 42},
+                                    {1000, 76},   {2000, 100},  {3500, 118}, {7000, 132},
+                                    {12000, 168}, {20000, 192}, {65535, 255}};
 
-// The same, and elevations in metres, and hundredths of a kelvin.
-constexpr Knot kGreyIntegers[] = {{-11000, 4},  {-100, 20},   {0, 28},      {100, 48},
-                                  {300, 66},    {1000, 102},  {3000, 142},  {7000, 162},
-                                  {12000, 190}, {27000, 208}, {32000, 234}, {65535, 250}};
+// Reflectance from 0 to 1. No sensor's counts are that small, so at 2 the curve starts again, for
+// radiances, 8-bit values and reflectance times 10,000.
+constexpr Knot kColourFloats[] = {{-0.2, 2},    {0, 12},     {0.01, 28}, {0.03, 52},   {0.1, 96},
+                                  {0.2, 132},   {0.4, 176},  {1, 245},   {1.999, 252}, {2, 12},
+                                  {30, 36},     {100, 68},   {255, 100}, {1000, 138},  {3500, 186},
+                                  {10000, 222}, {65535, 252}};
+
+// Counts, elevations in metres, and hundredths of a kelvin.
+constexpr Knot kGreyIntegers[] = {{-11000, 4},  {-100, 18},   {0, 26},      {100, 44},
+                                  {300, 60},    {1000, 90},   {3000, 122},  {7000, 138},
+                                  {12000, 164}, {27000, 188}, {32000, 214}, {65535, 252}};
 
 // Decibels, indices from -1 to 1, reflectance, degrees Celsius, kelvins, elevations and counts.
 constexpr Knot kGreyFloats[] = {{-11000, 4}, {-30, 12},   {-1, 32},    {0, 44},      {0.1, 68},
                                 {0.4, 100},  {1, 120},    {10, 132},   {50, 150},    {260, 166},
                                 {325, 204},  {1000, 216}, {3000, 232}, {10000, 244}, {65535, 252}};
-
-// No sensor's counts are this small, so in colour such floats are reflectances from 0 to 1.
-constexpr double kLargestFraction = 2;
-constexpr double kReflectanceScale = 10'000;
 
 }  // namespace
 
@@ -36,20 +40,19 @@ ToneCurve::ToneCurve(double black, double white)
   if (black > white) std::swap(knots_[0], knots_[1]);
 }
 
-ToneCurve::ToneCurve(std::string name, std::span<const Knot> knots, bool has_fractions)
-    : name_(std::move(name)), knots_(knots.begin(), knots.end()), has_fractions_(has_fractions) {}
+ToneCurve::ToneCurve(std::string name, std::span<const Knot> knots)
+    : name_(std::move(name)), knots_(knots.begin(), knots.end()) {}
 
 ToneCurve ToneCurve::standard(bool is_float, bool is_colour) {
-  if (is_colour) return {"colour curve", kColour, is_float};
-  if (is_float) return {"float curve", kGreyFloats, false};
-  return {"integer curve", kGreyIntegers, false};
+  if (is_colour && is_float) return {"float curve", kColourFloats};
+  if (is_colour) return {"integer curve", kColourIntegers};
+  if (is_float) return {"float curve", kGreyFloats};
+  return {"integer curve", kGreyIntegers};
 }
 
 std::uint8_t ToneCurve::operator()(float value) const {
   if (std::isnan(value)) return 0;
-  double x = value;
-  if (has_fractions_ && std::abs(x) < kLargestFraction) x *= kReflectanceScale;
-  x = std::clamp(x, knots_.front().value, knots_.back().value);
+  const double x = std::clamp<double>(value, knots_.front().value, knots_.back().value);
   // Counting needs no branches, and so beats a binary search among so few.
   const auto below =
       std::ranges::count_if(knots_, [&](const Knot& knot) { return knot.value < x; });

@@ -29,11 +29,10 @@ class ToneCurve {
   };
 
  private:
-  ToneCurve(std::string name, std::span<const Knot> knots, bool has_fractions);
+  ToneCurve(std::string name, std::span<const Knot> knots);
 
   std::string name_;
   std::vector<Knot> knots_;  // ascending in value; joined by straight lines
-  bool has_fractions_ = false;
 };
 
 }  // namespace quadrat::media
