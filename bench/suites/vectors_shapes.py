@@ -3,9 +3,9 @@
 import numpy as np
 
 from bench.gabor_vectors import gabor_vectors
-from bench.harness import Report
+from bench.harness import Report, median_seconds
 from bench.native_features import Floats
-from bench.vector_peers import contest, fashion_mnist
+from bench.vector_peers import K, contest, fashion_mnist
 
 
 def run(report: Report) -> None:
@@ -17,6 +17,13 @@ def run(report: Report) -> None:
     vectors = random.standard_normal((200_050, 128), np.float32)
     race = contest(vectors[50:], vectors[:50], levels=(2, 8))
     race.report(report, "Gaussian, 200,000 × 128", flat=2, best=None)
+    batch = random.standard_normal((1000, 128), np.float32)
+    ours, flat = median_seconds(
+        lambda: race.index.search(batch, K, threads=1),
+        lambda: race.flat.search(batch, K),
+        repeats=1,
+    )
+    report.speedup("The same, a batch of 1,000, against the flat scan", ours, flat)
 
     vectors = _slow_spectrum(random, 100_050, 512)
     race = contest(vectors[50:], vectors[:50], levels=(4, 8, 16, 32))

@@ -183,7 +183,7 @@ def _numbers(name: str, values: ArrayLike, dtype: DTypeLike) -> NDArray[Any]:
     array = np.asarray(values)
     if array.dtype.kind not in "biuf":
         raise ValueError(f"{name}: expected real numbers, not {array.dtype}")
-    return np.require(np.atleast_1d(array), dtype, "CA")
+    return np.require(np.atleast_1d(array), dtype, ["C_CONTIGUOUS", "ALIGNED"])
 
 
 def _ids(name: str, values: ArrayLike) -> Ids:

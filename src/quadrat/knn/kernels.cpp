@@ -1,10 +1,5 @@
 #include "quadrat/knn/kernels.h"
 
-#include <algorithm>
-#include <bit>
-#include <cmath>
-#include <cstring>
-
 // Keeps AVX-512 with VNNI, AVX2, NEON and each platform's baseline. Vectors must have a fixed size.
 #define HWY_DISABLED_TARGETS                                                                    \
   (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3 | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2 | HWY_ALL_SVE | \
@@ -12,8 +7,6 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "quadrat/knn/kernels.cpp"
 #include <hwy/foreach_target.h>  // must come before highway.h
-//
-#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include "quadrat/knn/code_kernels-inl.h"

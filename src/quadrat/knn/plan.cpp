@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <random>
 
 #include "quadrat/knn/linear_algebra.h"
@@ -10,42 +9,11 @@
 namespace quadrat::knn {
 namespace {
 
-// Allowances for rounding, each several times what the arithmetic can lose.
-constexpr double kRelativeSlack = 1e-4;   // sums of floats; axes that are not quite orthonormal
-constexpr double kFloatSlack = 1e-6;      // a coordinate, as a share of its size
-constexpr double kDoubleSlack = 1e-11;    // anything computed in doubles, as a share of the unit
-constexpr double kFactorSlack = 1e-3;     // factorising a metric whose condition kRidge limits
+constexpr double kDoubleSlack = 1e-11;    // what doubles can lose, as a share of the unit
 constexpr double kRidge = 1e-12;          // times the dimensions and the trace
+constexpr double kFactorSlack = 1e-3;     // for factorising a metric whose condition kRidge limits
 constexpr double kLargestLength = 1e9;    // beyond it, principal coordinates tell nothing
 constexpr double kSmallestUnit = 1e-125;  // below it, squared distances underflow
-
-constexpr std::size_t kDirections = Operand::kDirections;
-
-// The difference from the query along one axis is gain u - shift, for a stored coordinate u.
-struct Difference {
-  double gain = 0;
-  double shift = 0;
-
-  double reach() const { return gain + std::abs(shift); }
-  Difference times(double factor) const { return {gain * factor, shift * factor}; }
-  Difference normalized() const { return reach() > 0 ? times(1 / reach()) : *this; }
-};
-
-using Differences = std::vector<Difference>;
-
-// The most that a projection on `direction` can be.
-double reach_along(std::span<const double> direction, const Differences& differences) {
-  double sum = 0;
-  for (std::size_t i = 0; i < direction.size(); ++i) {
-    sum += std::abs(direction[i]) * differences[i].reach();
-  }
-  return sum;
-}
-
-// What floats can lose of a projection that is summed over so many stripes.
-float projection_slack(double reach, std::size_t stripes) {
-  return static_cast<float>(2e-7 * static_cast<double>(32 + stripes) * reach);
-}
 
 class Planner {
  public:
@@ -132,7 +100,8 @@ class Planner {
     const double longest = std::ranges::max(differences, {}, &Difference::reach).reach();
     if (!(longest <= kLargestLength)) return;
     plan.principal.slack += kDoubleSlack * longest;
-    add_squares(layout_.principal, differences, segment_[layout_.variances], plan.principal);
+    plan.principal.add_squares(segment_, layout_.principal, differences,
+                               segment_[layout_.variances]);
 
     const std::size_t axes = std::min(kBoxAxes, differences.size());
     Matrix identity(axes, axes);
@@ -170,7 +139,7 @@ class Planner {
     }
     plan.principal.excess = ridge * diagonal2;
     plan.principal.dimensions = axes.rows;
-    add_projections(layout_.principal, differences, *shear, plan.principal);
+    plan.principal.add_projections(segment_, layout_.principal, differences, *shear);
     plan.boxes = box_test(*shear, differences);
   }
 
@@ -189,17 +158,17 @@ class Planner {
     for (std::size_t i = 0; i < space_.dim; ++i) {
       differences[i] = plain_[i].times(std::sqrt(metric.weights()[i]) / unit_);
     }
-    add_squares(layout_.plain, differences, {}, bound);
+    bound.add_squares(segment_, layout_.plain, differences, {});
     if (metric.row_count() == 0) return;
     for (std::size_t i = 0; i < space_.dim; ++i) differences[i] = plain_[i].times(1 / unit_);
-    add_projections(layout_.plain, differences, directions(), bound);
+    bound.add_projections(segment_, layout_.plain, differences, directions());
     bound.dimensions = space_.dim;
   }
 
   // The metric's rows, recombined so that the first few rule out most of this segment.
   Matrix directions() const {
     Matrix rows(query_.metric().rows(), space_.dim);
-    if (rows.rows <= 2 * kDirections) return rows;
+    if (rows.rows <= 2 * Operand::kDirections) return rows;
     const std::size_t count = std::min(rows.rows, std::max<std::size_t>(32, rows.rows / 4));
     Matrix samples(std::max<std::size_t>(128, 2 * count), space_.dim);
     std::minstd_rand random;
@@ -213,85 +182,6 @@ class Planner {
     return telling_directions(rows, samples, count);
   }
 
-  Operand operand_of(const Stripe& stripe) const {
-    return {.stripe = &stripe, .records = segment_.data.get() + stripe.offset};
-  }
-
-  // A step for each stripe that has any weight, those that promise most for each byte first.
-  void add_squares(std::span<const Stripe> stripes, const Differences& differences,
-                   std::span<const float> variances, Bound& bound) const {
-    std::multimap<double, Step, std::greater<>> steps;
-    double query_length2 = 0;
-    for (const Stripe& stripe : stripes) {
-      Operand operand = operand_of(stripe);
-      double promise = 0;
-      for (std::size_t i = 0; i < stripe.axes.size; ++i) {
-        const std::size_t axis = stripe.axes.first + i;
-        const auto [gain, shift] = differences[axis];
-        if (differences[axis].reach() == 0) continue;
-        operand.axes = i + 1;
-        operand.gains[i] = static_cast<float>(gain);
-        operand.shifts[i] = static_cast<float>(shift);
-        promise += gain * gain * (variances.empty() ? 1 : variances[axis]);
-        query_length2 += shift * shift;
-        ++bound.dimensions;
-      }
-      if (operand.axes > 0) steps.emplace(promise / operand.axes, Step{{operand}});
-    }
-    for (auto& [promise, step] : steps) bound.steps.push_back(std::move(step));
-    bound.slack += kFloatSlack * std::sqrt(query_length2);
-  }
-
-  // A step for every four rows, which reads each stripe only as far as their entries reach.
-  void add_projections(std::span<const Stripe> stripes, const Differences& differences,
-                       const Matrix& rows, Bound& bound) const {
-    for (std::size_t first = 0; first < rows.rows; first += kDirections) {
-      const Run chosen{first, std::min(kDirections, rows.rows - first)};
-      Step step{.projects = true};
-      for (const Stripe& stripe : stripes) {
-        if (stripe.axes.first >= rows.columns) break;
-        const Operand operand = projecting(stripe, differences, rows, chosen);
-        if (operand.axes > 0) step.operands.push_back(operand);
-      }
-      for (std::size_t i = 0; i < chosen.size; ++i) {
-        step.slacks[i] =
-            projection_slack(reach_along(rows[first + i], differences), step.operands.size());
-      }
-      if (!step.operands.empty()) bound.steps.push_back(std::move(step));
-    }
-  }
-
-  Operand projecting(const Stripe& stripe, const Differences& differences, const Matrix& rows,
-                     Run chosen) const {
-    Operand operand = operand_of(stripe);
-    for (std::size_t i = 0; i < stripe.axes.size; ++i) {
-      const std::size_t axis = stripe.axes.first + i;
-      const Difference normalized = differences[axis].normalized();
-      operand.gains[i] = static_cast<float>(normalized.gain);
-      operand.shifts[i] = static_cast<float>(normalized.shift);
-      for (std::size_t row = 0; row < chosen.size; ++row) {
-        const double entry = rows[chosen.first + row][axis] * differences[axis].reach();
-        operand.directions[row][i] = static_cast<float>(entry);
-        if (entry != 0) operand.axes = i + 1;
-      }
-    }
-    return operand;
-  }
-
-  static BoxTest box_test(const Matrix& triangle, const Differences& differences) {
-    BoxTest test{.axes = std::min(kBoxAxes, triangle.rows)};
-    for (std::size_t row = 0; row < test.axes; ++row) {
-      const Difference normalized = differences[row].normalized();
-      test.gains[row] = static_cast<float>(normalized.gain);
-      test.shifts[row] = static_cast<float>(normalized.shift);
-      test.slacks[row] = projection_slack(reach_along(triangle[row], differences), 1);
-      for (std::size_t i = 0; i <= row; ++i) {
-        test.matrix[row][i] = static_cast<float>(triangle[row][i] * differences[i].reach());
-      }
-    }
-    return test;
-  }
-
   const Space& space_;
   const Segment& segment_;
   const Layout& layout_;
@@ -301,16 +191,6 @@ class Planner {
 };
 
 }  // namespace
-
-float Bound::limit(double radius2) const {
-  const double length = std::sqrt(radius2 / unit / unit + excess) * (1 + kRelativeSlack) + slack;
-  return static_cast<float>(std::min(length, kLargestLength * kLargestLength));
-}
-
-double Bound::least_distance(double length) const {
-  const double least = std::max(0.0, length - slack) / (1 + kRelativeSlack);
-  return (least * least - excess) * unit * unit;
-}
 
 std::optional<Plan> make_plan(const Space& space, const Segment& segment, const Query& query) {
   return Planner(space, segment, query).plan();
