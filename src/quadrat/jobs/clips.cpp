@@ -1,6 +1,6 @@
 #include "quadrat/base/address.h"
 #include "quadrat/base/error.h"
-#include "quadrat/jobs/job.h"
+#include "quadrat/jobs/items.h"
 #include "quadrat/video/clip.h"
 
 namespace quadrat::jobs {
@@ -21,7 +21,7 @@ Json export_clip(const Json& request, const Send& send) {
   return {{"size", clip.size}, {"duration", clip.duration}};
 }
 
-const Registration kJobs({{"export_clip", export_clip}});
+const Registration kJobs({{"export_clip", naming_item<export_clip>}});
 
 }  // namespace
 }  // namespace quadrat::jobs

@@ -16,6 +16,7 @@ constexpr int kLargestSide = 3840;  // OpenH264 goes little further
 constexpr std::size_t kMostPixels = 4096 * 2304;
 constexpr int kSmallestSide = 16;
 constexpr double kBitsPerPixel = 0.2;
+constexpr double kLowestBitRate = 500e3;
 
 Size clip_size(Size video, int max_side) {
   Size size = fit_within(video, max_side > 0 ? std::min(max_side, kLargestSide) : kLargestSide);
@@ -42,7 +43,8 @@ class PictureTrack {
     encoder->framerate = av_d2q(rate, 1001);
     encoder->gop_size = static_cast<int>(2 * rate);
     // Frames that are far apart have little in common, so each needs more bits.
-    encoder->bit_rate = std::llround(kBitsPerPixel * size.area() * std::max(rate, 25.0));
+    encoder->bit_rate =
+        std::llround(std::max(kLowestBitRate, kBitsPerPixel * size.area() * std::max(rate, 25.0)));
     encoder->thread_count = thread_count(threads);
     encoder->flags |= AV_CODEC_FLAG_FRAME_DURATION;
     track_ = muxer.add_track(std::move(encoder), "deadline=realtime:cpu-used=8:row-mt=1:qmax=36");

@@ -127,8 +127,9 @@ bool Demuxer::select_sound() {
 }
 
 double Demuxer::frame_interval() const {
-  const AVRational rate = av_guess_frame_rate(container_.get(), stream_, nullptr);
-  return rate.num > 0 && rate.den > 0 ? 1 / av_q2d(rate) : 1.0 / 25;
+  constexpr double kFastest = 1000;  // a bare stream that states no rate gets a huge one
+  const double rate = av_q2d(av_guess_frame_rate(container_.get(), stream_, nullptr));
+  return 1 / (rate > 0 && rate <= kFastest ? rate : 25);
 }
 
 Owned<AVCodecContext> Demuxer::make_decoder() const {

@@ -76,8 +76,8 @@ std::optional<Picture> Reader::decode() {
   const std::int64_t stamp = frame->best_effort_timestamp;
   const double time = stamp == AV_NOPTS_VALUE ? last_end_ : demuxer.seconds(stamp) - origin_;
   last_time_ = std::max(last_time_, to_microsecond(time));
-  last_end_ = last_time_ +
-              (frame->duration > 0 ? demuxer.seconds(frame->duration) : demuxer.frame_interval());
+  const double shown_for = demuxer.seconds(frame->duration);
+  last_end_ = last_time_ + (shown_for >= kRounding ? shown_for : demuxer.frame_interval());
   const bool damaged = (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0;
   return Picture{last_time_, damaged, std::move(frame), presenter_};
 }

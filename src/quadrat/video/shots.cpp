@@ -127,11 +127,12 @@ bool ShotDetector::stands_out(float novelty, int i) const {
 int ShotDetector::end_of_flash(int i) const {
   const Glimpse& before = window_[i - 1].glimpse;
   const float motion = window_[i - 1].step;
+  const float same_scene = std::min(kUnrelated, window_[i - 1].novelty + 2 * kCutMargin);
   for (int j = i + 1; j < count() && window_[j].time - window_[i].time <= kLongestFlash; ++j) {
     const Glimpse& later = window_[j].glimpse;
     const float left = difference(before, later);
     if (left > 0.5F * window_[i].step + 0.5F * motion) continue;
-    if (left < 2 * motion || novelty(before, later) < kUnrelated) return j;
+    if (left < 2 * motion || novelty(before, later) < same_scene) return j;
   }
   return 0;
 }

@@ -30,7 +30,9 @@ class Summariser {
 
   void add(const Picture& picture) {
     const bool is_first = !latest_;
-    if (!is_first && (picture.damaged || picture.time < latest_->time + kShortestStep)) return;
+    if (!picture.damaged) intact_time_ = picture.time;
+    if (!is_first && (awaits_repair(picture) || picture.time < latest_->time + kShortestStep))
+      return;
     latest_ = picture;
     passed_.push_back(picture.time);
     const Glimpse glimpse = picture.glimpse();
@@ -52,11 +54,17 @@ class Summariser {
   }
 
  private:
+  // Damaged frames are passed over, unless the damage goes on and on.
+  bool awaits_repair(const Picture& picture) const {
+    constexpr double kPatience = 12;  // seconds
+    return picture.damaged && picture.time < intact_time_ + kPatience;
+  }
+
   void nominate(const Picture& picture, const Glimpse& glimpse) {
     Candidate candidate{
         .time = picture.time,
         .since = *std::ranges::lower_bound(passed_, picture.time - kShortInterval / 2),
-        .poor = picture.damaged,
+        .poor = awaits_repair(picture),
         .glimpse = glimpse,
         .preview = picture.image(fit_within(picture.size(), options_.preview_side))};
     if (options_.keep_pictures) candidate.picture = picture;
@@ -88,6 +96,7 @@ class Summariser {
   ShotDetector detector_;
   KeyframeChooser chooser_;
   std::optional<Picture> latest_;
+  double intact_time_ = 0;
   Glimpse nominated_;
   double nominated_time_ = 0;
   std::vector<double> passed_;  // the times of the frames since that one
