@@ -14,14 +14,6 @@ constexpr std::size_t kMostClipFrames = 24;
 
 using Points = std::vector<std::span<const float>>;
 
-bool in_one_shot(const Items::FileFacts& video, int frame, int other) {
-  const auto shot_of = [&](int number) {
-    return std::ranges::upper_bound(video.content.info.shots, video.frames.at(number).time, {},
-                                    &Shot::start);
-  };
-  return shot_of(frame) == shot_of(other);
-}
-
 Points evenly_spaced(std::span<const float> rows, std::size_t dim) {
   const std::size_t count = rows.size() / dim;
   const std::size_t taken = std::min(count, kMostClipFrames);
@@ -61,19 +53,6 @@ Candidate match_file(const SearchIndex& index, const Selection& selection, const
 }
 
 }  // namespace
-
-bool fold_into(Candidate& hit, const Candidate& next, Items& items) {
-  const Segment::Row& own = items.index().row(hit.row);
-  const Segment::Row& other = items.index().row(next.row);
-  if (other.cell != own.cell || next.dist2 > kAlike * hit.dist2) return false;
-  const auto [first, last] = hit.first_and_last_frame.value_or(std::pair(own.frame, own.frame));
-  if (other.frame < first - 1 || other.frame > last + 1 ||
-      !in_one_shot(items.facts(own.file), own.frame, other.frame)) {
-    return false;
-  }
-  hit.first_and_last_frame = {std::min(first, other.frame), std::max(last, other.frame)};
-  return true;
-}
 
 // Fagin's threshold algorithm: a file that is among the n nearest of no key frame is at least as
 // far as the mean of their n-th distances.

@@ -3,24 +3,22 @@
 #include <algorithm>
 #include <map>
 
-#include "quadrat/collection/moments.h"
-
 namespace quadrat {
 
 std::vector<Candidate> Screen::fill(std::span<const Candidate> ranking, bool is_complete) const {
   const auto k = static_cast<std::size_t>(query_.k);
   std::vector<Candidate> hits;
   std::vector<Candidate> crowded_out;
-  std::map<catalog::FileId, std::vector<std::size_t>> hits_by_file;
+  std::map<catalog::FileId, std::vector<Candidate>> hits_by_file;
   std::size_t crowding_hits = 0;
 
   const auto offer = [&](const Candidate& candidate) {
     auto& same_file = hits_by_file[items_.index().row(candidate.row).file];
-    const auto folds = [&](std::size_t hit) { return fold_into(hits[hit], candidate, items_); };
-    if (std::ranges::any_of(same_file, folds)) return;
     if (query_.per_file && std::ssize(same_file) >= *query_.per_file) return;
-    same_file.push_back(hits.size());
-    hits.push_back(candidate);
+    if (const auto hit = folding_.as_hit(candidate, same_file)) {
+      same_file.push_back(*hit);
+      hits.push_back(*hit);
+    }
   };
   for (const Candidate& candidate : ranking) {
     if (hits.size() == k) break;

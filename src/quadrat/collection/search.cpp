@@ -141,7 +141,8 @@ class Search {
 
   // Folding and limits may use up rows, so the ranking is lengthened until the screen is full.
   std::vector<Candidate> fill_screen(const NearestSearch& nearest, const feedback::Plan& plan) {
-    const Screen screen(items_, query_, rows_around(answer_.examples, items_));
+    const Screen screen({items_, nearest.selection, plan.point, plan.metric}, query_,
+                        rows_around(answer_.examples, items_));
     const bool reranks = plan.score && !query_.first_layer_only;
     const auto k = static_cast<std::size_t>(query_.k);
     Pass& pass = new_pass(query_.first_layer_only ? "first layer" : "exact");
