@@ -6,6 +6,8 @@ namespace quadrat::commands {
 std::unique_ptr<Command> make_index();
 std::unique_ptr<Command> make_search();
 std::unique_ptr<Command> make_searches();
+std::unique_ptr<Command> make_shots();
+std::unique_ptr<Command> make_export();
 std::unique_ptr<Command> make_info();
 std::unique_ptr<Command> make_forget();
 
@@ -14,6 +16,8 @@ std::span<const CommandEntry> command_table() {
       {"index", "Add folders to the collection, or bring it up to date", make_index},
       {"search", "Find what looks like the examples", make_search},
       {"searches", "List or delete saved searches", make_searches},
+      {"shots", "List the shots and key frames of a video", make_shots},
+      {"export", "Write an item as a still or a clip", make_export},
       {"info", "Say what the collection holds", make_info},
       {"forget", "Erase what the collection knows of some files", make_forget},
   };
