@@ -1,0 +1,88 @@
+"""Finding the moment: a random frame, halved and saved as JPEG, among all the sample videos."""
+
+import statistics
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from bench.footage import ffmpeg, samples
+from bench.harness import Report, cached, data, quadrat
+
+QUERIES_PER_VIDEO = 10
+ORBIT, ORBIT_QUERIES = "aphill_240_1fps_crf32.mp4", 100
+
+# The same footage in another file: when, in the file that all of them share, each one starts.
+COPIES = [
+    {
+        "big_buck_bunny_0_30.webm": 0,
+        "bbb_800x640_768kbps_30fps_avc_2b_firstpts_10_sec.mp4": 15.467,
+        "bbb_642x642_768kbps_30fps_vp9.webm": 15.467,
+    },
+    {ORBIT: 0, "aphill_klv_10s.ts": 0, "aphill_short.ts": 0},
+]
+
+
+def make_queries(folder: Path) -> None:
+    """Frames by the ffmpeg program, each named after its time. HDR is left as ffmpeg leaves it."""
+    random = np.random.default_rng(0)
+    for sample in samples():
+        count = min(
+            sample["frames"], ORBIT_QUERIES if sample["file"] == ORBIT else QUERIES_PER_VIDEO
+        )
+        numbers = sorted(random.choice(sample["frames"], count, replace=False))
+        size = (sample["width"] // 2, sample["height"] // 2)
+        chosen = "+".join(f"eq(n,{number})" for number in numbers)
+        graph = f"setpts=PTS-STARTPTS,select='{chosen}',scale={size[0]}:{size[1]}"
+        out = folder / sample["file"]
+        out.mkdir(parents=True)
+        ffmpeg(
+            *("-i", sample["path"], "-map", "0:v:0", "-vf", graph, "-fps_mode", "passthrough"),
+            *("-enc_time_base", "1/1000", "-frame_pts", 1, "-pix_fmt", "rgb24", out / "%d.bmp"),
+        )
+        for frame in list(out.iterdir()):
+            Image.open(frame).save(frame.with_suffix(".jpg"), quality=85)
+            frame.unlink()
+
+
+def time_in(hit: dict[str, Any], file: str, time: float) -> float | None:
+    """When the hit's video shows the frame; None if it is other footage."""
+    other = Path(hit["path"]).name
+    for starts in COPIES:
+        if file in starts and other in starts:
+            return time + starts[file] - starts[other]
+    return time if other == file else None
+
+
+def run(report: Report) -> None:
+    queries = cached("video-queries", make_queries)
+    held: dict[str, list[bool]] = {}
+    near, lengths = [], []
+    with tempfile.TemporaryDirectory() as folder:
+        collection = ("--collection", folder)
+        quadrat("index", data("videos"), *collection)
+        for query in sorted(queries.glob("*/*.jpg")):
+            file = query.parent.name
+            [hit] = quadrat("search", query, "-k", 1, *collection)["hits"]
+            time = time_in(hit, file, int(query.stem) / 1000)
+            is_held = time is not None and hit["start"] - 0.002 <= time < hit["end"]
+            held.setdefault(file, []).append(is_held)
+            if file == ORBIT:
+                near.append(time is not None and abs(hit["time"] - time) <= 5)
+                lengths.append(hit["end"] - hit["start"])
+        fixed = [sample for sample in samples() if "Fixed" in sample["note"]]
+        shots = [quadrat("shots", sample["path"], *collection)["shots"] for sample in fixed]
+
+    shares = [100 * statistics.fmean(held[sample["file"]]) for sample in samples()]
+    by_frame = statistics.fmean(shares, [sample["frames"] for sample in samples()])
+    report.at_least("The first hit's range holds the frame, any frame alike", by_frame, 95, "%")
+    report.at_least("The same, any video alike", statistics.fmean(shares), 95, "%")
+    missed = [f"{file} {found.count(False)}" for file, found in held.items() if not all(found)]
+    report.row("Misses", ", ".join(missed))
+    report.at_least("Orbit: the first hit is within 5 s", 100 * statistics.fmean(near), 95, "%")
+    report.row("Orbit: median length of that hit's range", f"{statistics.median(lengths):.0f} s")
+    for sample, found in zip(fixed, shots, strict=True):
+        rate = sum(len(shot["keyframes"]) for shot in found) / sample["duration_s"]
+        report.at_most(f"Key frames a second, {sample['file']}", rate, 0.2)
