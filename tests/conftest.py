@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -43,3 +44,17 @@ class Command:
 @pytest.fixture
 def cli(tmp_path):
     return Command(tmp_path / "collection")
+
+
+@pytest.fixture
+def faults():
+    """Makes an environment in which quadrat meets the faults that faults/faults.cpp describes."""
+    library = Path(shutil.which("quadrat")).with_name("libfaults.so")
+    if not library.exists():
+        pytest.skip("faults can be injected only on Linux, in a checkout")
+
+    def environment(**settings):
+        chosen = {f"FAULT_{name}": str(value) for name, value in settings.items()}
+        return {**os.environ, "LD_PRELOAD": str(library), **chosen}
+
+    return environment

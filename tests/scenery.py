@@ -29,6 +29,14 @@ def save(path, pixels, **options):
     return path
 
 
+def album(folder, count, first_seed=0, size=(192, 128)):
+    """A folder of JPEGs, each named after its seed."""
+    folder.mkdir(parents=True)
+    for seed in range(first_seed, first_seed + count):
+        save(folder / f"{seed}.jpg", scene(seed, *size), quality=90)
+    return folder
+
+
 def tool(*command):
     """Runs a program of GDAL or libvips, from the environment that quadrat was built in."""
     projections = Path(shutil.which(command[0])).parents[1] / "share" / "proj"
@@ -73,3 +81,9 @@ def assert_twins(cli, example, names, share=0.3):
 
 def skipped(report):
     return {Path(entry["path"]).name: entry["reason"] for entry in report["skipped"]}
+
+
+def counts(report):
+    """The counts of files that are not zero."""
+    names = ["added", "updated", "moved", "unchanged", "removed"]
+    return {name: report[name] for name in names if report.get(name)}

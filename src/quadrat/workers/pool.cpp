@@ -77,6 +77,7 @@ class Pool::Turn {
 Json Pool::call(std::string_view job, Json request, const Monitor& monitor,
                 const std::function<void(const Json&)>& on_part) {
   const std::string subject = request.value("path", request.value("item", std::string(job)));
+  const bool names_file = request.contains("path");
   Turn turn(*this, monitor);
   if (!turn.process) turn.process = start_worker(monitor);
   // If sending fails the worker has gone, which reading its answer reports.
@@ -90,7 +91,8 @@ Json Pool::call(std::string_view job, Json request, const Monitor& monitor,
   }
   turn.finished = true;
   if (message.contains("result")) return std::move(message["result"]);
-  const std::string cause = message.at("error");
+  std::string cause = message.at("error");
+  if (names_file && !cause.starts_with(subject)) cause = fmt::format("{}: {}", subject, cause);
   if (message.at("usage")) throw UsageError("{}", cause);
   throw Error("{}", cause);
 }

@@ -1,0 +1,234 @@
+"""Folders as people have them, and as they change."""
+
+import json
+import os
+import shutil
+import signal
+import sqlite3
+import stat
+import subprocess
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+from PIL import Image
+from scenery import album, by_name, counts, save, scene, skipped
+
+
+@pytest.fixture
+def photos(tmp_path):
+    return album(tmp_path / "photos", 6)
+
+
+@pytest.fixture
+def spy(tmp_path, monkeypatch):
+    """Runs the given shell code whenever a worker starts."""
+
+    def install(code):
+        script = tmp_path / "worker.sh"
+        script.write_text(f"#!/bin/sh\n{code}\nexec {shutil.which('quadrat-worker')}\n")
+        script.chmod(0o755)
+        monkeypatch.setenv("QUADRAT_WORKER", str(script))
+
+    return install
+
+
+def test_indexing_again_reads_only_what_changed(cli, photos):
+    assert counts(cli("index", photos)) == {"added": 6}
+    save(photos / "0.jpg", scene(50))
+    save(photos / "new.jpg", scene(51))
+    (photos / "1.jpg").unlink()
+    os.utime(photos / "2.jpg", (1, 1))
+    assert counts(cli("index")) == {"added": 1, "updated": 1, "removed": 1, "unchanged": 4}
+    assert cli("info")["files"] == cli("info")["items"] == 6
+    probe = shutil.copy(photos / "0.jpg", photos.parent)
+    assert by_name(cli.hits(probe, "-k", 1))["0.jpg"]["distance"] == 0
+
+
+def test_moved_and_copied_files_are_not_decoded_again(cli, photos, spy):
+    cli("index", photos)
+    spy("exit 1")
+    (photos / "sub").mkdir()
+    (photos / "0.jpg").rename(photos / "sub" / "renamed.jpg")
+    shutil.copy(photos / "1.jpg", photos / "copy.jpg")
+    assert counts(cli("index", photos)) == {"added": 1, "moved": 1, "unchanged": 5}
+    elsewhere = photos.rename(photos.with_name("elsewhere"))
+    assert counts(cli("index", elsewhere)) == {"moved": 7}
+    assert cli("index")["offline"] == []
+    assert all(Path(hit["path"]).exists() for hit in cli.hits(elsewhere / "2.jpg"))
+
+
+@pytest.mark.parametrize("left_behind", ["nothing", "an empty folder"])
+def test_an_unmounted_drive_is_offline_and_loses_nothing(cli, photos, left_behind):
+    cli("index", photos)
+    before = cli.hits(photos / "0.jpg")
+    photos.rename(photos.with_name("unplugged"))
+    if left_behind == "an empty folder":
+        photos.mkdir()
+    report = cli("index", photos)
+    assert (counts(report), report["offline"]) == ({}, [str(photos)])
+    assert cli.hits(photos / "0.jpg", "--sheet", photos.parent / "sheet.jpg") == before
+
+
+def test_the_scan_ends_and_lists_what_it_skipped(cli, photos, tmp_path):
+    (photos / "dangling.jpg").symlink_to("nowhere")
+    (photos / "cycle").symlink_to(photos)
+    (photos / "self.jpg").symlink_to("self.jpg")
+    os.mkfifo(photos / "pipe.jpg")
+    (photos / "link.jpg").symlink_to(save(tmp_path / "outside.jpg", scene(9)))
+    report = cli("index", photos)
+    assert counts(report) == {"added": 7}
+    assert set(skipped(report)) == {"dangling.jpg", "cycle", "self.jpg", "pipe.jpg"}
+    assert "link.jpg" in by_name(cli.hits(photos / "0.jpg"))
+    assert cli("index", photos)["skipped"] == report["skipped"]
+
+
+def test_clutter_is_neither_item_nor_failure(cli, photos):
+    (photos / "@eaDir").mkdir()
+    for name in ["._0.jpg", "@eaDir/thumb.jpg", "0.thm"]:
+        shutil.copy(photos / "0.jpg", photos / name)
+    for name in [".DS_Store", "0.xmp", "notes.pdf", "README", "data.bin"]:
+        (photos / name).write_text("not a picture")
+    shutil.copy(photos / "0.jpg", photos / "no-extension")
+    cli.collection = photos / "collection"
+    for expected in ({"added": 7}, {"unchanged": 7}):
+        report = cli("index", photos)
+        assert (counts(report), report["skipped"]) == (expected, [])
+
+
+ODD_NAMES = [b"\xff\xfe.jpg", b"a\nb.jpg", b"=1+1.jpg", b"-k.jpg", b'"<q>",.jpg', b"a#t=3.jpg"]
+ODD_NAMES += [b"%41 [x].jpg", b"b@2", "é\x1b[31m.jpg".encode()]
+
+
+def test_every_printed_item_is_accepted_back(cli, photos):
+    for seed, name in enumerate(ODD_NAMES):
+        Image.fromarray(scene(20 + seed)).save(photos / os.fsdecode(name), "JPEG")
+    assert counts(cli("index", photos)) == {"added": 6 + len(ODD_NAMES)}
+    items = [hit["item"] for hit in cli.hits(photos / "0.jpg")]
+    for item in items:
+        others = {hit["item"] for hit in cli.hits("--like", item)}
+        assert others == {*items, str(photos / "0.jpg")} - {item}
+    table = cli.run("search", photos / "0.jpg").stdout
+    assert len(table.splitlines()) == len(items) + 1
+    assert "\x1b" not in table
+
+
+def test_exclusions_are_remembered(cli, photos):
+    album(photos / "raw", 2, first_seed=10)
+    assert counts(cli("index", photos, "--exclude", "raw/", "--exclude", "[01].JPG")) == {
+        "added": 4
+    }
+    assert counts(cli("index", photos)) == {"unchanged": 4}
+    assert counts(cli("index", "--unexclude", "raw")) == {"added": 2, "unchanged": 4}
+
+
+def test_new_settings_reach_every_folder(cli, photos, tmp_path):
+    others = album(tmp_path / "others", 2, first_seed=10)
+    cli("index", photos, others)
+    assert "--tiles" in cli.error("search", photos / "0.jpg", "--tiles")
+    others.rename(tmp_path / "unplugged")
+    assert counts(cli("index", photos, "--tiles")) == {"updated": 6}
+    answer = cli("search", f"{photos / '0.jpg'}#xywh=0,0,64,64", "--tiles")
+    assert "left out 2 files" in answer["warnings"][0]
+    (tmp_path / "unplugged").rename(others)
+    assert counts(cli("index")) == {"updated": 2, "unchanged": 6}
+    assert cli("info")["tiles"] == 8 * 6
+
+
+def test_a_raw_and_its_jpeg_and_a_live_photo_are_one_hit(cli, photos):
+    Image.fromarray(scene(0)).save(photos / "0.DNG", "TIFF")
+    for name, seconds in [("1.MOV", 2), ("2.mp4", 8)]:
+        clip = [
+            "-loop",
+            "1",
+            "-r",
+            "2",
+            "-i",
+            photos / "1.jpg",
+            "-t",
+            str(seconds),
+            "-c:v",
+            "mpeg4",
+        ]
+        subprocess.run(["ffmpeg", "-v", "error", *clip, photos / name], check=True)
+    cli("index", photos)
+    assert set(by_name(cli.hits(photos / "5.jpg"))) == {*(f"{i}.jpg" for i in range(5)), "2.mp4"}
+    (photos / "0.jpg").unlink()
+    cli("index", photos)
+    assert "0.DNG" in by_name(cli.hits(photos / "5.jpg"))
+
+
+def test_a_file_that_changes_while_it_is_read_is_read_again(cli, tmp_path, spy):
+    photos = album(tmp_path / "photos", 1)
+    spy(f"echo more >> {photos / '0.jpg'}")
+    assert skipped(cli("index", photos)) == {"0.jpg": "changed while it was read"}
+    spy("")
+    assert counts(cli("index", photos)) == {"added": 1}
+
+
+@pytest.mark.parametrize(("fault", "cause"), [("SEGV", "crashed"), ("STOP", "hung")])
+def test_a_decoder_that_crashes_or_hangs_costs_one_file(cli, photos, faults, fault, cause):
+    environment = faults(SIGNAL=getattr(signal, f"SIG{fault}").value, ON_OPENING=photos / "3.jpg")
+    report = cli("index", photos, env=environment | {"QUADRAT_WORKER_TIMEOUT": "5"})
+    assert counts(report) == {"added": 5}
+    assert cause in skipped(report)["3.jpg"]
+    assert counts(cli("index", photos)) == {"added": 1, "unchanged": 5}
+
+
+def test_a_missing_worker_is_an_error_not_a_folder_of_skipped_files(cli, photos, monkeypatch):
+    monkeypatch.setenv("QUADRAT_WORKER", "/no/such/worker")
+    assert "cannot start /no/such/worker" in cli.error("index", photos)
+
+
+def test_while_one_indexes_others_search_and_wait_and_ctrl_c_resumes(cli, photos, faults):
+    stalling = faults(SIGNAL=signal.SIGSTOP.value, ON_OPENING=photos / "5.jpg")
+    first = psutil.Popen(cli.line("index", photos), env=stalling)
+    while cli("info")["files"] < 5:
+        time.sleep(0.05)
+    assert len(cli.hits(photos / "0.jpg")) == 4
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    second = subprocess.Popen(cli.line("index", photos, "--json"), **pipes)
+    assert b"waiting for another quadrat" in second.stderr.readline()
+
+    workers = first.children()
+    first.send_signal(signal.SIGINT)
+    assert first.wait() == 130
+    assert workers and not any(worker.is_running() for worker in workers)
+    assert counts(json.loads(second.communicate()[0])) == {"added": 1, "unchanged": 5}
+
+
+def test_forget_erases_thumbnails_vectors_and_marks(cli, photos):
+    secret = album(photos / "secret", 1, first_seed=10) / "10.jpg"
+    cli("index", photos)
+    cli("search", photos / "0.jpg", "--like", secret, "--save", "mine")
+    with sqlite3.connect(cli.collection / "catalog.sqlite") as catalog:
+        tables = "files JOIN thumbnails USING (content) JOIN vectors USING (content)"
+        query = f"SELECT jpeg, vector FROM {tables} WHERE path = ?"
+        jpeg, vector = catalog.execute(query, [str(secret)]).fetchone()
+    catalog.close()
+    traces = [jpeg[900:940], vector[40:80], b"secret"]
+
+    def found():
+        stored = b"".join(f.read_bytes() for f in cli.collection.rglob("*") if f.is_file())
+        return [trace in stored for trace in traces]
+
+    assert all(found())
+    assert cli("forget", secret.parent) == {"files": 1, "marks": 1, "warnings": []}
+    assert not any(found())
+    assert secret.exists()
+    assert len(cli.hits("--resume", "mine")) == 5
+    assert "is not in the collection" in cli.error("forget", secret)
+
+
+def test_the_collection_is_private(cli, photos):
+    cli("index", photos)
+    assert stat.S_IMODE(cli.collection.stat().st_mode) == 0o700
+
+
+def test_mistakes_are_named(cli, photos):
+    assert "no collection here" in cli.error("search", photos / "0.jpg")
+    assert not cli.collection.exists()
+    assert f"{photos}s: No such file" in cli.error("index", f"{photos}s")
+    assert "tile" in cli.error("index", photos, "--tile-size", 3, status=2)
+    assert "--colour" in cli.error("index", photos, "--colour", status=2)
