@@ -8,7 +8,7 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ["QUADRAT_BUILD"])
-SHELL_SCRIPTS = ["run", "dev", ".ci/run", "scripts/setup.sh"]
+SHELL_SCRIPTS = ["run", "dev", ".ci/run", "scripts/setup.sh", "scripts/sanitize.sh"]
 
 
 def passes(*command: str | Path) -> bool:

@@ -51,7 +51,7 @@ def faults():
     """Makes an environment in which quadrat meets the faults that faults/faults.cpp describes."""
     library = Path(shutil.which("quadrat")).with_name("libfaults.so")
     if not library.exists():
-        pytest.skip("faults can be injected only on Linux, in a checkout")
+        pytest.skip("faults can be injected only on Linux, in a checkout, without sanitizers")
 
     def environment(**settings):
         chosen = {f"FAULT_{name}": str(value) for name, value in settings.items()}

@@ -1,4 +1,4 @@
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT QUADRAT_SANITIZE)
   add_library(faults MODULE faults.cpp)
   target_link_libraries(faults PRIVATE ${CMAKE_DL_LIBS})
   set_target_properties(faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}

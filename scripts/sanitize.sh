@@ -1,0 +1,34 @@
+# The `sanitize` and `fuzz` commands of ./dev. Each sanitizer has a build of its own.
+# shellcheck shell=bash disable=SC2154
+
+# sanitize PRESET [PYTEST_ARGUMENT…]
+sanitize() {
+  local folder=$build-$1
+  exclusively "$folder.lock" build_targets "$1" "$folder" all
+  # Reports go to files: a worker has no standard error, and its crash only skips a picture.
+  local reports=$folder/reports
+  rm -rf "$reports" && mkdir "$reports"
+  export ASAN_OPTIONS=log_path=$reports/report UBSAN_OPTIONS=log_path=$reports/report
+  # The libraries are not instrumented, so their own locking cannot be seen.
+  export TSAN_OPTIONS=log_path=$reports/report:ignore_noninstrumented_modules=1
+  local status=0
+  ctest --test-dir "$folder" --output-on-failure || status=$?
+  PATH=$folder/bin:$PATH python -m pytest --ignore tests/test_python.py \
+    --ignore tests/test_vector_index.py "${@:2}" || status=$?
+  cat "$reports"/* 2>/dev/null && fail "the sanitizer reported the faults above"
+  return "$status"
+}
+
+# fuzz SECONDS_EACH
+fuzz() {
+  local folder=$build-address name
+  exclusively "$folder.lock" build_targets address "$folder" {text,index,labeller}_fuzzer
+  mkdir -p "$folder"/corpus/{text,index,labeller}
+  printf 'file:///a%%FF.mp4#t=1:30,95&xywh=0,0,8,8' >"$folder/corpus/text/address"
+  printf '2024-05-01 12:30' >"$folder/corpus/text/date"
+  cp "$checkout"/tests/stored/*/*.labeller "$folder/corpus/labeller"
+  for name in text index labeller; do
+    TMPDIR=$folder "$folder/bin/${name}_fuzzer" "$folder/corpus/$name" -max_total_time="$1" \
+      -artifact_prefix="$folder/" -verbosity=0 -print_final_stats=1
+  done
+}
