@@ -146,7 +146,7 @@ def test_exif_gives_the_date_and_the_place(cli, folder, original, extension):
     exif = Image.Exif()
     exif[0x8769] = {0x9003: "2004:05:06 07:08:09"}
     exif[0x8825] = {1: "S", 2: (33.0, 51.0, 36.0), 3: "W", 4: (70.0, 30.0, 0.0)}
-    save(folder / f"trip.{extension}", scene(1), exif=exif)
+    save(folder / f"trip.{extension}", scene(1), exif=exif.tobytes())
     cli("index", folder)
     (hit,) = cli.hits(original, "--bbox=-71,-34,-70,-33")
     assert hit["bounds"] == pytest.approx([-70.5, -33.86, -70.5, -33.86])

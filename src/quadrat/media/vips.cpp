@@ -6,7 +6,6 @@
 #include "quadrat/base/error.h"
 #include "quadrat/base/text.h"
 #include "quadrat/media/encode.h"
-#include "quadrat/media/pixels.h"
 
 namespace quadrat::media {
 namespace {
@@ -51,19 +50,6 @@ VImage to_vips(const Image& image) {
   VImage bands = copy(image.rgb, 3);
   if (!image.valid.empty()) bands = bands.bandjoin(copy(image.valid, 1) > 0);
   return bands.copy(VImage::option()->set("interpretation", VIPS_INTERPRETATION_sRGB));
-}
-
-Image from_vips(const VImage& image) {
-  const Size size{image.width(), image.height()};
-  if (image.bands() == 4) {
-    std::size_t length = 0;
-    const Buffer rgba(image.write_to_memory(&length), g_free);
-    return flatten(static_cast<const std::uint8_t*>(rgba.get()), size, length / size.height);
-  }
-  Image result{size, Bytes(size.area() * 3)};
-  image.write(VImage::new_from_memory(result.rgb.data(), result.rgb.size(), size.width, size.height,
-                                      3, VIPS_FORMAT_UCHAR));
-  return result;
 }
 
 Bytes encode(const VImage& image, const std::string& suffix) {

@@ -18,9 +18,6 @@ std::string cause_of(const vips::VError& error);
 // A copy with three bands, or with a fourth for transparency if some pixels have no data.
 vips::VImage to_vips(const Image& image);
 
-// From three bands, or four with transparency, of 8 bits.
-Image from_vips(const vips::VImage& image);
-
 // `suffix` names the format, as in ".png".
 Bytes encode(const vips::VImage& image, const std::string& suffix);
 

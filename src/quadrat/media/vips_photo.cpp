@@ -1,5 +1,9 @@
 // PNG, WebP, GIF, TIFF, JPEG XL and PNM through libvips, read from the top down.
 
+#include <algorithm>
+#include <limits>
+#include <optional>
+
 #include "quadrat/base/files.h"
 #include "quadrat/media/decoders.h"
 #include "quadrat/media/exif.h"
@@ -11,6 +15,8 @@ namespace quadrat::media {
 namespace {
 
 using vips::VImage;
+
+constexpr int kStripRows = 16;
 
 std::span<const std::uint8_t> blob(const VImage& image, const char* name) {
   if (image.get_typeof(name) == 0) return {};
@@ -60,7 +66,10 @@ class VipsPhoto final : public Photo {
     try {
       if (region.y < next_row_) load();
       next_row_ = std::numeric_limits<int>::max();  // a failed read cannot be resumed
-      Image image = pixels_of(image_.crop(region.x, region.y, region.width, region.height));
+      Image image = blank_image(region.size());
+      for (const Region& strip : cut_into_windows(region, {stored_.width, kStripRows}, 0)) {
+        paste(pixels_of(strip), 0, strip.y - region.y, image);
+      }
       next_row_ = region.y + region.height;
       return orientation_.upright(std::move(image));
     } catch (const vips::VError& error) {
@@ -70,6 +79,7 @@ class VipsPhoto final : public Photo {
 
  private:
   void load() {
+    rows_.reset();
     image_ = VImage();
     const auto source = vips::VSource::new_from_descriptor(file_.get());
     vips_source_rewind(source.get_source());
@@ -97,12 +107,22 @@ class VipsPhoto final : public Photo {
     levels_ = {{info_.size, orientation_.upright(Size{stored_.width, 1})}};
   }
 
-  Image pixels_of(const VImage& window) const {
-    if (!is_cmyk(window)) return from_vips(to_8_bits(window));
-    const VImage inks = to_8_bits(window).copy_memory();
-    Image image = blank_image({inks.width(), inks.height()});
-    profile_.from_cmyk(static_cast<const std::uint8_t*>(inks.data()), image.size.area(),
-                       image.rgb.data());
+  // Through a region that stays open: after a finished write, libvips cannot go on reading.
+  Image pixels_of(const Region& strip) {
+    if (!rows_) rows_.emplace(to_8_bits(image_).region());
+    rows_->prepare(strip.x, strip.y, strip.width, strip.height);
+    const std::uint8_t* row = rows_->addr(strip.x, strip.y);
+    const bool has_four = rows_->get_region()->im->Bands == 4;
+    if (has_four && !is_cmyk(image_)) return flatten(row, strip.size(), rows_->stride());
+    Image image = blank_image(strip.size());
+    for (int y = 0; y < strip.height; ++y, row += rows_->stride()) {
+      std::uint8_t* out = &image.rgb[static_cast<std::size_t>(y) * strip.width * 3];
+      if (has_four) {
+        profile_.from_cmyk(row, strip.width, out);
+      } else {
+        std::copy_n(row, strip.width * 3, out);
+      }
+    }
     return image;
   }
 
@@ -113,6 +133,7 @@ class VipsPhoto final : public Photo {
   Descriptor file_;
   std::string format_;
   VImage image_;
+  std::optional<vips::VRegion> rows_;
   Size stored_;
   Orientation orientation_;
   int next_row_ = 0;  // rows above it can only be had by loading again
