@@ -7,6 +7,7 @@
 #include "quadrat/extract/extractors.h"
 #include "quadrat/features/features.h"
 #include "quadrat/media/pixels.h"
+#include "quadrat/media/windows.h"
 
 namespace quadrat::extract {
 namespace {
@@ -73,8 +74,9 @@ void describe_tiles(media::PixelSource& source, int frame, const ExtractSettings
   const Size block{whole_tiles(source.block().width), whole_tiles(source.block().height)};
   const auto windows = media::cut_into_windows({0, 0, grid.columns * side, grid.rows * side}, block,
                                                media::kWindowPixels);
-  for (std::size_t done = 0; const Region& window : windows) {
-    const Image pixels = source.read(window, window.size());
+  const auto read = [&](const Region& window) { return source.read(window, window.size()); };
+  media::for_each_window(windows, threads, read, [&](std::size_t number, const Image& pixels) {
+    const Region& window = windows[number];
     const auto cells = cells_with_data(grid, window, pixels);
     for (std::size_t first = 0; first < cells.size(); first += kTilesPerRun) {
       const auto some =
@@ -91,8 +93,8 @@ void describe_tiles(media::PixelSource& source, int frame, const ExtractSettings
         sink.on_tiles(std::move(run));
       }
     }
-    if (sink.on_progress && windows.size() > 1) sink.on_progress(1.0 * ++done / windows.size());
-  }
+    if (sink.on_progress && windows.size() > 1) sink.on_progress((number + 1.0) / windows.size());
+  });
 }
 
 std::map<std::string, std::vector<float>> describe_as_tile(media::PixelSource& source,

@@ -9,6 +9,10 @@
 #include <cstdio>
 #include <thread>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "quadrat/base/error.h"
 #include "quadrat/base/version.h"
 #include "quadrat/jobs/job.h"
@@ -31,6 +35,15 @@ void be_quiet() {
   setrlimit(RLIMIT_CORE, &no_core);
   const Descriptor nowhere(open("/dev/null", O_WRONLY));
   dup2(nowhere.get(), STDERR_FILENO);
+}
+
+// By default glibc returns each picture's buffers to the system, and faulting them in again is a
+// third of the time of indexing small pictures.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
 }
 
 Json answer(const Json& message, workers::Channel& channel) {
@@ -56,6 +69,7 @@ int serve() {
     return 2;
   }
   be_quiet();
+  keep_freed_memory();
   std::thread(exit_with_parent).detach();
   workers::Channel channel{Descriptor(workers::kWorkerDescriptor)};
   channel.send({{"version", kVersion}});

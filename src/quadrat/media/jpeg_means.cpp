@@ -40,8 +40,7 @@ class Table {
     for (int length = 1; length <= kLongestCode; ++length) {
       const std::size_t span = std::size_t{1} << (kLongestCode - length);
       const int count = huffman.bits[length];
-      for (int i = 0; i < count && code + span <= single_.size();
-           ++i, code += span) {
+      for (int i = 0; i < count && code + span <= single_.size(); ++i, code += span) {
         std::fill_n(&single_[code], span, step_of(*symbol++, length, is_ac));
         std::fill_n(&code_lengths[code >> kSurplus], std::max<std::size_t>(1, span >> kSurplus),
                     length);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "quadrat/media/pixels.h"
+#include "quadrat/media/windows.h"
 
 namespace quadrat::media {
 namespace {
@@ -100,14 +101,15 @@ Image Pyramid::decode_reduced(std::size_t level, const Region& region, int facto
   const auto windows = cut_into_windows(
       region, {round_up(block.width, factor), round_up(block.height, factor)}, kWindowPixels);
   Image result = blank_image(reduced(region.size()));
-  for (std::size_t i = 0; i < windows.size(); ++i) {
+  const auto read = [&](const Region& window) { return decode(level, window); };
+  for_each_window(windows, options_.threads, read, [&](std::size_t i, const Image& pixels) {
     const Region& window = windows[i];
     const Size size = reduced(window.size());
     const Box box{0, 0, 1.0 * size.width * factor, 1.0 * size.height * factor};
-    paste(resize(decode(level, window), box, size), (window.x - region.x) / factor,
-          (window.y - region.y) / factor, result);
+    paste(resize(pixels, box, size), (window.x - region.x) / factor, (window.y - region.y) / factor,
+          result);
     if (options_.on_progress) options_.on_progress((i + 1.0) / windows.size());
-  }
+  });
   return result;
 }
 

@@ -22,16 +22,22 @@ void blend_rows(const std::uint8_t* rows, std::size_t length, std::span<const fl
   const hn::Rebind<std::int32_t, decltype(floats)> integers;
   const hn::Rebind<std::uint8_t, decltype(floats)> bytes;
   const std::size_t lanes = hn::Lanes(floats);
-  for (std::size_t i = 0; i < length; i += lanes) {
-    const std::size_t count = std::min(lanes, length - i);
-    auto sum = hn::Zero(floats);
+  std::fill_n(out, length, 0.0F);
+  // Along each row, a piece at a time: the rows of a wide picture compete for the same cache lines.
+  constexpr std::size_t kPiece = 4096;
+  for (std::size_t start = 0; start < length; start += kPiece) {
+    const std::size_t end = std::min(length, start + kPiece);
     for (std::size_t row = 0; row < weights.size(); ++row) {
-      const std::uint8_t* from = rows + row * length + i;
-      const auto values = count == lanes ? hn::LoadU(bytes, from) : hn::LoadN(bytes, from, count);
-      sum = hn::MulAdd(hn::ConvertTo(floats, hn::PromoteTo(integers, values)),
-                       hn::Set(floats, weights[row]), sum);
+      const std::uint8_t* values = rows + row * length;
+      const auto weight = hn::Set(floats, weights[row]);
+      std::size_t i = start;
+      for (; i + lanes <= end; i += lanes) {
+        const auto wide =
+            hn::ConvertTo(floats, hn::PromoteTo(integers, hn::LoadU(bytes, values + i)));
+        hn::StoreU(hn::MulAdd(wide, weight, hn::LoadU(floats, out + i)), floats, out + i);
+      }
+      for (; i < end; ++i) out[i] += values[i] * weights[row];
     }
-    hn::StoreN(sum, floats, out + i, count);
   }
 }
 
