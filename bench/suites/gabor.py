@@ -74,6 +74,7 @@ def run(report: Report) -> None:
         report.row(f"Error of the {name}: median", f"{np.median(part):.2g}%")
         report.at_most(f"Error of the {name}: 99th percentile", np.percentile(part, 99), 1, "%")
         report.at_most(f"Error of the {name}: largest", part.max(), 1, "%")
+        report.row(f"Error of the {name}: over 1%", f"{np.sum(part > 1)} of {part.size:,}")
 
     per_tile, per_picture = median_seconds(
         lambda: list(map(tile_vectors, pictures, corners)),
