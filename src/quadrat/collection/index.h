@@ -18,6 +18,7 @@ struct IndexOptions {
   std::optional<int> tile_size;
   std::optional<std::vector<int>> bands;
   std::optional<std::vector<double>> range;
+  std::optional<std::string> model;  // a Hugging Face name, a folder, or "none"
 };
 
 struct IndexReport {

@@ -45,6 +45,8 @@ struct Keep {
 
 struct Query {
   std::vector<Example> examples;  // a later one replaces an earlier one of the same address
+  std::vector<std::string> text;  // phrases to look for; they need a model that reads text
+  std::vector<std::string> not_text;
   int k = 20;
   bool tiles = false;
   std::map<std::string, double> weights;  // by feature; the others keep their defaults
