@@ -8,6 +8,7 @@ std::unique_ptr<Command> make_search();
 std::unique_ptr<Command> make_searches();
 std::unique_ptr<Command> make_shots();
 std::unique_ptr<Command> make_export();
+std::unique_ptr<Command> make_duplicates();
 std::unique_ptr<Command> make_info();
 std::unique_ptr<Command> make_forget();
 
@@ -18,6 +19,7 @@ std::span<const CommandEntry> command_table() {
       {"searches", "List or delete saved searches", make_searches},
       {"shots", "List the shots and key frames of a video", make_shots},
       {"export", "Write an item as a still or a clip", make_export},
+      {"duplicates", "Group the copies of pictures and videos", make_duplicates},
       {"info", "Say what the collection holds", make_info},
       {"forget", "Erase what the collection knows of some files", make_forget},
   };

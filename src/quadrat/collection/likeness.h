@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <unordered_map>
+
+#include "quadrat/catalog/files.h"
+#include "quadrat/collection/collection.h"
+
+namespace quadrat {
+
+// For the content of each file, one content that it shares with all that show the same. Pictures
+// are judged by their thumbnails; videos that may be copies are read, or warned of if they cannot
+// be.
+std::unordered_map<catalog::ContentId, catalog::ContentId> group_contents(
+    Collection& collection, catalog::Database& database, std::span<const catalog::File> files,
+    const Monitor& monitor);
+
+}  // namespace quadrat

@@ -1,0 +1,1 @@
+quadrat_module(copies USES features LINKS Eigen3::Eigen)

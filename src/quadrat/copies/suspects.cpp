@@ -1,0 +1,154 @@
+#include "quadrat/copies/suspects.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <random>
+
+#include "quadrat/base/parallel.h"
+
+namespace quadrat::copies {
+namespace {
+
+constexpr int kTrees = 8;
+constexpr std::size_t kLeafSize = 64;
+constexpr std::size_t kSuspectsEach = 6;
+constexpr int kSharedLevels = 6;  // a tree's branches from this depth on go to separate threads
+
+struct Neighbour {
+  int dist2 = kAlike;
+  std::uint32_t sketch = 0;
+};
+
+// A landmark, and the nearest looks that it has met so far, each from another sketch.
+struct Entry {
+  Look look;
+  std::uint32_t sketch = 0;
+  std::array<Neighbour, 2> nearest;
+
+  void meet(Neighbour other) {
+    if (other.dist2 < nearest[0].dist2) {
+      if (other.sketch != nearest[0].sketch) nearest[1] = nearest[0];
+      nearest[0] = other;
+    } else if (other.dist2 < nearest[1].dist2 && other.sketch != nearest[0].sketch) {
+      nearest[1] = other;
+    }
+  }
+};
+
+struct Slot {
+  int height = 0;  // along the direction of the latest split
+  std::uint32_t entry = 0;
+};
+
+class Forest {
+ public:
+  Forest(std::span<const Sketch> sketches, std::span<const std::uint32_t> groups)
+      : groups_(groups) {
+    entries_.reserve(std::transform_reduce(sketches.begin(), sketches.end(), std::size_t{0},
+                                           std::plus(), std::ranges::size));
+    for (std::uint32_t i = 0; i < sketches.size(); ++i) {
+      for (const Landmark& landmark : sketches[i]) entries_.push_back({landmark.look, i, {}});
+    }
+  }
+
+  std::span<const Entry> entries() const { return entries_; }
+
+  void grow_tree(unsigned seed, int threads) {
+    std::vector<Slot> slots(entries_.size());
+    for (std::uint32_t i = 0; i < slots.size(); ++i) slots[i].entry = i;
+    std::mt19937 random(seed);
+    std::vector<std::span<Slot>> branches{slots};
+    for (int level = 0; level < kSharedLevels && branches[0].size() > kLeafSize; ++level) {
+      std::vector<std::span<Slot>> halves;
+      for (const auto branch : branches) {
+        for (const auto half : split(branch, random)) halves.push_back(half);
+      }
+      branches = std::move(halves);
+    }
+    parallel_for(branches.size(), threads, [&](std::size_t i) {
+      std::mt19937 own(((seed + 1) << kSharedLevels) + i);
+      descend(branches[i], own);
+    });
+  }
+
+ private:
+  // The line between two of the looks tends to lie along their spread.
+  std::array<std::span<Slot>, 2> split(std::span<Slot> slots, std::mt19937& random) const {
+    const Look& from = entries_[slots[random() % slots.size()].entry].look;
+    const Look& to = entries_[slots[random() % slots.size()].entry].look;
+    for (Slot& slot : slots) {
+      const Look& look = entries_[slot.entry].look;
+      slot.height = squared_distance(look, from) - squared_distance(look, to);
+    }
+    const std::size_t half = slots.size() / 2;
+    std::ranges::nth_element(slots, slots.begin() + std::ssize(slots) / 2, {}, &Slot::height);
+    return {slots.first(half), slots.subspan(half)};
+  }
+
+  void descend(std::span<Slot> slots, std::mt19937& random) {
+    if (slots.size() <= kLeafSize) {
+      introduce(slots);
+      return;
+    }
+    for (const auto half : split(slots, random)) descend(half, random);
+  }
+
+  void introduce(std::span<const Slot> leaf) {
+    for (std::size_t i = 0; i < leaf.size(); ++i) {
+      Entry& a = entries_[leaf[i].entry];
+      for (const Slot& slot : leaf.first(i)) {
+        Entry& b = entries_[slot.entry];
+        const int dist2 = squared_distance(a.look, b.look);
+        if (dist2 >= kAlike || groups_[a.sketch] == groups_[b.sketch]) continue;
+        a.meet({dist2, b.sketch});
+        b.meet({dist2, a.sketch});
+      }
+    }
+  }
+
+  std::span<const std::uint32_t> groups_;
+  std::vector<Entry> entries_;  // in order of sketch
+};
+
+// The sketches that the landmarks of one sketch vote for most.
+std::vector<std::uint32_t> elect(std::span<const Entry> voters) {
+  std::map<std::uint32_t, float> votes;
+  for (const Entry& voter : voters) {
+    for (const auto& [dist2, sketch] : voter.nearest) {
+      if (dist2 < kAlike) votes[sketch] += 1 - static_cast<float>(dist2) / kAlike;
+    }
+  }
+  std::vector<std::pair<float, std::uint32_t>> ranking;
+  ranking.reserve(votes.size());
+  for (const auto& [sketch, sum] : votes) ranking.emplace_back(-sum, sketch);
+  std::ranges::sort(ranking);
+  std::vector<std::uint32_t> elected(std::min(ranking.size(), kSuspectsEach));
+  for (std::size_t i = 0; i < elected.size(); ++i) elected[i] = ranking[i].second;
+  return elected;
+}
+
+}  // namespace
+
+std::vector<Pair> suspect_pairs(std::span<const Sketch> sketches,
+                                std::span<const std::uint32_t> groups, int threads,
+                                const Monitor& monitor) {
+  Forest forest(sketches, groups);
+  for (int tree = 0; tree < kTrees; ++tree) {
+    monitor.progress("Matching", tree, kTrees);
+    forest.grow_tree(tree, threads);
+  }
+  std::vector<Pair> pairs;
+  std::size_t start = 0;
+  for (std::uint32_t i = 0; i < sketches.size(); ++i) {
+    for (const std::uint32_t other : elect(forest.entries().subspan(start, sketches[i].size()))) {
+      pairs.push_back({std::min(i, other), std::max(i, other)});
+    }
+    start += sketches[i].size();
+  }
+  std::ranges::sort(pairs);
+  pairs.erase(std::ranges::unique(pairs).begin(), pairs.end());
+  return pairs;
+}
+
+}  // namespace quadrat::copies
