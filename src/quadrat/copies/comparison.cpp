@@ -12,7 +12,7 @@ namespace {
 
 constexpr float kFinestArea = 128 * 128;
 constexpr float kColourArea = 16 * 16;
-constexpr float kMargin = 2.5F;  // pixels; nearer to a border, the blur saw different things
+constexpr float kMargin = 3.2F;  // pixels; nearer to a border, the blur saw different things
 constexpr int kMostSteps = 8;
 constexpr float kSettled = 0.002F;
 constexpr float kSlackOnTheWay = 0.15F;

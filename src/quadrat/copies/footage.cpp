@@ -15,17 +15,18 @@ constexpr std::size_t kMostKeyTimes = 12;
 constexpr int kEvenTimes = 6;
 
 // Video is compressed harder than pictures are, and many frames must agree.
-constexpr Difference kMostToPlace{.detail = 0.4F, .local = 3.5F, .colour = 10};
+constexpr Difference kMostToPlace{.detail = 0.4F, .local = 6, .colour = 10};
 constexpr Difference kMostOncePlaced{std::numeric_limits<float>::infinity(), kMostToPlace.local,
                                      kMostToPlace.colour};
 
 // From the frame that fits best: its neighbours fit too, but shifted if the camera moves.
 std::optional<Affine> place(const Probe& probe) {
-  const Sketch sketch = sketch_of(probe.frame);
+  if (probe.others.empty()) return std::nullopt;
+  const Affine guess =
+      guess_placement(sketch_of(probe.frame), sketch_of(probe.others.front())).value_or(Affine{});
   std::optional<Affine> best;
   Difference least = kMostToPlace;
   for (const Image& other : probe.others) {
-    const Affine guess = guess_placement(sketch, sketch_of(other)).value_or(Affine{});
     const auto map = align(probe.frame, other, guess);
     if (!map) continue;
     if (const Difference found = difference(probe.frame, other, *map); found.is_within(least)) {

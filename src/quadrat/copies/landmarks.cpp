@@ -13,7 +13,9 @@ namespace {
 // So coarse that a small, badly compressed copy still has all that is looked at.
 constexpr float kWorkingArea = 80 * 80;
 constexpr int kLevels = 8;
-constexpr std::size_t kMostSpots = 40;
+constexpr std::size_t kMostSpots = 44;
+constexpr std::size_t kInnerSpots = 22;
+constexpr float kRim = 6;           // pixels
 constexpr float kPatchRadius = 5;   // in units of a spot's scale
 constexpr float kLeastMargin = 2;   // likewise
 constexpr float kFaintest = 0.05F;  // grey levels
@@ -85,7 +87,7 @@ Spot spot_at(const std::vector<Channel>& responses, int level, int x, int y) {
           exact_level, std::sqrt(peak) * scale_of(exact_level)};
 }
 
-std::vector<Spot> strongest_spots(const std::vector<Channel>& levels) {
+std::vector<Spot> find_spots(const std::vector<Channel>& levels) {
   std::vector<Channel> responses;
   responses.reserve(kLevels);
   for (int i = 0; i < kLevels; ++i) responses.push_back(hessian_response(levels[i], scale_of(i)));
@@ -99,9 +101,23 @@ std::vector<Spot> strongest_spots(const std::vector<Channel>& levels) {
       }
     }
   }
-  std::ranges::stable_sort(spots, std::greater(), &Spot::strength);
-  spots.resize(std::min(spots.size(), kMostSpots));
   return spots;
+}
+
+// Some places go to spots clear of the rim, which is what crops take and frames or padding drown.
+std::vector<Spot> best_spots(const std::vector<Channel>& levels) {
+  std::vector<Spot> spots = find_spots(levels);
+  std::ranges::stable_sort(spots, std::greater(), &Spot::strength);
+  std::vector<Spot> best;
+  std::vector<Spot> others;
+  for (const Spot& spot : spots) {
+    const bool is_inner =
+        levels[0].holds(spot.position, kRim + kPatchRadius * scale_of(spot.level));
+    (is_inner && best.size() < kInnerSpots ? best : others).push_back(spot);
+  }
+  best.insert(best.end(), others.begin(), others.end());
+  best.resize(std::min(best.size(), kMostSpots));
+  return best;
 }
 
 float grid_position(int i) { return (2 * i + 1.0F) / kGrid - 1; }
@@ -188,7 +204,7 @@ Sketch sketch_of(const Image& picture) {
   if (!whole) return {};
   Sketch sketch{*whole};
   const auto [width, height] = levels.front().size;
-  for (const auto& [position, level, strength] : strongest_spots(levels)) {
+  for (const auto& [position, level, strength] : best_spots(levels)) {
     const float radius = kPatchRadius * scale_of(level);
     const Channel& sharper = levels[std::max(0L, std::lround(level) - 1)];
     const Affine frame{radius / width, 0, position.x, 0, radius / height, position.y};

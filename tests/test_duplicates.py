@@ -1,0 +1,160 @@
+import os
+import random
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from scenery import add_strangers, save, scene
+
+from bench.planted_copies import EDITS, edited
+
+
+@pytest.fixture
+def folder(tmp_path):
+    path = tmp_path / "files"
+    path.mkdir()
+    return path
+
+
+def names(result):
+    return [[Path(item).name for item in group] for group in result["groups"]]
+
+
+def groups(cli, folder):
+    cli("index", folder)
+    return names(cli("duplicates"))
+
+
+def test_finds_every_kind_of_copy(cli, folder):
+    chance = random.Random(1)
+    for seed, kind in enumerate([*EDITS, *EDITS]):
+        original = Image.fromarray(scene(seed, 480, 360))
+        original.save(folder / f"{seed}.png")
+        edited(original, kind, chance).save(folder / f"{seed}-copy.png")
+    add_strangers(folder)
+    assert {frozenset(group) for group in groups(cli, folder)} == {
+        frozenset({f"{seed}.png", f"{seed}-copy.png"}) for seed in range(2 * len(EDITS))
+    }
+
+
+def test_every_turn_mirror_and_shape_is_one_group(cli, folder):
+    original = Image.fromarray(scene(1))
+    original.save(folder / "original.png")
+    for turn in Image.Transpose:
+        original.transpose(turn).save(folder / f"{turn.name}.jpg")
+    original.resize((128, 128)).save(folder / "squeezed.jpg")
+    original.convert("L").save(folder / "grey.jpg")
+    assert [len(group) for group in groups(cli, folder)] == [10]
+
+
+def test_similar_pictures_are_not_copies(cli, folder):
+    wide = scene(2, 440, 240)
+    first = wide[:, :320]
+    visited = first.copy()
+    visited[100:116, 150:160] = 20
+    save(folder / "first.png", first)
+    save(folder / "visited.png", visited)
+    save(folder / "panned.png", wide[:, 120:])
+    save(folder / "detail.png", first[20:140, 20:140])
+    save(folder / "recoloured.png", (first + np.array([30, -15, 0])).clip(0, 255).astype(np.uint8))
+    assert groups(cli, folder) == []
+
+
+def test_blank_and_tiny_pictures_are_copies_only_if_identical(cli, folder):
+    noise = np.random.default_rng(0)
+    sky = np.linspace(120, 200, 96)[:, None, None]
+    for i in range(30):
+        save(folder / f"sky{i}.png", (sky + noise.normal(0, 2, (96, 128, 3))).astype(np.uint8))
+    for i, shape in enumerate([(1, 1), (1, 900), (900, 2), (3, 3), (50, 50)]):
+        save(folder / f"flat{i}.png", np.full((*shape, 3), 40 * i, np.uint8))
+        save(folder / f"noise{i}.png", noise.integers(0, 255, (*shape, 3), np.uint8))
+    shutil.copy2(folder / "flat4.png", folder / "flat4 again.png")
+    assert groups(cli, folder) == [["flat4.png", "flat4 again.png"]]
+
+
+def test_crowds_of_close_copies_do_not_hide_each_other(cli, folder):
+    pixels = scene(3)
+    for quality in range(60, 100):
+        save(folder / f"whole{quality}.jpg", pixels, quality=quality)
+        save(folder / f"cropped{quality}.jpg", pixels[25:, 30:], quality=quality)
+    assert [len(group) for group in groups(cli, folder)] == [80]
+
+
+def test_the_best_comes_first_with_its_reason(cli, folder):
+    exif = Image.Exif()
+    exif.get_ifd(0x8769)[0x9003] = "2020:05:17 10:00:00"
+    save(folder / "a2.jpg", scene(1), quality=40)
+    Image.fromarray(scene(1)).resize((240, 180)).save(folder / "a1.png")
+    save(folder / "b2.jpg", scene(2), quality=70, exif=exif)
+    save(folder / "b1.png", scene(2))
+    save(folder / "c2.jpg", scene(3), quality=95)
+    save(folder / "c1.jpg", scene(3), quality=50)
+    shutil.copy(save(folder / "d2.png", scene(4)), folder / "d1.png")
+    os.utime(folder / "d2.png", (1e9, 1e9))
+    cli("index", folder)
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+
+    result = cli("duplicates")
+    assert [group[0] for group in names(result)] == ["a2.jpg", "b2.jpg", "c2.jpg", "d2.png"]
+    reasons = [group[0]["reason"] for group in result["details"]]
+    assert reasons == ["most pixels", "has its capture date", "largest file", "oldest file"]
+    assert [group[1]["identical"] for group in result["details"]] == [False, False, False, True]
+    small = result["details"][0][1]
+    assert (small["width"], small["height"]) == (240, 180)
+    assert small["bytes"] == (folder / "a1.png").stat().st_size
+    assert "8 files in 4 groups" in cli.run("duplicates").stdout
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_a_file_that_is_gone_is_not_the_best(cli, folder):
+    save(folder / "large.png", scene(1))
+    Image.fromarray(scene(1)).resize((160, 120)).save(folder / "small.png")
+    cli("index", folder)
+    (folder / "large.png").unlink()
+    assert names(cli("duplicates")) == [["small.png", "large.png"]]
+
+
+def test_filters_choose_the_files(cli, folder):
+    (folder / "inner").mkdir()
+    for name in ["a.png", "inner/b.png", "inner/c.png"]:
+        save(folder / name, scene(1))
+    cli("index", folder)
+    assert names(cli("duplicates", "--under", folder / "inner")) == [["b.png", "c.png"]]
+    assert cli("duplicates", "--kind", "video")["groups"] == []
+
+
+def test_needs_a_collection(cli):
+    assert "index" in cli.error("duplicates")
+
+
+def ffmpeg(*arguments, frames=None):
+    subprocess.run(["ffmpeg", "-v", "error", *map(str, arguments)], input=frames, check=True)
+
+
+def film(path, passes_at):
+    """Six seconds from a fixed camera, in which something crosses the picture."""
+    frames = np.repeat(scene(5)[None], 120, axis=0)
+    for step in range(40):
+        frames[20 * passes_at + step, 100:140, 7 * step : 7 * step + 30] = 240
+    raw = ("-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "320x240", "-r", 20, "-i", "-")
+    ffmpeg(*raw, "-c:v", "mpeg4", "-q:v", 2, path, frames=frames.tobytes())
+    return path
+
+
+def test_videos_are_copies_only_if_the_same_happens(cli, folder):
+    early = film(folder / "early.mp4", passes_at=1)
+    film(folder / "late.mp4", passes_at=3)
+    ffmpeg("-i", early, "-vf", "scale=160:120,fps=12", "-q:v", 8, folder / "small.avi")
+    ffmpeg("-i", early, "-vf", "hflip", "-c:v", "mpeg2video", "-q:v", 8, folder / "mirrored.mkv")
+    ffmpeg("-i", early, "-frames:v", 1, folder / "still.png")
+    assert [set(group) for group in groups(cli, folder)] == [
+        {"early.mp4", "small.avi", "mirrored.mkv"}
+    ]
+
+    (folder / "small.avi").unlink()
+    result = cli("duplicates")
+    assert [set(group) for group in names(result)] == [{"early.mp4", "mirrored.mkv"}]
+    assert "small.avi" in result["warnings"][0]
