@@ -173,7 +173,7 @@ TrainedClassifier train_classifier(const Samples& samples, SvmSettings settings,
 
   Matrix held_out(samples.points.rows, samples.classes);
   classifier.clusters.resize(members.size());
-  run_steps("training", members.size(), threads, monitor, [&](std::size_t k) {
+  run_steps("Training", members.size(), threads, monitor, [&](std::size_t k) {
     const FoldTrainer trainer(samples, teachers_of(k, samples, labelled, densities),
                               settings.gamma);
     trainer.cross_validate(settings.cost, members[k], held_out);

@@ -61,7 +61,7 @@ Layout Labeller::label(const Scene& scene, Context context, int threads,
   // Stacks what `compute` makes of each batch's own inputs.
   const auto in_batches = [&](std::size_t columns, const auto& compute) {
     Matrix result(count, columns);
-    run_steps("labelling", (count + kBatch - 1) / kBatch, threads, monitor, [&](std::size_t batch) {
+    run_steps("Labelling", (count + kBatch - 1) / kBatch, threads, monitor, [&](std::size_t batch) {
       const std::size_t first = batch * kBatch;
       result.paste(compute(inputs.own(scene.vectors.slice(first, kBatch)), first), first);
     });

@@ -1,16 +1,14 @@
 #include "quadrat/labeling/labels.h"
 
 #include <algorithm>
-#include <numeric>
+#include <array>
 
 namespace quadrat::labeling {
 
-std::vector<float> Layout::shares(std::size_t classes) const {
-  std::vector<std::size_t> counts(classes);
-  for (std::size_t cell = 0; cell < cells(); ++cell) {
-    if (at(cell) != kNoLabel) ++counts[at(cell)];
-  }
-  const double total = std::max(std::accumulate(counts.begin(), counts.end(), 0.0), 1.0);
+std::vector<float> shares_of(std::span<const Label> labels, std::size_t classes) {
+  std::array<std::uint32_t, kNoLabel + 1> counts{};
+  for (const Label label : labels) ++counts[label];
+  const double total = std::max<std::size_t>(labels.size() - counts[kNoLabel], 1);
   std::vector<float> fractions(classes);
   for (std::size_t c = 0; c < classes; ++c) fractions[c] = static_cast<float>(counts[c] / total);
   return fractions;

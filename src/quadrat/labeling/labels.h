@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace quadrat::labeling {
@@ -10,6 +11,9 @@ namespace quadrat::labeling {
 using Label = std::uint8_t;
 inline constexpr Label kNoLabel = 255;
 inline constexpr std::size_t kMostClasses = 250;
+
+// The fraction of the labelled tiles that each class takes; zeros if there are none.
+std::vector<float> shares_of(std::span<const Label> labels, std::size_t classes);
 
 // The three likeliest labels of each tile of a picture (Newsam et al., section 2.4).
 struct Layout {
@@ -22,8 +26,9 @@ struct Layout {
   std::size_t cells() const { return static_cast<std::size_t>(columns) * rows; }
   Label at(std::size_t cell, std::size_t rank = 0) const { return labels[rank * cells() + cell]; }
 
-  // The fraction of the labelled tiles that each class takes; zeros if there are none.
-  std::vector<float> shares(std::size_t classes) const;
+  std::vector<float> shares(std::size_t classes) const {
+    return shares_of(std::span(labels).first(cells()), classes);
+  }
 
   int columns = 0;
   int rows = 0;

@@ -158,8 +158,8 @@ void ShareTable::append(std::span<const float> shares) {
   for (std::size_t c = 0; c < by_class_.size(); ++c) by_class_[c].push_back(shares[c]);
 }
 
-std::vector<ShareTable::Match> ShareTable::nearest(const WantedShares& wanted,
-                                                   std::size_t count) const {
+std::vector<Match> ShareTable::nearest(const WantedShares& wanted, std::size_t count,
+                                       const std::function<bool(std::size_t)>& allowed) const {
   std::vector<const float*> columns;
   std::vector<float> fractions;
   for (std::size_t c = 0; c < by_class_.size(); ++c) {
@@ -177,7 +177,7 @@ std::vector<ShareTable::Match> ShareTable::nearest(const WantedShares& wanted,
     const float least = HWY_DYNAMIC_DISPATCH(share_distances)(columns, fractions.data(), first,
                                                               size, distances.data());
     for (std::size_t i = 0; i < size && least < limit; ++i) {
-      if (distances[i] >= limit) continue;
+      if (distances[i] >= limit || (allowed && !allowed(first + i))) continue;
       if (best.size() == count) {
         std::ranges::pop_heap(best);
         best.pop_back();

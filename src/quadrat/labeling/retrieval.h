@@ -3,6 +3,7 @@
 // Ranks frames by where their classes lie, or by how much of each they hold (Newsam et al., 2.4).
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -38,6 +39,13 @@ class LayoutMatcher {
   std::size_t cached_cells_ = 0;
 };
 
+struct Match {
+  float distance = 0;
+  std::size_t frame = 0;
+
+  auto operator<=>(const Match&) const = default;
+};
+
 // The fraction wanted of each class. Classes without one share what the others leave.
 using WantedShares = std::vector<std::optional<float>>;
 
@@ -48,15 +56,10 @@ class ShareTable {
 
   void append(std::span<const float> shares);
 
-  struct Match {
-    float distance = 0;  // the fraction of the frame that would have to change class
-    std::size_t frame = 0;
-
-    auto operator<=>(const Match&) const = default;
-  };
-
-  // Nearest first; of equals, the one appended first.
-  std::vector<Match> nearest(const WantedShares& wanted, std::size_t count) const;
+  // Nearest first; of equals, the one appended first. The distance is the fraction of a frame that
+  // would have to change class.
+  std::vector<Match> nearest(const WantedShares& wanted, std::size_t count,
+                             const std::function<bool(std::size_t frame)>& allowed = {}) const;
 
  private:
   std::vector<std::vector<float>> by_class_;

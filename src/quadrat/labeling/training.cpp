@@ -69,7 +69,7 @@ SvmSettings choose_settings(const Samples& few, int threads, const Monitor& moni
   SvmSettings best;
   double least = std::numeric_limits<double>::infinity();
   for (std::size_t g = 0; g < kGammas.size(); ++g) {
-    monitor.progress("choosing settings", g, kGammas.size());
+    monitor.progress("Choosing settings", g, kGammas.size());
     const std::vector<double> losses = held_out_losses(few, kGammas[g], kCosts, threads);
     for (std::size_t c = 0; c < kCosts.size(); ++c) {
       const double steps = std::abs(std::log2(kGammas[g] / usual.gamma)) +
@@ -86,24 +86,32 @@ SvmSettings choose_settings(const Samples& few, int threads, const Monitor& moni
 // People mark classes about equally often, however common they are. Estimates the true frequencies
 // from all tiles: Saerens, Latinne and Decaestecker, "Adjusting the outputs of a classifier to new
 // a priori probabilities", 2002. It stops early and within limits, or rare classes would vanish.
-void estimate_class_weights(Labeller& labeller, const Matrix& background, const Samples& samples) {
+void estimate_class_weights(Labeller& labeller, const Matrix& background,
+                            const std::vector<float>& taught) {
   constexpr float kLimit = 3;
-  constexpr float kUntaught = 1e-6F;
   const Matrix probabilities = labeller.alone.probabilities(background);
-  const Rows labelled = samples.labelled();
-  std::vector<float> taught(samples.classes);
-  for (const std::size_t row : labelled) taught[samples.labels[row]] += 1.0F / labelled.size();
-
-  labeller.class_weights.assign(samples.classes, 1);
-  for (int step = 0; step < 2; ++step) {
+  for (int step = 0; step < 3; ++step) {
     const Matrix current = labeller.reweigh(probabilities);
-    for (std::size_t c = 0; c < samples.classes; ++c) {
+    for (std::size_t c = 0; c < taught.size(); ++c) {
+      if (taught[c] == 0) continue;
       float found = 0;
       for (std::size_t i = 0; i < current.rows; ++i) found += current[i][c] / current.rows;
-      labeller.class_weights[c] =
-          taught[c] == 0 ? kUntaught : std::clamp(found / taught[c], 1 / kLimit, kLimit);
+      labeller.class_weights[c] = std::clamp(found / taught[c], 1 / kLimit, kLimit);
     }
   }
+}
+
+// Labels that cover most of their pictures tell the frequencies, though a sample of them may not.
+void weigh_classes(Labeller& labeller, const TrainingSet& set, const Samples& samples,
+                   const Matrix& background) {
+  constexpr float kUntaught = 1e-6F;
+  const std::vector<float> taught = shares_of(samples.labels, samples.classes);
+  const auto given = static_cast<float>(labeller.report.tiles_given);
+  for (std::size_t c = 0; c < taught.size(); ++c) {
+    labeller.class_weights.push_back(taught[c] > 0 ? set.given()[c] / given / taught[c]
+                                                   : kUntaught);
+  }
+  if (2 * given < set.tiles_seen()) estimate_class_weights(labeller, background, taught);
 }
 
 // Tries the field's settings on held-out probabilities.
@@ -192,7 +200,7 @@ Labeller train(const TrainingSet& set, std::vector<TileClass> classes, TileKind 
                   : choose_settings(samples.thinned(kMostForTuning), options.threads, monitor);
   TrainedClassifier alone = train_classifier(samples, settings, options.threads, monitor);
   labeller.alone = std::move(alone.classifier);
-  estimate_class_weights(labeller, background, samples);
+  weigh_classes(labeller, set, samples, background);
 
   samples.points = Inputs::side_by_side(
       samples.points, folded.lattice.surroundings(inputs.summary(samples.points)));

@@ -25,6 +25,8 @@ class TrainingSet {
   // The number of labelled tiles added, for each class.
   const std::vector<std::uint64_t>& given() const { return given_; }
 
+  std::uint64_t tiles_seen() const { return tiles_seen_; }
+
   // A uniform sample of the vectors of all tiles, labelled or not.
   const Matrix& background() const { return background_; }
 
