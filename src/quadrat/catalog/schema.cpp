@@ -74,6 +74,29 @@ CREATE INDEX marks_by_owner ON marks (owner, name);
 CREATE INDEX marks_by_hash ON marks (hash);
 CREATE TABLE searches (name TEXT PRIMARY KEY, query BLOB NOT NULL, last_content INTEGER NOT NULL);
 
+CREATE TABLE classes (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, colour INTEGER NOT NULL);
+
+CREATE TABLE labellers (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  name TEXT NOT NULL,
+  version INTEGER NOT NULL,
+  created INTEGER NOT NULL,
+  used INTEGER NOT NULL,  -- the greatest is the current labeller
+  UNIQUE (name, version));
+
+CREATE TABLE labeller_files (
+  id INTEGER PRIMARY KEY REFERENCES labellers ON DELETE CASCADE, file BLOB NOT NULL);
+
+-- Each tile's three best labels, by whichever labeller was current when they were last needed.
+CREATE TABLE layouts (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  content INTEGER NOT NULL, frame INTEGER NOT NULL,
+  labeller INTEGER NOT NULL REFERENCES labellers ON DELETE CASCADE,
+  columns INTEGER NOT NULL, rows INTEGER NOT NULL, labels BLOB NOT NULL, probabilities BLOB NOT NULL,
+  UNIQUE (content, frame),
+  FOREIGN KEY (content, frame) REFERENCES frames ON DELETE CASCADE);
+CREATE INDEX layouts_by_labeller ON layouts (labeller, content);
+
 CREATE TABLE outputs (path TEXT PRIMARY KEY, hash TEXT NOT NULL);
 
 CREATE TABLE segments (

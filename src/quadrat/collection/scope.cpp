@@ -7,8 +7,6 @@
 namespace quadrat {
 namespace {
 
-// Textures seen at scales further apart than this do not mean the same.
-constexpr double kGroundSizeRatio = 3;
 constexpr int kTilesAround = 2;
 
 void drop_examples(Selection& selection, std::span<const Example> examples, Items& items) {

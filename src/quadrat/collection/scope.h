@@ -6,6 +6,9 @@
 
 namespace quadrat {
 
+// Textures seen at scales further apart than this do not mean the same.
+inline constexpr double kGroundSizeRatio = 3;
+
 // The rows that may answer a query: those that pass its filters and can be compared with its
 // examples, less the examples themselves. What is left out without being asked is counted in a
 // warning.

@@ -15,25 +15,6 @@ namespace {
 // How much of the first layer's ranking the automatic cut looks at.
 constexpr std::size_t kCutHead = 2000;
 
-void validate(const Query& query) {
-  const auto check_count = [](const char* name, int count, int least) {
-    if (count < least || count > kMostHits) {
-      throw UsageError("{} is {}, not from 1 to {}", name, count, kMostHits);
-    }
-  };
-  check_count("k", query.k, 1);
-  check_count("per-file", query.per_file.value_or(1), 1);
-  check_count("keep", query.keep.value_or(Keep{}).count, 0);
-  if (const double within = query.within.value_or(0); std::isnan(within) || within < 0) {
-    throw UsageError("within is {}, but a distance cannot be negative", within);
-  }
-  for (const Example& example : query.examples) {
-    if (!std::isfinite(example.relevance)) {
-      throw UsageError("{}: its relevance is {}", to_string(example.address), example.relevance);
-    }
-  }
-}
-
 // The rows of a collection's last answer. In a feedback loop they bound the next one (Newsam et
 // al., §3.4).
 struct LastAnswer {
@@ -207,6 +188,25 @@ class Search {
 };
 
 }  // namespace
+
+void validate(const Query& query) {
+  const auto check_count = [](const char* name, int count, int least) {
+    if (count < least || count > kMostHits) {
+      throw UsageError("{} is {}, not from 1 to {}", name, count, kMostHits);
+    }
+  };
+  check_count("k", query.k, 1);
+  check_count("per-file", query.per_file.value_or(1), 1);
+  check_count("keep", query.keep.value_or(Keep{}).count, 0);
+  if (const double within = query.within.value_or(0); std::isnan(within) || within < 0) {
+    throw UsageError("within is {}, but a distance cannot be negative", within);
+  }
+  for (const Example& example : query.examples) {
+    if (!std::isfinite(example.relevance)) {
+      throw UsageError("{}: its relevance is {}", to_string(example.address), example.relevance);
+    }
+  }
+}
 
 Answer search(Collection& collection, const Query& query, const Monitor& monitor) {
   validate(query);

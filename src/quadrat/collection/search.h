@@ -5,6 +5,9 @@
 
 namespace quadrat {
 
+// Throws UsageError if a number of the query is out of range.
+void validate(const Query& query);
+
 // The exact neighbours of the query's examples, under the metric learned from them; the default
 // learner may rerank an exact shortlist. The examples are left out of the hits, their copies are
 // not.

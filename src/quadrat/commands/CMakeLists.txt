@@ -1,1 +1,1 @@
-quadrat_module(commands USES catalog collection)
+quadrat_module(commands USES catalog collection labeling semantic)

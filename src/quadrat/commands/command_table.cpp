@@ -9,6 +9,12 @@ std::unique_ptr<Command> make_searches();
 std::unique_ptr<Command> make_shots();
 std::unique_ptr<Command> make_export();
 std::unique_ptr<Command> make_duplicates();
+std::unique_ptr<Command> make_train();
+std::unique_ptr<Command> make_label();
+std::unique_ptr<Command> make_mark();
+std::unique_ptr<Command> make_classes();  // in mark.cpp
+std::unique_ptr<Command> make_suggest();
+std::unique_ptr<Command> make_labellers();
 std::unique_ptr<Command> make_info();
 std::unique_ptr<Command> make_forget();
 
@@ -20,6 +26,12 @@ std::span<const CommandEntry> command_table() {
       {"shots", "List the shots and key frames of a video", make_shots},
       {"export", "Write an item as a still or a clip", make_export},
       {"duplicates", "Group the copies of pictures and videos", make_duplicates},
+      {"train", "Teach a tile labeller from masks, polygons or marked tiles", make_train},
+      {"label", "Give each tile of pictures and videos its class", make_label},
+      {"mark", "Say what some tiles show, to train from", make_mark},
+      {"classes", "List, add, rename or delete the classes to mark with", make_classes},
+      {"suggest", "List the tiles that the labeller is least sure of", make_suggest},
+      {"labellers", "List, choose, export or import labellers", make_labellers},
       {"info", "Say what the collection holds", make_info},
       {"forget", "Erase what the collection knows of some files", make_forget},
   };

@@ -3,6 +3,7 @@
 #include "quadrat/base/json.h"
 #include "quadrat/base/text.h"
 #include "quadrat/commands/command.h"
+#include "quadrat/semantic/label.h"
 
 namespace quadrat::commands {
 namespace {
@@ -25,6 +26,7 @@ class IndexCommand : public Command {
 
   Json run(Collection& collection, const Monitor& monitor) override {
     const IndexReport report = index(collection, options_, monitor);
+    semantic::label_new_files(collection, monitor);
     Json skipped = Json::array();
     for (const auto& [path, reason] : report.skipped) {
       skipped.push_back({{"path", path}, {"reason", reason}});

@@ -8,6 +8,7 @@
 #include "quadrat/commands/answer_formats.h"
 #include "quadrat/commands/command.h"
 #include "quadrat/commands/query_options.h"
+#include "quadrat/commands/semantic_options.h"
 
 namespace quadrat::commands {
 namespace {
@@ -16,6 +17,7 @@ class SearchCommand : public Command {
  public:
   void declare(Options& options) override {
     declare_query(options, query_);
+    declare_wanted(options, wanted_);
     options.add("save", "NAME", save_as_, "Keep this search, with its marks, under a name");
     options.add("replace", "", replace_, "Let --save replace a search of that name");
     options.add("resume", "NAME", resumed_, "Go on with a saved search; new marks are added to it");
@@ -38,7 +40,10 @@ class SearchCommand : public Command {
     if (only_new_) query_.filter.newer_than = saved_.last_content;
     if (!sheet_.empty()) check_output(collection, sheet_);
 
-    const Answer answer = search(collection, query_, monitor);
+    if (wanted_.count() > 0 && save_as_) throw UsageError("save: keeps searches by example only");
+    const Answer answer = wanted_.count() > 0
+                              ? semantic::search(collection, wanted_, query_, monitor)
+                              : search(collection, query_, monitor);
     keep(collection, answer);
     if (!sheet_.empty()) write_sheet(collection, answer, sheet_, monitor);
     if (geojson_) warn_of_unplaced(answer, monitor);
@@ -67,6 +72,7 @@ class SearchCommand : public Command {
   }
 
   Query query_;
+  semantic::Wanted wanted_;
   SavedSearch saved_;
   std::optional<std::string> save_as_;
   std::optional<std::string> resumed_;

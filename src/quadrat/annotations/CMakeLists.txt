@@ -1,0 +1,1 @@
+quadrat_module(annotations USES media LINKS GDAL::GDAL)

@@ -1,0 +1,40 @@
+#include "quadrat/semantic/train.h"
+
+#include "quadrat/base/json.h"
+#include "quadrat/commands/command.h"
+#include "quadrat/commands/labeller_report.h"
+
+namespace quadrat::commands {
+namespace {
+
+class TrainCommand : public Command {
+ public:
+  void declare(Options& options) override {
+    semantic::Sources& sources = options_.sources;
+    options.add_many("images", "DIR", sources.images, "The pictures that masks or polygons cover");
+    options.add("masks", "DIR", sources.masks, "A mask for each picture, of the same name");
+    options.add("classes", "CLASSES.csv", sources.classes,
+                "Each class's name, and its #RRGGBB or number in the masks");
+    options.add("polygons", "FILE.geojson", sources.polygons, "Areas of known class");
+    options.add("field", "NAME", sources.field, "The polygons' property that holds their class");
+    options.add("marks", "", sources.marks, "Use the marked tiles too, as is done with no others");
+    options.add("tile_size", "PIXELS", options_.tile_size,
+                "Default: the collection's, at first 64");
+    options.add("name", "NAME", options_.name, "Store it as the next version of this labeller");
+  }
+
+  Json run(Collection& collection, const Monitor& monitor) override {
+    return report_on(semantic::train(collection, options_, monitor));
+  }
+
+  std::string text(const Json& result) const override { return report_as_text(result); }
+
+ private:
+  semantic::TrainOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_train() { return std::make_unique<TrainCommand>(); }
+
+}  // namespace quadrat::commands

@@ -1,0 +1,1 @@
+quadrat_module(semantic USES catalog collection labeling workers)

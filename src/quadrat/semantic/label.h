@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "quadrat/semantic/labellers.h"
+#include "quadrat/semantic/scenes.h"
+
+namespace quadrat::semantic {
+
+struct LabelledFile {
+  FileOutline outline;
+  std::vector<labeling::Layout> layouts;  // one for each frame
+  std::string failure;                    // why there are none
+};
+
+// Labels files, indexed or not, and visits them in order. The current labeller's labels of indexed
+// files are stored, and not computed again.
+void label_files(Collection& collection, const StoredLabeller& labeller,
+                 std::span<const std::filesystem::path> paths, labeling::Context context,
+                 const Monitor& monitor, const std::function<void(const LabelledFile&)>& visit);
+
+// Gives the current labeller's labels to the indexed files that lack them. Does nothing if the
+// collection has no labeller.
+void label_new_files(Collection& collection, const Monitor& monitor);
+
+// The files and folders that items name, and which frames of them.
+class ItemFrames {
+ public:
+  // No items mean the whole collection.
+  ItemFrames(Collection& collection, std::vector<Address> items, const Monitor& monitor);
+
+  const std::vector<std::filesystem::path>& files() const { return files_; }
+
+  // The key frames that stand for the items' moments in this file; all if they name none.
+  std::vector<std::size_t> frames_of(const FileOutline& file) const;
+
+ private:
+  std::vector<Address> items_;  // sorted
+  std::vector<std::filesystem::path> files_;
+};
+
+}  // namespace quadrat::semantic

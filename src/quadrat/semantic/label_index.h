@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "quadrat/collection/snapshot.h"
+#include "quadrat/labeling/retrieval.h"
+#include "quadrat/semantic/labellers.h"
+
+namespace quadrat::semantic {
+
+// The labels of every searchable frame, in order of address. Never modified.
+struct LabelIndex {
+  struct Entry {
+    RowId row;
+    int columns = 0;
+    int rows = 0;
+    std::size_t start = 0;  // in `labels`
+  };
+
+  std::span<const Label> labels_of(const Entry& entry) const {
+    return std::span(labels).subspan(entry.start,
+                                     labeling::Layout::kRanks * entry.columns * entry.rows);
+  }
+
+  std::vector<Entry> entries;  // frames with no labelled tile are left out
+  std::vector<Label> labels;
+  labeling::ShareTable shares;
+};
+
+// Read from the catalogue, unless nothing has changed since the last call.
+std::shared_ptr<const LabelIndex> label_index(Collection& collection, const Snapshot& snapshot,
+                                              const StoredLabeller& labeller,
+                                              const Monitor& monitor);
+
+}  // namespace quadrat::semantic

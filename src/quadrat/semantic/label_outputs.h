@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <span>
+#include <string>
+
+#include "quadrat/semantic/label.h"
+
+namespace quadrat::semantic {
+
+// Writes into a folder an overlay for each frame, a label GeoTIFF for each picture, and shares.csv.
+class LabelWriter {
+ public:
+  LabelWriter(Collection& collection, const StoredLabeller& labeller, std::filesystem::path folder);
+
+  void add(const LabelledFile& file, std::span<const std::size_t> frames, const Monitor& monitor);
+  void finish();
+
+ private:
+  std::string unused_stem(const std::filesystem::path& path);
+  void draw(const char* job, const std::string& name, const Address& item,
+            const labeling::Layout& layout, const Monitor& monitor);
+
+  Collection& collection_;
+  const StoredLabeller& labeller_;
+  ExtractSettings settings_;
+  std::filesystem::path folder_;
+  std::set<std::string> stems_;  // case-folded, as some file systems do
+  std::string shares_;
+};
+
+}  // namespace quadrat::semantic

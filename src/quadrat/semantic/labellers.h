@@ -1,0 +1,48 @@
+#pragma once
+
+// The labellers that a collection keeps. One is current: it labels new files and answers searches.
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "quadrat/semantic/classes.h"
+
+namespace quadrat::semantic {
+
+struct StoredLabeller {
+  const labeling::Labeller* operator->() const { return labeller.get(); }
+
+  std::int64_t id = 0;  // never reused
+  std::string name;
+  int version = 0;  // from 1, for each name
+  std::int64_t created = 0;
+  bool is_current = false;
+  std::shared_ptr<const labeling::Labeller> labeller;  // null in a list
+};
+
+// Oldest first.
+std::vector<StoredLabeller> list_labellers(Collection& collection);
+
+// `reference` is "name@version", "name" for its latest version, or empty for the current labeller.
+StoredLabeller load_labeller(Collection& collection, const std::string& reference = {});
+
+// Throws UsageError unless `name` can name a labeller.
+void check_labeller_name(const std::string& name);
+
+// Both store the next version of `name` and make it current.
+StoredLabeller save_labeller(Collection& collection, const std::string& name,
+                             const labeling::Labeller& labeller);
+StoredLabeller import_labeller(Collection& collection, const std::string& name,
+                               const std::filesystem::path& file);
+
+void export_labeller(Collection& collection, const std::string& reference,
+                     const std::filesystem::path& file);
+void use_labeller(Collection& collection, const std::string& reference);
+
+// If it was current, the one used before it becomes so.
+void delete_labeller(Collection& collection, const std::string& reference);
+
+}  // namespace quadrat::semantic

@@ -1,0 +1,140 @@
+#include "quadrat/semantic/marks.h"
+
+#include <algorithm>
+
+#include "quadrat/base/json.h"
+#include "quadrat/catalog/settings.h"
+#include "quadrat/collection/describe.h"
+#include "quadrat/collection/identity.h"
+
+namespace quadrat::semantic {
+namespace {
+
+constexpr auto kOwner = catalog::MarkOwner::tile_class;
+
+Classes read_classes(catalog::Database& database) {
+  Classes classes;
+  catalog::Rows rows = database.query("SELECT name, colour FROM classes ORDER BY id");
+  while (rows.next())
+    classes.push_back({rows.text(0), static_cast<std::uint32_t>(rows.integer(1))});
+  return classes;
+}
+
+// Returns the name as it was first spelt.
+std::string write_class(catalog::Database& database, const std::string& name,
+                        std::optional<std::uint32_t> colour) {
+  Classes classes = read_classes(database);
+  const Label label = add_class(classes, name, colour);
+  database.execute(
+      "INSERT INTO classes (name, colour) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET colour = ?2",
+      {classes[label].name, colour.value_or(classes[label].colour)});
+  return classes[label].name;
+}
+
+// Reading the region checks that it exists, and gives vectors that outlast the file.
+catalog::Mark describe_mark(Collection& collection, const Address& item, const Monitor& monitor) {
+  const Session session = collection.read();
+  const auto content = stored_content(session.database(), item.path, monitor);
+  catalog::Mark mark{.hash = content ? content->hash : identity_hash(item.path, monitor),
+                     .address = item};
+  ExtractSettings settings = catalog::read_settings(session.database()).extract;
+  settings.tiles = true;
+  const Json region = collection.workers().call(
+      "describe_region", {{"item", to_string(item)}, {"settings", settings}}, monitor);
+  const bool is_video = region.at("info").get<MediaInfo>().kind == Kind::video;
+  if (item.end || is_video != item.time.has_value()) {
+    throw UsageError("{}: mark a picture, or one moment of a video", to_string(item));
+  }
+  mark.vectors = unpack_vectors(region.at("tile"));
+  return mark;
+}
+
+}  // namespace
+
+Teaching read_teaching(Collection& collection) {
+  if (!collection.exists()) return {};
+  const Session session = collection.read();
+  return {read_classes(session.database()), catalog::read_marks(session.database(), kOwner)};
+}
+
+void define_class(Collection& collection, const std::string& name,
+                  std::optional<std::uint32_t> colour) {
+  Session session = collection.write();
+  write_class(session.database(), name, colour);
+  session.commit();
+}
+
+void rename_class(Collection& collection, const std::string& name, const std::string& new_name) {
+  Session session = collection.write();
+  catalog::Database& database = session.database();
+  Classes classes = read_classes(database);
+  const auto renamed = classes.begin() + require_class(classes, name);
+  const std::string old_name = renamed->name;
+  classes.erase(renamed);
+  if (find_class(classes, new_name)) throw UsageError("there is already a class '{}'", new_name);
+  add_class(classes, new_name);
+  const std::vector<catalog::Value> names{classes.back().name, old_name};
+  database.execute("UPDATE classes SET name = ? WHERE name = ?", names);
+  database.execute("UPDATE marks SET name = ? WHERE owner = 'class' AND name = ?", names);
+  session.commit();
+}
+
+void delete_class(Collection& collection, const std::string& name) {
+  Session session = collection.write();
+  const Classes classes = read_classes(session.database());
+  const std::string& doomed = classes[require_class(classes, name)].name;
+  catalog::remove_marks(session.database(), kOwner, doomed);
+  session.database().execute("DELETE FROM classes WHERE name = ?", {doomed});
+  session.commit();
+}
+
+void mark(Collection& collection, std::span<const Address> items, const std::string& name,
+          const Monitor& monitor) {
+  std::vector<catalog::Mark> marks;
+  for (const Address& item : items) {
+    monitor.progress("Marking", marks.size(), items.size());
+    marks.push_back(describe_mark(collection, item, monitor));
+  }
+  Session session = collection.write();
+  const std::string spelling = write_class(session.database(), name, {});
+  for (catalog::Mark& each : marks) {
+    each.name = spelling;
+    catalog::remove_marks_at(session.database(), kOwner, each);
+    catalog::add_mark(session.database(), kOwner, each);
+  }
+  session.commit();
+}
+
+void unmark(Collection& collection, std::span<const Address> items) {
+  Session session = collection.write();
+  const std::vector<catalog::Mark> marks = catalog::read_marks(session.database(), kOwner);
+  for (const Address& item : items) {
+    const auto found = std::ranges::find(marks, item, &catalog::Mark::address);
+    if (found == marks.end()) throw UsageError("{}: is not marked", to_string(item));
+    catalog::remove_marks_at(session.database(), kOwner, *found);
+  }
+  session.commit();
+}
+
+std::vector<std::uint32_t> cells_of(const Address& mark, const TileGrid& grid) {
+  const int side = grid.tile_size;
+  const Region whole{0, 0, grid.columns * side, grid.rows * side};
+  const Region area = intersection(mark.region.value_or(whole), whole);
+  if (area.empty()) return {};
+  std::vector<std::uint32_t> cells;
+  for (int y = area.y / side; y * side < area.y + area.height; ++y) {
+    for (int x = area.x / side; x * side < area.x + area.width; ++x) {
+      const Region tile = grid.region(y * grid.columns + x);
+      if (2 * intersection(tile, area).size().area() > tile.size().area()) {
+        cells.push_back(y * grid.columns + x);
+      }
+    }
+  }
+  if (cells.empty()) {
+    cells.push_back((area.y + area.height / 2) / side * grid.columns +
+                    (area.x + area.width / 2) / side);
+  }
+  return cells;
+}
+
+}  // namespace quadrat::semantic

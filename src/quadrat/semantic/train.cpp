@@ -1,0 +1,192 @@
+#include "quadrat/semantic/train.h"
+
+#include <algorithm>
+
+#include "quadrat/base/json.h"
+#include "quadrat/base/text.h"
+#include "quadrat/collection/identity.h"
+#include "quadrat/collection/items.h"
+#include "quadrat/collection/scan.h"
+#include "quadrat/collection/scope.h"
+#include "quadrat/labeling/training.h"
+#include "quadrat/semantic/batches.h"
+#include "quadrat/semantic/marks.h"
+#include "quadrat/semantic/scenes.h"
+
+namespace quadrat::semantic {
+namespace {
+
+using labeling::kNoLabel;
+using labeling::Scene;
+using Truth = std::vector<Label>;  // for each cell
+
+bool is_label(Label label) { return label != kNoLabel; }
+
+// What one file teaches.
+struct Material {
+  std::vector<std::pair<Scene, Truth>> scenes;
+  double ground_size = 0;
+  std::vector<std::string> warnings;
+};
+
+class LessonReader {
+ public:
+  LessonReader(Collection& collection, const Sources& sources, const Syllabus& syllabus,
+               const labeling::TileKind& kind)
+      : collection_(collection),
+        sources_(sources),
+        syllabus_(syllabus),
+        scenes_(collection, kind) {}
+
+  Material read(const Lesson& lesson, int threads, const Monitor& monitor) const {
+    Material material;
+    std::vector<catalog::Mark> unplaced = lesson.marks;
+    try {
+      read_file(lesson, unplaced, material, threads, monitor);
+    } catch (const workers::Unavailable&) {
+      throw;
+    } catch (const Error& error) {
+      material.warnings.push_back(
+          fmt::format("left out {}: {}", lesson.image.string(), cause_of(error, lesson.image)));
+    }
+    // Marks on a changed or vanished file, or between key frames, teach by their own vectors.
+    for (const catalog::Mark& mark : unplaced) {
+      if (auto scene = scenes_.scene_of(mark.vectors)) {
+        material.scenes.emplace_back(std::move(*scene), Truth{label_of(mark)});
+      } else {
+        material.warnings.push_back(
+            fmt::format("left out the mark on {}: no such tile", to_string(mark.address)));
+      }
+    }
+    return material;
+  }
+
+ private:
+  int tile_size() const { return scenes_.settings().tile_size; }
+  Label label_of(const catalog::Mark& mark) const {
+    return require_class(syllabus_.key.classes, mark.name);
+  }
+
+  void read_file(const Lesson& lesson, std::vector<catalog::Mark>& unplaced, Material& material,
+                 int threads, const Monitor& monitor) const {
+    const std::vector<Json> drawings = drawings_for(lesson, material, monitor);
+    if (drawings.empty() && lesson.marks.empty()) return;
+    FileOutline file = outline_of(collection_.read().database(), lesson.image, monitor);
+    std::string hash = file.content ? file.content->hash : "";
+    if (hash.empty() && !lesson.marks.empty()) hash = identity_hash(lesson.image, monitor);
+
+    scenes_.read(file, threads, monitor, [&](std::size_t frame, Scene scene) {
+      const TileGrid grid(file.info.size, tile_size());
+      Truth truth(grid.cells(), kNoLabel);
+      for (const Json& drawing : drawings) paint(drawing, file.info, truth);
+      std::erase_if(unplaced, [&](const catalog::Mark& mark) {
+        const double apart = std::abs(mark.address.time.value_or(0) - file.frames[frame].time);
+        if (mark.hash != hash || apart > kTimeTolerance) return false;
+        const std::vector<std::uint32_t> cells = cells_of(mark.address, grid);
+        for (const std::uint32_t cell : cells) truth[cell] = label_of(mark);
+        return !cells.empty();
+      });
+      if (std::ranges::any_of(truth, is_label)) {
+        material.scenes.emplace_back(std::move(scene), std::move(truth));
+      }
+    });
+    material.ground_size = file.ground_size();
+  }
+
+  // The {size, labels} of the lesson's mask and polygons, where they label any tile.
+  std::vector<Json> drawings_for(const Lesson& lesson, Material& material,
+                                 const Monitor& monitor) const {
+    std::vector<Json> drawings;
+    const auto draw = [&](const char* job, Json request) {
+      request["tile_size"] = tile_size();
+      Json drawing = collection_.workers().call(job, std::move(request), monitor);
+      if (std::ranges::none_of(drawing.at("labels").get_binary(), is_label)) return false;
+      drawings.push_back(std::move(drawing));
+      return true;
+    };
+    if (!lesson.mask.empty()) {
+      Json key = Json::array();
+      for (const auto& [is_colour, value, label] : syllabus_.key.entries) {
+        key.push_back({{is_colour ? "colour" : "number", value}, {"label", label}});
+      }
+      if (!draw("mask_labels", {{"path", lesson.mask.string()}, {"key", key}})) {
+        material.warnings.push_back(fmt::format("{}: no tile is mostly of one class of {}",
+                                                lesson.mask.string(), sources_.classes.string()));
+      }
+    }
+    if (lesson.has_polygons) {
+      draw("polygon_labels", {{"path", sources_.polygons.string()},
+                              {"image", lesson.image.string()},
+                              {"labels", pack(syllabus_.polygon_labels)}});
+    }
+    return drawings;
+  }
+
+  static void paint(const Json& drawing, const MediaInfo& info, Truth& truth) {
+    if (info.kind == Kind::video) throw Error("a video takes marks, not a mask");
+    if (const Size size = drawing.at("size"); size != info.size) {
+      throw Error("it has {} × {} pixels, but its mask has {} × {}", info.size.width,
+                  info.size.height, size.width, size.height);
+    }
+    const Bytes& labels = drawing.at("labels").get_binary();
+    for (std::size_t cell = 0; cell < truth.size(); ++cell) {
+      if (is_label(labels.at(cell))) truth[cell] = labels[cell];
+    }
+  }
+
+  Collection& collection_;
+  const Sources& sources_;
+  const Syllabus& syllabus_;
+  SceneReader scenes_;
+};
+
+// The median; 0 if none is known.
+double typical_ground_size(std::vector<double> sizes, const Monitor& monitor) {
+  std::erase(sizes, 0);
+  if (sizes.empty()) return 0;
+  std::ranges::sort(sizes);
+  if (sizes.back() > kGroundSizeRatio * sizes.front()) {
+    monitor.warn(
+        fmt::format("the images' pixels cover from {:.3g} to {:.3g} m of ground; "
+                    "train one labeller for each scale",
+                    sizes.front(), sizes.back()));
+  }
+  return sizes[sizes.size() / 2];
+}
+
+}  // namespace
+
+StoredLabeller train(Collection& collection, const TrainOptions& options, const Monitor& monitor) {
+  check_labeller_name(options.name);
+  labeling::TileKind kind = tile_kind_for(collection, options.tile_size);
+  const Syllabus syllabus = plan_lessons(collection, options.sources, monitor);
+  const Classes& classes = syllabus.key.classes;
+  const LessonReader reader(collection, options.sources, syllabus, kind);
+
+  labeling::TrainingSet set(classes.size());
+  std::vector<double> ground_sizes;  // one for each lesson so far
+  in_batches<Material>(
+      "Reading", syllabus.lessons.size(), collection.threads(), monitor,
+      [&](std::size_t i, int threads, const Monitor& relay) {
+        return reader.read(syllabus.lessons[i], threads, relay);
+      },
+      [&](const std::vector<Material>& batch) {
+        for (const Material& material : batch) {
+          for (const std::string& warning : material.warnings) monitor.warn(warning);
+          for (const auto& [scene, truth] : material.scenes) {
+            set.add(scene, truth, ground_sizes.size());
+          }
+          ground_sizes.push_back(material.ground_size);
+        }
+      });
+  for (std::size_t c = 0; c < classes.size(); ++c) {
+    if (set.given()[c] > 0) continue;
+    monitor.warn(fmt::format("no tile of {} pixels is mostly {}", kind.tile_size, classes[c].name));
+  }
+  kind.ground_size = typical_ground_size(ground_sizes, monitor);
+  return save_labeller(
+      collection, options.name,
+      labeling::train(set, classes, kind, {.threads = collection.threads()}, monitor));
+}
+
+}  // namespace quadrat::semantic

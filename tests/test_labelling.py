@@ -1,0 +1,173 @@
+import csv
+import json
+import shutil
+
+import numpy as np
+import pytest
+from PIL import Image
+
+TILE = 64
+COLOURS = {"water": (20, 60, 160), "field": (60, 150, 50), "town": (150, 140, 135)}
+NAMES = list(COLOURS)
+PLAN = np.repeat(np.repeat([[0, 1, 2], [2, 0, 1]], 3, axis=0), 3, axis=1)
+STEP = 1e-5  # degrees a pixel
+
+
+def pixels_of(plan):
+    return np.kron(plan, np.ones((TILE, TILE), int)).astype(np.uint8)
+
+
+def paint(path, plan, seed=0, step=None):
+    """A picture whose tiles have their class's colour and roughness; with `step`, a GeoTIFF."""
+    classes = pixels_of(plan)
+    noise = np.random.default_rng(seed).normal(size=classes.shape) * np.array([2, 10, 30])[classes]
+    rgb = np.array(list(COLOURS.values()))[classes] + noise[..., None]
+    tags = {
+        33550: (step, step, 0.0),
+        33922: (0.0, 0.0, 0.0, 10.0, 1.0, 0.0),
+        34735: (1, 1, 0, 2, 1024, 0, 1, 2, 2048, 0, 1, 4326),
+    }
+    path.parent.mkdir(exist_ok=True)
+    Image.fromarray(rgb.clip(0, 255).astype(np.uint8)).save(path, tiffinfo=tags if step else {})
+    return path
+
+
+def names_of(plan):
+    return np.array(NAMES)[plan].tolist()
+
+
+def tile(path, column, row):
+    return f"{path}#xywh={column * TILE},{row * TILE},{TILE},{TILE}"
+
+
+@pytest.fixture
+def lesson(tmp_path):
+    """The arguments that train from one picture and its grey mask."""
+    paint(tmp_path / "images" / "a.png", PLAN)
+    (tmp_path / "masks").mkdir()
+    Image.fromarray(pixels_of(PLAN)).save(tmp_path / "masks" / "a.png")
+    (tmp_path / "classes.csv").write_text("name,value\nwater,0\nfield,1\ntown,2\n")
+    return [
+        "train",
+        *("--images", tmp_path / "images"),
+        *("--masks", tmp_path / "masks"),
+        *("--classes", tmp_path / "classes.csv"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("mode", "table"),
+    [
+        ("L", "\ufeffLand cover\r\n\r\nValue;Name\r\n0;water\r\n1;field\r\n2;town\r\n"),
+        ("P", "water,0\nfield,1\ntown,2"),
+        ("P", "name,value\nwater,#0000FF\nfield,#00ff00\ntown,#FF0000\n"),
+        ("RGB", "name,r,g,b\nwater,0,0,255\nfield,0,255,0\ntown,255,0,0\n"),
+    ],
+)
+def test_masks_teach_a_picture_that_was_never_indexed(cli, lesson, tmp_path, mode, table):
+    mask = Image.fromarray(pixels_of(PLAN))
+    if mode != "L":
+        mask.putpalette([0, 0, 255, 0, 255, 0, 255, 0, 0])
+    mask.convert(mode).save(tmp_path / "masks" / "a.png")
+    (tmp_path / "classes.csv").write_text(table)
+    report = cli(*lesson)
+    assert [(each["name"], each["tiles"]) for each in report["classes"]] == [(n, 18) for n in NAMES]
+    [picture] = cli("label", paint(tmp_path / "b.png", PLAN.T, 1), "--no-context")["pictures"]
+    assert picture["labels"] == names_of(PLAN.T)
+    assert picture["shares"]["town"] == pytest.approx(1 / 3)
+
+
+def test_bad_teaching_names_its_cause(cli, lesson, tmp_path):
+    assert "quadrat train" in cli.error("label", tmp_path / "images")
+    Image.fromarray(pixels_of(PLAN.T)).save(tmp_path / "masks" / "a.png")
+    assert "its mask has 384 × 576" in cli.error(*lesson, status=2)
+    (tmp_path / "classes.csv").write_text("name,value\nwater,blue\nfield,1\ntown,2\n")
+    assert "'blue' is neither" in cli.error(*lesson)
+
+
+def test_polygons_teach_and_outputs_keep_the_georeference(cli, tmp_path):
+    scene = paint(tmp_path / "scene.tif", PLAN, step=STEP)
+    side = 3 * TILE * STEP
+    features = []
+    for i, name in enumerate(NAMES):
+        corners = [(i, 0), (i + 1, 0), (i + 1, 1), (i, 1), (i, 0)]
+        ring = [[10 + x * side, 1 - y * side] for x, y in corners]
+        geometry = {"type": "Polygon", "coordinates": [ring]}
+        features.append({"type": "Feature", "properties": {"Class": name}, "geometry": geometry})
+    areas = tmp_path / "areas.geojson"
+    areas.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    assert cli("train", "--images", scene, "--polygons", areas)["tiles"] == 27
+
+    coarse = paint(tmp_path / "coarse.tif", PLAN, step=10 * STEP)
+    out = tmp_path / "out"
+    result = cli("label", scene, coarse, "--out", out, "--no-context")
+    assert "m of ground" in result["skipped"][0]["reason"]
+    with Image.open(out / "scene.labels.tif") as raster:
+        assert np.array_equal(raster, PLAN + 1)
+        assert raster.tag_v2[33550][0] == pytest.approx(TILE * STEP)
+    [row] = csv.DictReader((out / "shares.csv").read_text().splitlines())
+    assert float(row["water"]) == pytest.approx(1 / 3, abs=1e-3)
+
+    (out / "scene.overlay.jpg").write_text("mine")
+    assert "did not write" in cli.error("label", scene, "--out", out)
+    assert (out / "scene.overlay.jpg").read_text() == "mine"
+
+
+def test_marks_teach_and_outlast_their_file(cli, tmp_path):
+    picture = paint(tmp_path / "pictures" / "a.png", PLAN)
+    other = paint(tmp_path / "pictures" / "b.png", PLAN.T, 1)
+    cli("index", picture.parent, "--tiles")
+    cli("mark", tile(picture, 1, 1), tile(picture, 8, 5), "--as", "town")
+    cli("mark", tile(picture, 8, 5), "--remove")
+    for i, name in enumerate(NAMES):
+        taught = cli("mark", *(tile(picture, 3 * i + 1, row) for row in range(3)), "--as", name)
+    assert [each["marks"] for each in taught["classes"]] == [3, 3, 3]
+    assert cli("train")["tiles"] == 9
+    suggested = {each["item"] for each in cli("suggest", "-k", 100)["tiles"]}
+    assert suggested
+    assert not suggested & {each["item"] for each in taught["marks"]}
+
+    picture.unlink()
+    cli("index")
+    assert cli("train")["version"] == 2
+    assert cli("label", other, "--no-context")["pictures"][0]["labels"] == names_of(PLAN.T)
+
+
+def test_a_labeller_moves_and_earlier_versions_stay(cli, lesson, tmp_path):
+    cli(*lesson)
+    cli(*lesson, "--tile-size", 32)
+    assert cli("labellers", "--use", "default@1")["current"]["tile_size"] == 64
+    file = tmp_path / "cover.labeller"
+    cli("labellers", "--export", file)
+    elsewhere = type(cli)(tmp_path / "elsewhere")
+    assert elsewhere("labellers", "--import", file)["current"]["name"] == "cover"
+    request = ("label", tmp_path / "images", "--probabilities")
+    assert elsewhere(*request) == cli(*request)
+    file.write_bytes(file.read_bytes()[:-20])
+    assert "damaged" in elsewhere.error("labellers", "--import", file)
+
+
+def test_search_by_layout_and_shares(cli, lesson, tmp_path):
+    cli(*lesson)
+    folder = tmp_path / "pictures"
+    coast = paint(folder / "coast.png", np.repeat([[0] * 6, [2] * 6], 3, axis=0))
+    paint(folder / "large_coast.png", np.repeat([[0] * 8, [2] * 8], 4, axis=0))
+    paint(folder / "flipped.png", np.repeat([[2] * 6, [0] * 6], 3, axis=0))
+    cli("index", folder)
+    paint(folder / "later" / "fields.png", np.ones((6, 6), int))
+    cli("index", folder)
+    shutil.rmtree(folder / "later")
+
+    def found(*arguments):
+        return [hit["path"].rsplit("/")[-1].removesuffix(".png") for hit in cli.hits(*arguments)]
+
+    assert found("--layout", coast)[0] == "large_coast"
+    assert "coast" not in found("--shares-like", coast)
+    grid = tmp_path / "grid.csv"
+    grid.write_text("Town;*\n;water\n")
+    assert found("--layout", grid)[0] == found("--grid", "town;*")[0] == "flipped"
+    assert found("--shares", "field=90")[0] == "fields"
+    assert found("--shares", "water=50,town=50")[-1] == "fields"
+    assert found("--shares", "water=50", "--under", folder / "later", "-k", 1) == ["fields"]
+    assert "water, field, town" in cli.error("search", "--shares", "road=50", status=2)
+    assert "over 100" in cli.error("search", "--shares", "water=80,town=80", status=2)
