@@ -15,14 +15,14 @@ TILE = 64
 
 
 @functools.cache
-def _library() -> ctypes.CDLL:
-    path = shutil.which("bench_features.so")
+def load_library(name: str = "bench_features.so") -> ctypes.CDLL:
+    path = shutil.which(name)
     if path is None:
-        raise FileNotFoundError("bench_features.so is not on PATH: use ./dev bench")
+        raise FileNotFoundError(f"{name} is not on PATH: use ./dev bench")
     return ctypes.CDLL(path)
 
 
-def _pointer(array: NDArray[Any]) -> ctypes.c_void_p:
+def pointer(array: NDArray[Any]) -> ctypes.c_void_p:
     return array.ctypes.data_as(ctypes.c_void_p)
 
 
@@ -41,23 +41,23 @@ def gabor_moments(picture: Image.Image, corners: NDArray[np.int32], side: int = 
     """For each tile of an RGB picture, the 30 mean magnitudes and then the 30 deviations."""
     pixels, corners = np.asarray(picture), np.ascontiguousarray(corners)
     out = np.empty((len(corners), 60), np.float32)
-    _library().gabor_moments(
-        _pointer(pixels), *picture.size, _pointer(corners), len(corners), side, _pointer(out)
+    load_library().gabor_moments(
+        pointer(pixels), *picture.size, pointer(corners), len(corners), side, pointer(out)
     )
     return out
 
 
 def tile_vectors(picture: Image.Image, corners: NDArray[np.int32], side: int = TILE) -> Floats:
     pixels, corners = np.asarray(picture), np.ascontiguousarray(corners)
-    out = np.empty((len(corners), _library().tile_dim()), np.float32)
-    _library().tile_vectors(
-        _pointer(pixels), *picture.size, _pointer(corners), len(corners), side, _pointer(out)
+    out = np.empty((len(corners), load_library().tile_dim()), np.float32)
+    load_library().tile_vectors(
+        pointer(pixels), *picture.size, pointer(corners), len(corners), side, pointer(out)
     )
     return out
 
 
 def picture_vector(picture: Image.Image) -> Floats:
     pixels = np.asarray(picture)
-    out = np.empty(_library().picture_dim(), np.float32)
-    _library().picture_vector(_pointer(pixels), *picture.size, _pointer(out))
+    out = np.empty(load_library().picture_dim(), np.float32)
+    load_library().picture_vector(pointer(pixels), *picture.size, pointer(out))
     return out
