@@ -57,8 +57,9 @@ def pan(scene: Path, count: int, random: np.random.Generator) -> Frames:
     phase = np.arange(count) / RATE * random.uniform(0.1, 2) + random.uniform(0, 6)
     left = WIDTH * (1.5 + 1.4 * np.sin(phase)) + random.normal(0, 1.5, count)
     top = HEIGHT * (1.5 + 0.5 * np.cos(phase)) + random.normal(0, 1.5, count)
-    boxes = np.stack([left, top, left + WIDTH, top + HEIGHT], axis=1)
-    return np.array([picture.resize((WIDTH, HEIGHT), box=tuple(box)) for box in boxes], np.float32)
+    boxes = [(x, y, x + WIDTH, y + HEIGHT) for x, y in zip(left, top, strict=True)]
+    views = [np.asarray(picture.resize((WIDTH, HEIGHT), box=box)) for box in boxes]
+    return np.stack(views).astype(np.float32)
 
 
 def disturb(shot: Frames, random: np.random.Generator) -> None:

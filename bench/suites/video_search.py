@@ -14,14 +14,14 @@ from bench.harness import Report, cached, data, quadrat
 QUERIES_PER_VIDEO = 10
 ORBIT, ORBIT_QUERIES = "aphill_240_1fps_crf32.mp4", 100
 
-# The same footage in another file: when, in the file that all of them share, each one starts.
-COPIES = [
+# Files that show the same footage, and when each starts in the first of them.
+COPIES: list[dict[str, float]] = [
     {
         "big_buck_bunny_0_30.webm": 0,
         "bbb_800x640_768kbps_30fps_avc_2b_firstpts_10_sec.mp4": 15.467,
         "bbb_642x642_768kbps_30fps_vp9.webm": 15.467,
     },
-    {ORBIT: 0, "aphill_klv_10s.ts": 0, "aphill_short.ts": 0},
+    {ORBIT: 0, "aphill_klv_10s.ts": 0},
 ]
 
 

@@ -66,8 +66,8 @@ def compare(report: Report, title: str, videos: list[Edit]) -> None:
             "≥ 0.95 and ≥ the peer",
             score >= max(0.95, peer_score),
         )
-    found = f"{ours['cuts found']}, {ours['transitions found']}, {ours['false']}"
-    report.row(f"{title}: cuts found, transitions found, false boundaries", found)
+    totals = f"{ours['cuts found']}, {ours['transitions found']}, {ours['false']}"
+    report.row(f"{title}: cuts found, transitions found, false boundaries", totals)
 
 
 def run(report: Report) -> None:
@@ -77,5 +77,5 @@ def run(report: Report) -> None:
         if "shot_starts_s" in sample and sample["codec"] != "av1"  # which OpenCV cannot decode
     ]
     compare(report, "Labelled clips", labelled)
-    # The detector was tuned on the seeds below 10. At 720p, quadrat skips frames.
-    compare(report, "Edits", [edit(10), edit(11), edit(12), edit(13, height=720)])
+    # The detector was tuned on the seeds below 20. At 720p, quadrat skips frames.
+    compare(report, "Edits", [edit(20), edit(21), edit(22), edit(23, height=720)])

@@ -48,11 +48,32 @@ bool view_recurs(std::span<const Neighbour> neighbours, const SearchIndex& index
   for (const Neighbour& one : neighbours) {
     const auto distance = [&](const Neighbour& other) {
       if (other.frame == one.frame) return HUGE_VAL;
-      return double{plain.squared_distance(index.vector(one.row), index.vector(other.row))};
+      return plain.squared_distance(index.vector(one.row), index.vector(other.row));
     };
     echoes += std::abs(std::ranges::min(neighbours, {}, distance).frame - one.frame) > 1;
   }
   return 3 * echoes >= neighbours.size();
+}
+
+// The unbroken run of `matches` around `own`.
+std::pair<int, int> run_of(std::span<const int> matches, int own) {
+  int first = own;
+  int last = own;
+  while (std::ranges::binary_search(matches, first - 1)) --first;
+  while (std::ranges::binary_search(matches, last + 1)) ++last;
+  return {first, last};
+}
+
+// All the matches and one more on each side, as far as `open` reaches without a break: a view that
+// recurs is also the background of the stretches beside its key frames.
+std::pair<int, int> span_of(std::span<const int> matches, int own,
+                            std::span<const Neighbour> open) {
+  std::vector<int> spanned;
+  for (const Neighbour& other : open) {
+    if (other.frame >= matches.front() - 1 && other.frame <= matches.back() + 1)
+      spanned.push_back(other.frame);
+  }
+  return run_of(spanned, own);
 }
 
 }  // namespace
@@ -83,25 +104,14 @@ std::optional<Candidate> Folding::as_hit(Candidate candidate,
     return other.frame < lowest || other.frame > highest || !selection.allows(other.row) ||
            other.seconds_away > tolerance.seconds;
   });
-  const auto is_free = [&](int frame) {
-    return std::ranges::binary_search(neighbours, frame, {}, &Neighbour::frame);
-  };
   std::vector<int> matches;
   for (const Neighbour& other : neighbours) {
     if (other.frame == own.frame || dist2(other.row) <= limit) matches.push_back(other.frame);
   }
 
-  int first = own.frame;
-  int last = own.frame;
-  if (recurs && matches.size() > 1) {
-    // A view that recurs is also the background of the stretches beside its key frames.
-    while (first >= matches.front() && is_free(first - 1)) --first;
-    while (last <= matches.back() && is_free(last + 1)) ++last;
-  } else {
-    while (std::ranges::binary_search(matches, first - 1)) --first;
-    while (std::ranges::binary_search(matches, last + 1)) ++last;
-  }
-  candidate.first_and_last_frame = {first, last};
+  candidate.first_and_last_frame = recurs && matches.size() > 1
+                                       ? span_of(matches, own.frame, neighbours)
+                                       : run_of(matches, own.frame);
   return candidate;
 }
 

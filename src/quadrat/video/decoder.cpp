@@ -25,8 +25,8 @@ Decoder::Decoder(const std::filesystem::path& path, const ReadOptions& options)
   }
   skim_ = options.skim && size.area() >= kSkimmedPixels;
   const int cores = thread_count(options.threads);
-  // A skipped frame still takes a thread's turn, which leaves half of them idle.
-  codec_->thread_count = cores == 1 ? 1 : std::min(skim_ ? 3 * cores : cores, kMostThreads);
+  // Skipped frames still take their turns, and the rest wait on each other, so most threads idle.
+  codec_->thread_count = cores == 1 ? 1 : std::min(skim_ ? 6 * cores : cores, kMostThreads);
   codec_->max_pixels = kMostPixels;
   codec_->flags |= AV_CODEC_FLAG_COPY_OPAQUE;
   check(avcodec_open2(codec_.get(), nullptr, nullptr), "its video cannot be decoded");

@@ -75,7 +75,7 @@ Presenter::Presenter(const Demuxer& demuxer, const AVFrame& first)
   }
   const AVRational declared = demuxer.stream().sample_aspect_ratio;
   double aspect = av_q2d(declared.num > 0 ? declared : first.sample_aspect_ratio);
-  if (!(aspect >= 1 / kMostOblongPixel && aspect <= kMostOblongPixel)) aspect = 1;
+  if (std::isnan(aspect) || aspect < 1 / kMostOblongPixel || aspect > kMostOblongPixel) aspect = 1;
   const auto view = view_of(first, 1);
   const int width = std::max(1, static_cast<int>(std::lround(view->width * aspect)));
   size_ = transposed_if(orientation_.transposed, {width, view->height});

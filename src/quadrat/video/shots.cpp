@@ -10,8 +10,10 @@ namespace quadrat::video {
 namespace {
 
 // Novelties.
+constexpr float kCalm = 0.2F;
 constexpr float kLeastCut = 0.33F;
 constexpr float kCutMargin = 0.13F;  // above the usual novelty nearby
+constexpr float kClearCut = 0.47F;   // below this, the plain difference must stand out too
 constexpr float kSureCut = 0.7F;     // whatever is usual
 constexpr float kUnrelated = 0.42F;  // between frames that are not neighbours
 
@@ -87,7 +89,10 @@ void ShotDetector::look_for_dissolve(int i) {
     if (before.is_blank() || after.is_blank()) continue;
     const auto [share, residual, energy] = as_mixture(middle.glimpse, before, after);
     // Motion raises the residual, but only mixing weakens the edges.
-    if (std::abs(share - 0.5F) > 0.25F || residual > 0.6F || residual + energy > 1.15F) continue;
+    if (std::abs(share - 0.5F) > 0.25F || residual + energy > 1.15F) continue;
+    // A pan across a plain patch weakens them too, but is restless at both ends.
+    const bool has_calm_end = std::min(window_[first].novelty, window_[last].novelty) < kCalm;
+    if (residual > (has_calm_end ? 0.6F : 0.45F)) continue;
     const auto steps =
         std::ranges::subrange(window_.begin() + first + 1, window_.begin() + last + 1);
     const float largest_step = std::ranges::max_element(steps, {}, &Sample::step)->step;
@@ -111,16 +116,14 @@ bool ShotDetector::is_dissolve(int i) const {
          std::ranges::max_element(first, last, {}, &Sample::dissolve) - window_.begin() == i;
 }
 
-// Another cut or a flash may be among the neighbours, so the largest two do not count as usual.
-bool ShotDetector::stands_out(float novelty, int i) const {
-  if (novelty < kLeastCut) return false;
+// Another cut or a flash may be among the neighbours, so the largest two do not count.
+float ShotDetector::usual(float Sample::* measure, int i) const {
   std::vector<float> nearby;
   for (int j = std::max(1, i - kNeighbours); j < std::min(count(), i + kNeighbours + 1); ++j) {
-    if (j != i) nearby.push_back(window_[j].novelty);
+    if (j != i) nearby.push_back(window_[j].*measure);
   }
   std::ranges::sort(nearby, std::greater());
-  const float usual = nearby.empty() ? 0 : nearby[nearby.size() / 4];
-  return novelty > std::min(usual + kCutMargin, kSureCut);
+  return nearby.empty() ? 0 : nearby[nearby.size() / 4];
 }
 
 // The sample at which the picture before sample `i` comes back; 0 if it does not come back soon.
@@ -139,9 +142,11 @@ int ShotDetector::end_of_flash(int i) const {
 
 bool ShotDetector::is_cut(int i) const {
   const Sample& sample = window_[i];
-  if (sample.mixed || window_[i - 1].mixed || sample.time - shot_start_ < kShortestShot)
-    return false;
-  return sample.step > kLeastCutStep && stands_out(sample.novelty, i);
+  if (sample.novelty < kLeastCut || sample.step < kLeastCutStep) return false;
+  if (sample.mixed || window_[i - 1].mixed) return false;
+  if (sample.time - shot_start_ < kShortestShot) return false;
+  if (sample.novelty < kClearCut && sample.step < 2 * usual(&Sample::step, i)) return false;
+  return sample.novelty > std::min(usual(&Sample::novelty, i) + kCutMargin, kSureCut);
 }
 
 bool ShotDetector::is_brightening(int i) const {
@@ -187,6 +192,7 @@ Verdict ShotDetector::judge(int i) {
   if (std::exchange(after_blank_, false)) {
     verdict.starts_shot = differs_across_blank(i);
   } else if (i > 0 && sample.time > flash_until_) {
+    // Close to blank, noise makes neighbours look unrelated.
     const bool faint =
         (fading_in_ && contrast(i - 1) < 0.6F * contrast(i) && contrast(i - 1) < kFaintContrast) ||
         (fading_out && contrast(i) < kFaintContrast);

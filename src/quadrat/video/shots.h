@@ -49,7 +49,7 @@ class ShotDetector {
 
   void look_for_dissolve(int i);
   bool is_dissolve(int i) const;
-  bool stands_out(float novelty, int i) const;
+  float usual(float Sample::* measure, int i) const;
   int end_of_flash(int i) const;
   bool is_cut(int i) const;
   bool is_brightening(int i) const;

@@ -47,7 +47,10 @@ View mix(View a, const View& b, double share) {
   return a;
 }
 
-View flat(float light) { return View(Glimpse::kWidth * Glimpse::kHeight, light); }
+View flat(float light) {
+  View view(Glimpse::kWidth * Glimpse::kHeight, light);
+  return view;
+}
 
 Glimpse glimpse_of(const View& view) {
   Glimpse::Plane luma{};
@@ -113,9 +116,7 @@ TEST(Shots, AFlashIsNoCutAndNoKeyFrame) {
 }
 
 TEST(Shots, AFlashBetweenTwoScenesIsOneCut) {
-  const auto film = [](double t) {
-    return t < 1 ? landscape(1) : t < 1.07 ? flat(1) : landscape(2);
-  };
+  const auto film = [](double t) { return t >= 1 && t < 1.07 ? flat(1) : landscape(1 + (t >= 1)); };
   EXPECT_THAT(judge(3, 25, film).starts, ElementsAre(DoubleNear(1.04, 0.05)));
 }
 
