@@ -13,7 +13,7 @@ namespace {
 constexpr float kCalm = 0.2F;
 constexpr float kLeastCut = 0.33F;
 constexpr float kCutMargin = 0.13F;  // above the usual novelty nearby
-constexpr float kClearCut = 0.47F;   // below this, the plain difference must stand out too
+constexpr float kClearCut = 0.47F;   // below this, a cut needs more evidence
 constexpr float kSureCut = 0.7F;     // whatever is usual
 constexpr float kUnrelated = 0.42F;  // between frames that are not neighbours
 
@@ -145,8 +145,9 @@ bool ShotDetector::is_cut(int i) const {
   if (sample.novelty < kLeastCut || sample.step < kLeastCutStep) return false;
   if (sample.mixed || window_[i - 1].mixed) return false;
   if (sample.time - shot_start_ < kShortestShot) return false;
-  if (sample.novelty < kClearCut && sample.step < 2 * usual(&Sample::step, i)) return false;
-  return sample.novelty > std::min(usual(&Sample::novelty, i) + kCutMargin, kSureCut);
+  const bool is_clear = sample.novelty >= kClearCut || sample.step >= 2 * usual(&Sample::step, i);
+  const float margin = is_clear ? kCutMargin : 2 * kCutMargin;
+  return sample.novelty > std::min(usual(&Sample::novelty, i) + margin, kSureCut);
 }
 
 bool ShotDetector::is_brightening(int i) const {
