@@ -105,8 +105,9 @@ def _means(vectors: Floats, rounds: list[Round], bits: int) -> dict[str, float]:
     cold, warm = (
         np.array([_ours(index, r, adaptive) for r in rounds]) for adaptive in (False, True)
     )
-    columns = {name: [vars(each)[name] for each in outcomes] for name in vars(outcomes[0])} | {
-        "gain": [each.standard / each.adaptive for each in outcomes],  # Equation 18
+    columns = {key: np.array([vars(each)[key] for each in outcomes]) for key in vars(outcomes[0])}
+    columns |= {
+        "gain": columns["standard"] / columns["adaptive"],  # Equation 18
         "our_standard": cold[:, 0],
         "our_adaptive": warm[:, 0],
         "our_gain": cold[:, 0] / warm[:, 0],

@@ -38,7 +38,7 @@ def _growth(report: Report, vectors: Floats, queries: Floats) -> None:
 
 
 def _load_and_search(path: Path, queries: Floats) -> tuple[int, float]:
-    """The resident bytes that this adds to the process, mapped pages included, and a query's time."""
+    """The resident bytes that this adds, mapped pages included, and a query's time."""
     before = psutil.Process().memory_info().rss
     index = VectorIndex.load(path)
     start = time.perf_counter()

@@ -155,8 +155,10 @@ class VectorIndex:
             ids,
             stats,
         )
-        answer = (dist2[0], ids[0]) if query.ndim == 1 else (dist2, ids)
-        return (*answer, reports) if stats else answer
+        shape = (*query.shape[:-1], k)
+        if stats:
+            return dist2.reshape(shape), ids.reshape(shape), reports
+        return dist2.reshape(shape), ids.reshape(shape)
 
     def _vectors(self, name: str, values: ArrayLike) -> NDArray[np.float32]:
         array, d = _numbers(name, values, np.float32), self.dim

@@ -64,8 +64,8 @@ std::uint64_t body_checksum(std::span<const ByteSpan> parts) {
 }
 
 std::vector<std::uint32_t> make_table(const IndexContents& index) {
-  std::vector<std::uint32_t> table;
-  for (const Run& block : index.space.blocks) table.push_back(block.size);
+  std::vector<std::uint32_t> table(index.space.blocks.size());
+  std::ranges::transform(index.space.blocks, table.begin(), &Run::size);
   for (const float weight : index.space.typical_weights) {
     table.push_back(std::bit_cast<std::uint32_t>(weight));
   }
@@ -134,6 +134,7 @@ Space read_space(const OpenFile& file, const Header& header, Reader& table) {
 
 void write_index(const IndexContents& index, const std::filesystem::path& path) {
   std::vector<ByteSpan> body;
+  body.reserve(index.segments.size() + 3);
   for (const Segment& segment : index.segments) {
     body.emplace_back(segment.data.get(), segment.layout.bytes);
   }

@@ -15,18 +15,17 @@ LeafQueue::LeafQueue(const Segment& segment, const BoxTest& test, std::size_t pa
       test_(test),
       part_(part),
       parts_(parts),
-      ranked_(kRankedLeaves),
       entries_{{.level = static_cast<std::uint32_t>(segment.layout.tree.size())}} {}
 
 std::optional<std::uint32_t> LeafQueue::next(float limit, LayerStats& stats) {
   const float limit2 = limit * limit;
   while (!entries_.empty()) {
-    if (ranked_ > 0) std::ranges::pop_heap(entries_, std::less());
+    if (handed_out_ < kRankedLeaves) std::ranges::pop_heap(entries_, std::less());
     const Entry entry = entries_.back();
     entries_.pop_back();
     if (entry.nearest > limit2) continue;
     if (entry.level == 0) {
-      if (ranked_ > 0 && --ranked_ == 0) stop_ranking(limit2);
+      if (++handed_out_ == kRankedLeaves) stop_ranking(limit2);
       return entry.index;
     }
     if (entry.level > 1 || entry.index % parts_ == part_) expand(entry, limit2, stats);
@@ -46,7 +45,7 @@ void LeafQueue::expand(const Entry& parent, float limit2, LayerStats& stats) {
     // Many boxes touch the query, and a small box's centre says more of what it holds.
     const float rank = boxes.nearest[i] + (level == 0 ? boxes.centre[i] : 0);
     entries_.push_back({rank, boxes.nearest[i], level, first + i});
-    if (ranked_ > 0) std::ranges::push_heap(entries_, std::less());
+    if (handed_out_ < kRankedLeaves) std::ranges::push_heap(entries_, std::less());
   }
 }
 

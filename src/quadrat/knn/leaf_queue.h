@@ -39,7 +39,7 @@ class LeafQueue {
   const BoxTest& test_;
   std::size_t part_;
   std::size_t parts_;
-  std::size_t ranked_;          // how many more leaves to hand out by rank
+  std::size_t handed_out_ = 0;
   std::vector<Entry> entries_;  // a heap while ranking, then a stack
 };
 

@@ -52,9 +52,9 @@ std::vector<Axis> axes_of_block(const Space& space, std::uint32_t block,
     }
   }
   const PrincipalAxes found = principal_axes(scaled, Space::axis_count(run));
-  std::vector<Axis> axes;
-  for (std::size_t i = 0; i < found.axes.rows; ++i) {
-    axes.push_back({block, found.variances[i], {found.axes[i].begin(), found.axes[i].end()}});
+  std::vector<Axis> axes(found.axes.rows);
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    axes[i] = {block, found.variances[i], {found.axes[i].begin(), found.axes[i].end()}};
   }
   return axes;
 }

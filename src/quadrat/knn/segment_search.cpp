@@ -259,7 +259,8 @@ bool few_allowed(const Query& query, Run ids) {
   for (std::size_t i = 0; i < kSamples; ++i) {
     allowed += query.allows(ids.first + i * ids.size / kSamples);
   }
-  return allowed / kSamples * query.visit_cost() < static_cast<double>(query.store().dim()) / 4;
+  const double usual_cost = static_cast<double>(query.store().dim()) / 32;  // for each vector
+  return allowed / kSamples * query.visit_cost() < usual_cost;
 }
 
 }  // namespace
