@@ -1,6 +1,7 @@
 """Runs the formatters, linters and type checkers for ./dev, on all code or on the files given."""
 
 import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -9,11 +10,14 @@ from pathlib import Path
 CHECKOUT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ["QUADRAT_BUILD"])
 SHELL_SCRIPTS = ["run", "dev", ".ci/run", "scripts/setup.sh", "scripts/sanitize.sh"]
+PAGE = CHECKOUT / "web"
+PAGE_COPY = BUILD / "web-lint"
+PAGE_SUFFIXES = (".ts", ".tsx", ".css", ".html")
 
 
-def passes(*command: str | Path) -> bool:
+def passes(*command: str | Path, folder: Path = CHECKOUT) -> bool:
     """Runs a tool and shows its output only if it fails, so parallel runs do not interleave."""
-    done = subprocess.run(command, cwd=CHECKOUT, capture_output=True, text=True, check=False)
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         print(done.stdout + done.stderr, flush=True)
     return done.returncode == 0
@@ -42,6 +46,20 @@ def clang_tidy(sources: list[Path]) -> bool:
         return all(list(pool.map(check, sources)))
 
 
+def page_tools() -> Path:
+    """Copies web/ to the build folder and installs its packages there, to keep the checkout clean."""
+    shutil.rmtree(PAGE_COPY / "src", ignore_errors=True)
+    shutil.copytree(
+        PAGE, PAGE_COPY, dirs_exist_ok=True, ignore=shutil.ignore_patterns("node_modules")
+    )
+    wanted, installed = PAGE_COPY / "package-lock.json", PAGE_COPY / "installed.json"
+    if not installed.exists() or installed.read_bytes() != wanted.read_bytes():
+        quietly = ["--no-audit", "--no-fund", "--prefer-offline", "--loglevel=error"]
+        subprocess.check_call(["npm", "ci", "--ignore-scripts", *quietly], cwd=PAGE_COPY)
+        shutil.copy(wanted, installed)
+    return PAGE_COPY / "node_modules" / ".bin"
+
+
 def lint(files: list[Path]) -> bool:
     results = []
     if cpp := with_suffix(files, ".h", ".cpp"):
@@ -51,6 +69,11 @@ def lint(files: list[Path]) -> bool:
         results.append(report("ruff format", passes("ruff", "format", "--check", *python)))
         results.append(report("ruff", passes("ruff", "check", *python)))
         results.append(report("mypy", passes("mypy", "--cache-dir", BUILD / "mypy")))
+    if page := with_suffix(files, *PAGE_SUFFIXES):
+        tools = page_tools()
+        results.append(report("prettier", passes(tools / "prettier", "--check", *page)))
+        results.append(report("tsc", passes(tools / "tsc", folder=PAGE_COPY)))
+        results.append(report("eslint", passes(tools / "eslint", "src", folder=PAGE_COPY)))
     if with_suffix(files, ".sh"):
         results.append(report("shellcheck", passes("shellcheck", "-x", *SHELL_SCRIPTS)))
     return all(results)
@@ -63,6 +86,8 @@ def reformat(files: list[Path]) -> bool:
     if python := with_suffix(files, ".py", ".pyi"):
         results.append(passes("ruff", "check", "--fix-only", *python))
         results.append(passes("ruff", "format", *python))
+    if page := with_suffix(files, *PAGE_SUFFIXES):
+        results.append(passes(page_tools() / "prettier", "--write", *page))
     return all(results)
 
 

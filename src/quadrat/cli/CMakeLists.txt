@@ -1,4 +1,4 @@
-quadrat_module(cli USES commands LINKS CLI11::CLI11)
+quadrat_module(cli USES commands server LINKS CLI11::CLI11)
 
 add_executable(quadrat main.cpp)
 target_link_libraries(quadrat PRIVATE quadrat::cli)

@@ -3,6 +3,7 @@
 
 #include "quadrat/cli/command_line.h"
 #include "quadrat/cli/terminal.h"
+#include "quadrat/server/serve.h"
 
 namespace quadrat::cli {
 namespace {
@@ -19,7 +20,9 @@ void print(const std::string& text) {
 }
 
 int run(int argc, char** argv, Terminal& terminal) {
-  const auto line = parse_command_line(commands::command_table(), argc, argv);
+  std::vector table(commands::command_table().begin(), commands::command_table().end());
+  table.push_back(server::serve_command());
+  const auto line = parse_command_line(table, argc, argv);
   if (!line) return kDone;
   if (line->json && (line->arguments.contains("csv") || line->arguments.contains("geojson"))) {
     throw UsageError("choose one of --json, --csv and --geojson");
@@ -29,6 +32,9 @@ int run(int argc, char** argv, Terminal& terminal) {
   const Json result = commands::execute(*command, collection, line->arguments, terminal.monitor());
   terminal.erase_bar();
   print(line->json ? dump(result) + "\n" : command->text(result));
+  if (auto* service = dynamic_cast<server::Service*>(command.get())) {
+    service->wait(terminal.monitor());
+  }
   return command->failed(result) ? kFailed : kDone;
 }
 

@@ -15,6 +15,7 @@ std::unique_ptr<Command> make_mark();
 std::unique_ptr<Command> make_classes();  // in mark.cpp
 std::unique_ptr<Command> make_suggest();
 std::unique_ptr<Command> make_labellers();
+std::unique_ptr<Command> make_list();
 std::unique_ptr<Command> make_info();
 std::unique_ptr<Command> make_forget();
 
@@ -32,6 +33,7 @@ std::span<const CommandEntry> command_table() {
       {"classes", "List, add, rename or delete the classes to mark with", make_classes},
       {"suggest", "List the tiles that the labeller is least sure of", make_suggest},
       {"labellers", "List, choose, export or import labellers", make_labellers},
+      {"list", "List the collection's files", make_list},
       {"info", "Say what the collection holds", make_info},
       {"forget", "Erase what the collection knows of some files", make_forget},
   };

@@ -1,0 +1,65 @@
+#include "quadrat/server/indexer.h"
+
+#include "quadrat/base/json.h"
+
+namespace quadrat::server {
+namespace {
+
+constexpr std::size_t kMostWarnings = 100;
+
+}  // namespace
+
+Indexer::~Indexer() {
+  stopping_ = true;
+  if (thread_.joinable()) thread_.join();
+}
+
+bool Indexer::start(std::unique_ptr<commands::Command> index) {
+  const std::scoped_lock lock(mutex_);
+  if (progress_.running) return false;
+  if (thread_.joinable()) thread_.join();
+  progress_ = {.running = true, .stage = "Starting"};
+  thread_ = std::thread([this, index = std::move(index)] { run(*index); });
+  return true;
+}
+
+Indexer::Progress Indexer::progress() const {
+  const std::scoped_lock lock(mutex_);
+  return progress_;
+}
+
+void Indexer::report_to(const Monitor& monitor) {
+  std::unique_lock lock(mutex_);
+  const std::vector<std::string> messages = std::exchange(untold_, {});
+  lock.unlock();
+  for (const std::string& message : messages) monitor.warn(message);
+  if (const Progress now = progress(); now.running && monitor.on_progress) {
+    monitor.on_progress(now.stage, now.done, now.total);
+  }
+}
+
+void Indexer::run(commands::Command& index) {
+  const auto note_progress = [this](std::string_view stage, double done, double total) {
+    const std::scoped_lock lock(mutex_);
+    progress_.stage = stage;
+    progress_.done = done;
+    progress_.total = total;
+  };
+  const auto note_warning = [this](const std::string& message) {
+    const std::scoped_lock lock(mutex_);
+    untold_.push_back(message);
+    if (progress_.warnings.size() < kMostWarnings) progress_.warnings.push_back(message);
+  };
+  std::string failure;
+  try {
+    index.run(collection_, {note_progress, note_warning, [this] { return stopping_.load(); }});
+  } catch (const std::exception& error) {
+    failure = error.what();
+  }
+  const std::scoped_lock lock(mutex_);
+  if (!failure.empty()) untold_.push_back("indexing stopped: " + failure);
+  progress_.error = failure;
+  progress_.running = false;
+}
+
+}  // namespace quadrat::server

@@ -1,0 +1,69 @@
+import { ImagePlus, SlidersHorizontal } from "lucide-preact";
+import { useRef } from "preact/hooks";
+import { percent } from "../format";
+import { Words } from "../search/Words";
+import { status } from "../state/collection";
+import { linkTo, query } from "../state/route";
+import { filterOf, searchByFiles } from "../state/search";
+import { Button, Spinner } from "./controls";
+
+function Progress() {
+  if (!status.value?.indexing) return null;
+  const { stage, done, total } = status.value;
+  return (
+    <a class="progress" href={linkTo({ view: "collection", query: {} })} aria-label="Indexing">
+      <Spinner />
+      <span class="stage-name">{stage}</span>
+      {total > 0 && percent(done / total)}
+    </a>
+  );
+}
+
+interface Props {
+  /** Undefined in a view that has no options. */
+  showsOptions?: boolean;
+  onOptions: () => void;
+}
+
+export function Header({ showsOptions, onOptions }: Props) {
+  const chooser = useRef<HTMLInputElement>(null);
+  const filters = Object.values(filterOf(query.value)).filter(Boolean).length;
+  return (
+    <header class="top">
+      <a class="brand" href={linkTo({ view: "search", query: {} })}>
+        <img src="icon.svg" alt="quadrat" />
+        <span aria-hidden>quadrat</span>
+      </a>
+      <Words />
+      <Button
+        look="quiet"
+        icon={ImagePlus}
+        label="Upload an example"
+        onClick={() => chooser.current?.click()}
+      />
+      <input
+        ref={chooser}
+        type="file"
+        multiple
+        hidden
+        onChange={({ currentTarget }) => {
+          searchByFiles(currentTarget.files ?? []);
+          currentTarget.value = "";
+        }}
+      />
+      <span class="spacer" />
+      <Progress />
+      {showsOptions !== undefined && (
+        <span class="counted" data-count={filters || undefined}>
+          <Button
+            look="quiet"
+            icon={SlidersHorizontal}
+            label="Options"
+            pressed={showsOptions}
+            onClick={onOptions}
+          />
+        </span>
+      )}
+    </header>
+  );
+}

@@ -1,0 +1,132 @@
+import { LoaderCircle, type LucideIcon } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+
+interface ButtonProps {
+  label: string;
+  icon?: LucideIcon;
+  /** "icon" hides the label; "quiet" hides it on narrow screens. */
+  look?: "plain" | "primary" | "quiet" | "icon";
+  shortcut?: string;
+  pressed?: boolean;
+  disabled?: boolean;
+  tabIndex?: number;
+  /** Without one, the button submits its form. */
+  onClick?: () => void;
+}
+
+export function Button({ label, icon: Icon, look, shortcut, pressed, ...rest }: ButtonProps) {
+  return (
+    <button
+      type={rest.onClick ? "button" : "submit"}
+      class={`button ${look ?? "plain"}`}
+      aria-label={label}
+      aria-pressed={pressed}
+      title={shortcut ? `${label} (${shortcut})` : label}
+      {...rest}
+    >
+      {Icon && <Icon size={17} />}
+      {look !== "icon" && <span>{label}</span>}
+    </button>
+  );
+}
+
+export function Spinner() {
+  return <LoaderCircle class="spinner" size={18} />;
+}
+
+interface NoticeProps {
+  icon?: LucideIcon;
+  title: string;
+  children?: ComponentChildren;
+}
+
+/** Fills a view that has nothing else to show. Without an icon, it is waiting. */
+export function Notice({ icon: Icon, title, children }: NoticeProps) {
+  return (
+    <div class="notice" role="status">
+      <span class="emblem">{Icon ? <Icon size={26} /> : <Spinner />}</span>
+      <h2>{title}</h2>
+      {children}
+    </div>
+  );
+}
+
+interface FieldProps<T> {
+  label: string;
+  value: T | undefined;
+  onChange: (value: T) => void;
+}
+
+export function Input(
+  props: FieldProps<string> & { type?: "text" | "date" | "number"; placeholder?: string },
+) {
+  const { label, value, onChange, type = "text", placeholder } = props;
+  return (
+    <label class="field">
+      <span>{label}</span>
+      {/* Not controlled, so that a redraw cannot wipe what is being typed. */}
+      <input
+        key={value}
+        type={type as "text"}
+        step="any"
+        placeholder={placeholder}
+        defaultValue={value ?? ""}
+        onBlur={({ currentTarget: input }) => {
+          if (input.isConnected && input.value !== (value ?? "")) onChange(input.value);
+        }}
+        onKeyDown={({ key, currentTarget }) => {
+          if (key === "Enter") currentTarget.blur();
+        }}
+      />
+    </label>
+  );
+}
+
+export function Select(props: FieldProps<string> & { choices: [value: string, text: string][] }) {
+  return (
+    <label class="field">
+      <span>{props.label}</span>
+      <select
+        value={props.value ?? ""}
+        onChange={(event) => props.onChange(event.currentTarget.value)}
+      >
+        {props.choices.map(([value, text]) => (
+          <option value={value}>{text}</option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+export function Switch({ label, value, onChange }: FieldProps<boolean>) {
+  return (
+    <label class="switch">
+      <input
+        type="checkbox"
+        checked={value ?? false}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
+      {label}
+    </label>
+  );
+}
+
+export function Slider(
+  props: FieldProps<number> & { max: number; step: number; text: string; colour?: string },
+) {
+  return (
+    <label class="slider">
+      <span>{props.label}</span>
+      <input
+        type="range"
+        aria-label={props.label}
+        style={{ accentColor: props.colour }}
+        max={props.max}
+        step={props.step}
+        value={props.value}
+        onInput={(event) => props.onChange(event.currentTarget.valueAsNumber)}
+      />
+      <span class="value">{props.text}</span>
+    </label>
+  );
+}

@@ -1,0 +1,177 @@
+import { Button, Input, Select, Slider, Switch } from "../parts/controls";
+import { info } from "../state/collection";
+import { go, query } from "../state/route";
+import { refine } from "../state/search";
+
+const numberOrNone = (text: string) => (text === "" ? undefined : Number(text));
+
+function Filters() {
+  const { under, kind, after, before, bbox } = query.value;
+  return (
+    <section>
+      <h2>Filters</h2>
+      <Select
+        label="Kind"
+        value={kind}
+        choices={[
+          ["", "Pictures and videos"],
+          ["picture", "Pictures"],
+          ["video", "Videos"],
+        ]}
+        onChange={(kind) => refine({ kind })}
+      />
+      <Input
+        label="In the folder"
+        value={under?.[0]}
+        placeholder={info.value?.roots[0]}
+        onChange={(folder) => refine({ under: folder ? [folder] : [] })}
+      />
+      <div class="pair">
+        <Input
+          label="From"
+          type="date"
+          value={after?.slice(0, 10)}
+          onChange={(after) => refine({ after })}
+        />
+        <Input
+          label="Before"
+          type="date"
+          value={before?.slice(0, 10)}
+          onChange={(before) => refine({ before })}
+        />
+      </div>
+      <Input
+        label="Area in degrees"
+        value={bbox?.toString()}
+        placeholder="west, south, east, north"
+        onChange={(bbox) => refine({ bbox })}
+      />
+    </section>
+  );
+}
+
+function Ranking() {
+  const { tiles, learner, per_file, not_text } = query.value;
+  return (
+    <section>
+      <h2>Ranking</h2>
+      {Boolean(info.value?.tiles) && (
+        <Switch
+          label="Search tiles"
+          value={tiles}
+          onChange={(tiles) => refine({ tiles, weight: {} })}
+        />
+      )}
+      {info.value?.settings.model && (
+        <Input
+          label="Not these words"
+          value={not_text?.join(", ")}
+          onChange={(words) => refine({ not_text: words ? [words] : [] })}
+        />
+      )}
+      <div class="pair">
+        <Select
+          label="Learner"
+          value={learner === "auto" ? "" : learner}
+          choices={[
+            ["", "Automatic"],
+            ["mars", "MARS"],
+            ["mindreader", "MindReader"],
+          ]}
+          onChange={(learner) => refine({ learner })}
+        />
+        <Input
+          label="Hits from one file"
+          type="number"
+          placeholder="Any"
+          value={per_file?.toString()}
+          onChange={(count) => refine({ per_file: numberOrNone(count) })}
+        />
+      </div>
+    </section>
+  );
+}
+
+function Weights() {
+  const { tiles, weight } = query.value;
+  const features = (tiles ? info.value?.tile_features : info.value?.features) ?? [];
+  const weigh = (name: string, value: number) =>
+    go({ query: { ...query.value, weight: { ...weight, [name]: value } } }, { quietly: true });
+  return (
+    <section>
+      <h2>
+        Feature weights
+        {weight && <Button look="quiet" label="Reset" onClick={() => refine({ weight: {} })} />}
+      </h2>
+      {features.map(({ name, weight: usual }) => {
+        const value = weight?.[name] ?? usual;
+        return (
+          <Slider
+            label={name}
+            value={value}
+            text={value.toFixed(1)}
+            max={Math.max(4, 2 * usual)}
+            step={0.1}
+            onChange={(to) => weigh(name, to)}
+          />
+        );
+      })}
+    </section>
+  );
+}
+
+function Layers() {
+  const { layer, keep, within, among, explain } = query.value;
+  return (
+    <section>
+      <h2>Layers</h2>
+      <Switch
+        label="Stop at the first, rough layer"
+        value={layer === "1"}
+        onChange={(stop) => refine({ layer: stop ? "1" : "" })}
+      />
+      <div class="pair">
+        <Input
+          label="It passes on"
+          placeholder="N or auto"
+          value={keep}
+          onChange={(keep) => refine({ keep })}
+        />
+        <Input
+          label="Within distance"
+          type="number"
+          placeholder="Any"
+          value={within?.toString()}
+          onChange={(distance) => refine({ within: numberOrNone(distance) })}
+        />
+      </div>
+      {among && (
+        <Switch
+          label="Only the earlier survivors"
+          value
+          onChange={() => refine({ among: undefined })}
+        />
+      )}
+      <Switch
+        label="Show what each layer did"
+        value={explain}
+        onChange={(explain) => refine({ explain })}
+      />
+    </section>
+  );
+}
+
+export function Options({ ranked }: { ranked: boolean }) {
+  return (
+    <aside class="panel options" aria-label="Options">
+      <Filters />
+      {ranked && (
+        <>
+          <Ranking />
+          <Weights />
+          <Layers />
+        </>
+      )}
+    </aside>
+  );
+}

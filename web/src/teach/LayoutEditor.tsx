@@ -1,0 +1,76 @@
+import { useRef, useState } from "preact/hooks";
+import { Select } from "../parts/controls";
+import { go, query } from "../state/route";
+import { filterOf, startSearch } from "../state/search";
+import type { Class, LabelGrid } from "../types";
+
+const USUAL_SIDE = 4;
+const SIDES = ["2", "3", "4", "6", "8"].map((n): [string, string] => [n, `${n} × ${n}`]);
+
+function resampled(grid: LabelGrid, side: number): LabelGrid {
+  const at = <T,>(line: T[] | undefined, i: number) =>
+    line?.[Math.floor(((i + 0.5) * line.length) / side)];
+  const steps = [...Array(side).keys()];
+  return steps.map((y) => steps.map((x) => at(at(grid, y), x) ?? null));
+}
+
+export function LayoutEditor({ classes }: { classes: Class[] }) {
+  const [brush, setBrush] = useState(classes[0]?.name ?? null);
+  const isNewStroke = useRef(true);
+  const grid = query.value.grid ?? resampled([], USUAL_SIDE);
+  const colourOf = (name: string | null) => classes.find((each) => each.name === name)?.colour;
+
+  // A stroke is one step of Undo, however many cells it crosses.
+  const paint = (x: number, y: number) => {
+    const row = grid[y];
+    if (!row || row[x] === brush) return;
+    const painted = { grid: grid.with(y, row.with(x, brush)) };
+    if (isNewStroke.current) startSearch(painted, "compose");
+    else go({ query: { ...filterOf(query.value), ...painted } }, { quietly: true });
+    isNewStroke.current = false;
+  };
+  const cell = (name: string | null, x: number, y: number) => {
+    const begin = () => {
+      isNewStroke.current = true;
+      paint(x, y);
+    };
+    return (
+      <button
+        aria-label={`Row ${y + 1}, column ${x + 1}: ${name ?? "anything"}`}
+        style={{ background: colourOf(name) }}
+        onPointerDown={(event) => {
+          event.currentTarget.releasePointerCapture(event.pointerId); // a finger may then move on
+          begin();
+        }}
+        onPointerEnter={(event) => {
+          if (event.buttons === 1) paint(x, y);
+        }}
+        onClick={begin}
+      />
+    );
+  };
+  return (
+    <section>
+      <h2>
+        Layout
+        <Select
+          label="Cells"
+          value={String(grid.length)}
+          choices={SIDES}
+          onChange={(side) => startSearch({ grid: resampled(grid, Number(side)) }, "compose")}
+        />
+      </h2>
+      <div class="buttons" role="group" aria-label="Brush">
+        {[...classes.map(({ name }) => name), null].map((name) => (
+          <button class="button plain" aria-pressed={name === brush} onClick={() => setBrush(name)}>
+            <span class="swatch" style={{ background: colourOf(name) }} />
+            {name ?? "Anything"}
+          </button>
+        ))}
+      </div>
+      <div class="layout" style={{ "--columns": String(grid[0]?.length) }}>
+        {grid.flatMap((row, y) => row.map((name, x) => cell(name, x, y)))}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,159 @@
+// What the page reads of the API, which src/quadrat/server/openapi.json describes in full.
+
+export type Region = [x: number, y: number, width: number, height: number];
+export type Shares = Record<string, number>;
+export type LabelGrid = (string | null)[][];
+export type Example = string | { item: string; relevance: number };
+
+export interface Filter {
+  under?: string[];
+  kind?: string;
+  after?: string;
+  before?: string;
+  bbox?: string | number[];
+}
+
+/** The options of `search`, except that `among` is the earlier search itself, to fit in a URL. */
+export interface Query extends Filter {
+  like?: Example[];
+  unlike?: Example[];
+  text?: string[];
+  not_text?: string[];
+  k?: number;
+  tiles?: boolean;
+  weight?: Record<string, number>;
+  learner?: string;
+  per_file?: number;
+  layer?: string;
+  keep?: string;
+  within?: number;
+  among?: Query;
+  explain?: boolean;
+  grid?: LabelGrid;
+  layout?: string;
+  shares?: Shares;
+  shares_like?: string;
+}
+
+export interface Entry {
+  item: string;
+  path: string;
+  content: number;
+  width: number;
+  height: number;
+  date: string;
+  bounds?: number[];
+}
+
+export interface FileEntry extends Entry {
+  kind: "picture" | "video";
+  bytes: number;
+  duration?: number;
+}
+
+export interface Hit extends Entry {
+  distance: number;
+  score?: number;
+  time?: number;
+  region?: Region;
+}
+
+export interface Answer {
+  hits: Hit[];
+  survivors?: string[];
+  passes?: { name: string; seconds: number; kept: number }[];
+  warnings: string[];
+}
+
+export interface Status {
+  indexing: boolean;
+  stage: string;
+  done: number;
+  total: number;
+  error: string;
+  warnings: string[];
+  revision: number;
+  uploads: string;
+}
+
+export interface Feature {
+  name: string;
+  weight: number;
+}
+
+export interface Info {
+  collection: string;
+  files: number;
+  videos: number;
+  items: number;
+  tiles: number;
+  bytes: number;
+  roots: string[];
+  settings: { tiles: boolean; tile_size: number; model: string };
+  features: Feature[];
+  tile_features: Feature[];
+  skipped: { path: string; reason: string }[];
+}
+
+export interface Class {
+  name: string;
+  colour: string;
+}
+
+export interface Teaching {
+  classes: (Class & { marks: number })[];
+  marks: { item: string; class: string }[];
+}
+
+export interface Labeller {
+  name: string;
+  version: number;
+  tile_size: number;
+  accuracy: number | null;
+  classes: (Class & { accuracy: number | null })[];
+}
+
+export interface Labels {
+  tile_size: number;
+  labels: LabelGrid;
+  shares: Shares;
+  time?: number;
+}
+
+export interface Suggestion {
+  item: string;
+  region: Region;
+  labels: { class: string; probability: number }[];
+}
+
+export interface Shot {
+  start: number;
+  end: number;
+  keyframes: number[];
+}
+
+export interface Model {
+  name: string;
+  summary: string;
+  licence: string;
+  megabytes: number;
+  reads_text: boolean;
+}
+
+/** What each command answers. */
+export interface Answers {
+  search: Answer;
+  searches: { searches: { name: string; query: Query }[] };
+  list: { total: number; files: FileEntry[] };
+  info: Info;
+  index: Status;
+  shots: { shots: Shot[] };
+  duplicates: { details: (Entry & { bytes: number; reason?: string })[][] };
+  classes: Teaching;
+  mark: Teaching;
+  train: Labeller;
+  labellers: { current: Labeller | null };
+  label: { pictures: Labels[] };
+  suggest: { tiles: Suggestion[] };
+  models: { recommended: Model[] };
+}

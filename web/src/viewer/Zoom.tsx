@@ -1,0 +1,127 @@
+import { Scan, ZoomIn, ZoomOut } from "lucide-preact";
+import OpenSeadragon from "openseadragon";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLatest } from "../hooks";
+import { Button } from "../parts/controls";
+import type { Entry, Region } from "../types";
+import { drawOverlay, type Overlay } from "./overlay";
+import { pyramidOf } from "./pyramid";
+import type { Point } from "./strokes";
+
+/** How many times a region's size the view first shows around it. */
+const SURROUNDINGS = 12;
+const ZOOM_STEP = 1.6;
+
+interface Props {
+  file: Entry;
+  time?: number;
+  focus?: Region;
+  overlay: Overlay;
+  /** With this, dragging draws a stroke instead of panning. */
+  onStroke?: (stroke: Point[], isDone: boolean) => void;
+}
+
+function frame({ viewport }: OpenSeadragon.Viewer, file: Entry, [x, y, w, h]: Region): void {
+  const side = SURROUNDINGS * Math.max(w, h);
+  if (2 * side > Math.max(file.width, file.height)) return;
+  const around = viewport.imageToViewportRectangle(
+    x + (w - side) / 2,
+    y + (h - side) / 2,
+    side,
+    side,
+  );
+  viewport.fitBoundsWithConstraints(around, true);
+}
+
+/** A picture of any size to zoom and pan in. Give it a new key for another picture. */
+export function Zoom({ file, time, focus, overlay, onStroke }: Props) {
+  const host = useRef<HTMLDivElement>(null);
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const viewer = useRef<OpenSeadragon.Viewer>(null);
+  const stroke = useRef<Point[]>([]);
+  const [state, setState] = useState<"loading" | "shown" | "failed">("loading");
+
+  const redraw = useLatest(() => {
+    if (!canvas.current || !viewer.current?.world.getItemCount()) return;
+    const { viewport } = viewer.current;
+    const at = (x: number) =>
+      viewport.imageToViewerElementCoordinates(new OpenSeadragon.Point(x, 0));
+    const { x, y } = at(0);
+    drawOverlay(canvas.current, overlay, { x, y, scale: (at(file.width).x - x) / file.width });
+  });
+  const extend = useLatest((position: OpenSeadragon.Point, isDone: boolean) => {
+    if (!onStroke || !viewer.current) return;
+    const points = [
+      ...stroke.current,
+      viewer.current.viewport.viewerElementToImageCoordinates(position),
+    ];
+    stroke.current = isDone ? [] : points;
+    onStroke(points, isDone);
+  });
+  const suppress = useLatest((event: { preventDefaultAction: boolean }) => {
+    event.preventDefaultAction = onStroke !== undefined;
+  });
+
+  useLayoutEffect(() => {
+    const osd = OpenSeadragon({
+      element: host.current ?? undefined,
+      tileSources: pyramidOf(file, time),
+      drawer: "canvas",
+      showNavigationControl: false,
+      gestureSettingsMouse: { clickToZoom: false, dblClickToZoom: true },
+      maxZoomPixelRatio: 8,
+      animationTime: 0.4,
+      imageLoaderLimit: 3,
+      timeout: 300_000, // the first look at a vast raster without overviews reads all of it
+    });
+    viewer.current = osd;
+    osd.addHandler("open", () => focus && frame(osd, file, focus));
+    osd.addHandler("update-viewport", redraw);
+    osd.addHandler("tile-loaded", () => setState("shown"));
+    osd.addHandler("tile-load-failed", () => setState("failed"));
+    osd.addHandler("canvas-press", ({ position }) => extend(position, false));
+    osd.addHandler("canvas-release", ({ position }) => {
+      if (stroke.current.length > 0) extend(position, true);
+    });
+    osd.addHandler("canvas-drag", (event) => {
+      suppress(event);
+      extend(event.position, false);
+    });
+    osd.addHandler("canvas-drag-end", suppress);
+    osd.addHandler("canvas-key", (event) => {
+      const { key } = event.originalEvent as KeyboardEvent;
+      if (key === "Enter") extend(osd.viewport.getContainerSize().divide(2), true);
+      event.preventDefaultAction = !/^(Arrow.*|[-+=])$/.test(key); // its letters would turn the picture
+    });
+    return () => {
+      viewer.current = null;
+      osd.destroy();
+    };
+  }, []);
+  useLayoutEffect(redraw, [overlay]);
+  useLayoutEffect(() => {
+    if (onStroke) viewer.current?.canvas.focus();
+  }, [onStroke === undefined]);
+
+  const zoomBy = (factor: number) => () =>
+    viewer.current?.viewport.zoomBy(factor).applyConstraints();
+  return (
+    <div class={`zoom ${onStroke ? "drawing" : ""}`} aria-busy={state === "loading"}>
+      <div ref={host} />
+      <canvas ref={canvas} class="overlay" />
+      {state === "failed" && (
+        <p class="banner warning">The file cannot be shown: it may be offline or have changed.</p>
+      )}
+      <div class="zoom-buttons">
+        <Button look="icon" icon={ZoomIn} label="Zoom in" onClick={zoomBy(ZOOM_STEP)} />
+        <Button look="icon" icon={ZoomOut} label="Zoom out" onClick={zoomBy(1 / ZOOM_STEP)} />
+        <Button
+          look="icon"
+          icon={Scan}
+          label="Show all"
+          onClick={() => viewer.current?.viewport.goHome()}
+        />
+      </div>
+    </div>
+  );
+}
