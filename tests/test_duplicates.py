@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 from scenery import add_strangers, save, scene
 
 from bench.planted_copies import EDITS, edited
@@ -26,6 +26,12 @@ def names(result):
 def groups(cli, folder):
     cli("index", folder)
     return names(cli("duplicates"))
+
+
+def taken_at(time):
+    exif = Image.Exif()
+    exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = f"2020:05:17 {time}"
+    return exif
 
 
 def test_finds_every_kind_of_copy(cli, folder):
@@ -63,6 +69,21 @@ def test_similar_pictures_are_not_copies(cli, folder):
     assert groups(cli, folder) == []
 
 
+def test_shots_seconds_apart_are_not_copies(cli, folder):
+    save(folder / "shot1.jpg", scene(1), exif=taken_at("10:00:00"))
+    save(folder / "shot2.jpg", scene(1), exif=taken_at("10:00:02"))
+    save(folder / "clock.jpg", scene(2), exif=taken_at("10:00:00"))
+    save(folder / "clock corrected.jpg", scene(2), exif=taken_at("11:00:00"))
+    assert [set(group) for group in groups(cli, folder)] == [{"clock.jpg", "clock corrected.jpg"}]
+
+
+def test_a_live_photo_is_one_file(cli, folder):
+    for name in ["IMG_1", "IMG_2"]:
+        still = save(folder / f"{name}.jpg", scene(1))
+        ffmpeg("-loop", 1, "-i", still, "-t", 2, "-c:v", "mpeg4", folder / f"{name}.mov")
+    assert [set(group) for group in groups(cli, folder)] == [{"IMG_1.jpg", "IMG_2.jpg"}]
+
+
 def test_blank_and_tiny_pictures_are_copies_only_if_identical(cli, folder):
     noise = np.random.default_rng(0)
     sky = np.linspace(120, 200, 96)[:, None, None]
@@ -84,11 +105,9 @@ def test_crowds_of_close_copies_do_not_hide_each_other(cli, folder):
 
 
 def test_the_best_comes_first_with_its_reason(cli, folder):
-    exif = Image.Exif()
-    exif.get_ifd(0x8769)[0x9003] = "2020:05:17 10:00:00"
     save(folder / "a2.jpg", scene(1), quality=40)
     Image.fromarray(scene(1)).resize((240, 180)).save(folder / "a1.png")
-    save(folder / "b2.jpg", scene(2), quality=70, exif=exif)
+    save(folder / "b2.jpg", scene(2), quality=70, exif=taken_at("10:00:00"))
     save(folder / "b1.png", scene(2))
     save(folder / "c2.jpg", scene(3), quality=95)
     save(folder / "c1.jpg", scene(3), quality=50)

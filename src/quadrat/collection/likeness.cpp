@@ -1,5 +1,6 @@
 #include "quadrat/collection/likeness.h"
 
+#include <cstdlib>
 #include <map>
 #include <mutex>
 #include <numeric>
@@ -14,6 +15,7 @@
 namespace quadrat {
 namespace {
 
+constexpr std::int64_t kLongestPause = 600;  // seconds
 constexpr std::size_t kMostSketchedFrames = 8;
 constexpr std::size_t kSketchesBetweenReports = 64;  // for each thread
 
@@ -21,8 +23,14 @@ struct Subject {
   catalog::ContentId content = 0;
   std::string path;
   double duration = 0;
+  std::optional<std::int64_t> taken;
   std::vector<double> key_times;  // one for a picture
 };
+
+// Shots from a tripod may differ in nothing else. A longer gap may be a corrected clock.
+bool are_successive_shots(const Subject& a, const Subject& b) {
+  return a.taken && b.taken && a.taken != b.taken && std::abs(*a.taken - *b.taken) < kLongestPause;
+}
 
 // Groups contents of one kind.
 class Examiner {
@@ -74,6 +82,7 @@ class Examiner {
   }
 
   bool same_picture(copies::Pair pair) {
+    if (are_successive_shots(subjects_[pair.first], subjects_[pair.second])) return false;
     const auto guess = copies::guess_placement(sketches_[pair.first], sketches_[pair.second]);
     if (!guess) return false;
     return collection_.workers().call("compare_pictures", {{"path", subjects_[pair.first].path},
@@ -110,8 +119,8 @@ class Examiner {
   std::set<std::string> warnings_;
 };
 
-Subject subject_of(catalog::Database& database, const catalog::File& file, double duration) {
-  Subject subject{file.content, file.path, duration, {}};
+Subject subject_of(catalog::Database& database, const catalog::File& file, const MediaInfo& info) {
+  Subject subject{file.content, file.path, info.duration, info.taken, {}};
   for (const Frame& frame : catalog::read_frame_times(database, file.content)) {
     subject.key_times.push_back(frame.time);
   }
@@ -129,7 +138,7 @@ std::unordered_map<catalog::ContentId, catalog::ContentId> group_contents(
     monitor.check();
     if (!leaders.emplace(file.content, file.content).second) continue;
     const MediaInfo info = catalog::read_content(database, file.content).info;
-    by_kind[info.kind].push_back(subject_of(database, file, info.duration));
+    by_kind[info.kind].push_back(subject_of(database, file, info));
   }
   for (const auto& [kind, subjects] : by_kind) {
     const auto groups = Examiner(collection, database, subjects).group(kind, monitor);

@@ -21,7 +21,7 @@ constexpr float kDetailSigma = 2.5F;
 constexpr float kGreyness = 1;  // levels of colour
 
 // Mean squares, in grey levels.
-constexpr float kRoundingNoise = 0.1F;
+constexpr float kRoundingNoise = 0.03F;
 constexpr float kCompressionNoise = 9;
 constexpr float kNoiseAtEdges = 0.1F;  // as a share of the detail around
 
