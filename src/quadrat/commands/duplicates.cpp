@@ -28,9 +28,8 @@ std::string group_as_text(const Json& files) {
   Table table("lrrll");
   for (const Json& file : files) {
     const bool is_best = file.contains("reason");
-    table.add({is_best             ? "best"
-               : file["identical"] ? "same"
-                                   : "copy",
+    const char* likeness = file["identical"] ? "same" : "copy";
+    table.add({is_best ? "best" : likeness,
                fmt::format("{} × {}", file["width"].get<int>(), file["height"].get<int>()),
                count_of(file["bytes"], "byte"), file["item"],
                is_best ? fmt::format("({})", file["reason"].get<std::string>()) : ""});

@@ -15,7 +15,8 @@ constexpr std::size_t kMostKeyTimes = 12;
 constexpr int kEvenTimes = 6;
 
 // Video is compressed harder than pictures are, and many frames must agree.
-constexpr Difference kMostToPlace{.detail = 0.4F, .local = 6, .colour = 10};
+// Any more at one spot would let a distant bird move unnoticed.
+constexpr Difference kMostToPlace{.detail = 0.4F, .local = 3.5F, .colour = 10};
 constexpr Difference kMostOncePlaced{std::numeric_limits<float>::infinity(), kMostToPlace.local,
                                      kMostToPlace.colour};
 
