@@ -115,7 +115,7 @@ TEST(Field, KnowsWhichClassLiesAbove) {
   }
   const Matrix joint = co_occurrences(many, labels, 3);
   Matrix evidence(2, 3);
-  evidence.values = {0.98F, 0.01F, 0.01F, 0.35F, 0.3F, 0.35F};
+  evidence.values = {0.98F, 0.01F, 0.01F, 0.2F, 0.38F, 0.42F};
   EXPECT_EQ(greatest(mean_field(column, evidence, joint, {0.5F, 0})[1]), 1);
   EXPECT_EQ(greatest(greedy_pass(column, evidence, joint, 0.5F)[1]), 1);
 }

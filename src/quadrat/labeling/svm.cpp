@@ -109,7 +109,7 @@ std::vector<float> Machines::sensitivities() const {
   for (std::size_t c = 0; c < offsets.size(); ++c) {
     Rows used = spread(support.rows, support.rows);
     std::erase_if(used, [&](std::size_t i) { return coefficients[c][i] == 0; });
-    for (const std::size_t i : used) {
+    for (std::size_t i = 0; i < support.rows; ++i) {
       std::ranges::fill(slope, 0);
       for (const std::size_t j : used) {
         const float pull = 2 * gamma * coefficients[c][j] * kernel[i][j];

@@ -12,6 +12,7 @@ namespace quadrat::labeling {
 namespace {
 
 constexpr std::size_t kMostForTuning = 2000;
+constexpr std::size_t kMostForRelevance = 3000;
 constexpr std::size_t kFewTiles = 400;  // with fewer, cross-validated accuracy is mostly noise
 constexpr std::size_t kSummaryAxes = 16;
 constexpr float kSurroundingsWeight = 0.8F;
@@ -50,7 +51,7 @@ void weigh_by_relevance(Inputs& inputs, const Samples& few, const Matrix& backgr
       std::clamp((few.points.rows - static_cast<float>(kFewTiles)) / 1000, 0.F, 1.F);
   for (int round = 0; round < 2 && trust > 0; ++round) {
     const SvmTrainer trainer(inputs.own(few.points), 1);
-    const std::vector<float> slopes = trainer.train(few.labels, few.classes, 4).sensitivities();
+    const std::vector<float> slopes = trainer.train(few.labels, few.classes, 2).sensitivities();
     for (std::size_t k = 0; k < slopes.size(); ++k) {
       inputs.scale[k] *= std::pow(slopes[k] + 1e-12F, trust / 2);
     }
@@ -189,7 +190,7 @@ Labeller train(const TrainingSet& set, std::vector<TileClass> classes, TileKind 
   Samples& samples = folded.samples;
 
   Inputs& inputs = labeller.inputs = standardise(set.background(), labeller.tiles.extractors);
-  weigh_by_relevance(inputs, samples.thinned(kMostForTuning), set.background());
+  weigh_by_relevance(inputs, samples.thinned(kMostForRelevance), set.background());
   const Matrix background = inputs.own(set.background());
   inputs.summary_axes = principal_axes(background, kSummaryAxes);
   for (float& value : inputs.summary_axes.values) value *= kSurroundingsWeight;
