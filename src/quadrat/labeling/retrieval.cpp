@@ -8,6 +8,7 @@
 #define HWY_TARGET_INCLUDE "quadrat/labeling/retrieval.cpp"
 #include <hwy/foreach_target.h>
 // After foreach_target.h, which includes this file once for each instruction set.
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -43,6 +44,10 @@ std::uint64_t s3_sixteenths(const Label* query, const Label* stored, std::size_t
   auto sum = hn::Zero(wide);
   std::size_t i = 0;
   for (; i + lanes <= cells; i += lanes) {
+    // Layouts lie one after another, but reading three ranks at once hides that from the processor.
+    constexpr std::size_t kAhead = 3072;
+    hwy::Prefetch(stored + kAhead + 3 * i);
+    hwy::Prefetch(stored + kAhead + 3 * i + 64);
     sum = hn::Add(sum, hn::SumsOf8(cell_scores(tag, query + i, stored + i, cells, whole)));
   }
   auto rest = hn::Zero(tag);
