@@ -1,4 +1,4 @@
-"""Training and predicting against scikit-learn, and semantic search against NumPy, on one thread."""
+"""The labeller against scikit-learn, and semantic search against NumPy, on one thread."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,7 +55,7 @@ def numpy_layouts(query: Labels, frames: Labels) -> NDArray[np.intp]:
         weights = sum(
             (part == query[rank]).view(np.uint8) * np.uint8(4 >> rank) for rank in range(3)
         )
-        first, second, third = np.moveaxis(weights, 1, 0)
+        first, second, third = np.moveaxis(np.asarray(weights), 1, 0)
         cells = 4 * first + (first == 0) * (2 * second + (second == 0) * third)
         sums.append(cells.sum(axis=1, dtype=np.uint16))
     return best(-np.concatenate(sums).astype(np.float32))

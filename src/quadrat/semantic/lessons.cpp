@@ -16,7 +16,7 @@ using Lessons = std::map<fs::path, Lesson>;
 
 // What an image and its mask have in common: "Area1.JPG" and "area1_mask.png" both give "area1".
 std::string pairing_name(const fs::path& path) {
-  const std::string stem = fold_case(path.stem().native());
+  std::string stem = fold_case(path.stem().native());
   for (const std::string_view suffix : {"mask", "label", "labels", "gt"}) {
     const std::size_t cut = stem.size() - suffix.size() - 1;
     if (stem.size() > suffix.size() + 1 && stem.ends_with(suffix) &&
