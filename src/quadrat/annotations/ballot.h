@@ -22,8 +22,8 @@ class Ballot {
     }
     if (++rows_ % side_ != 0) return;
     for (Votes& votes : votes_) {
-      const auto most = std::ranges::max_element(votes);
-      winners_.push_back(2 * *most > side_ * side_ ? most - votes.begin() : kUnlabelled);
+      const auto best = std::ranges::max_element(votes) - votes.begin();
+      winners_.push_back(2 * votes[best] > side_ * side_ ? best : kUnlabelled);
       votes = {};
     }
   }
