@@ -21,11 +21,10 @@ struct Recipe {
 
   // Whether a content made by this recipe need not be read again for `wanted`.
   bool satisfies(const Recipe& wanted) const {
-    return extractors == wanted.extractors && has_bands_of(wanted);
+    return extractors == wanted.extractors &&
+           (!band_settings || band_settings == wanted.band_settings);
   }
-  bool has_bands_of(const Recipe& wanted) const {
-    return !band_settings || band_settings == wanted.band_settings;
-  }
+  bool operator==(const Recipe&) const = default;
 };
 
 struct Content {

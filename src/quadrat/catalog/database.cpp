@@ -27,6 +27,17 @@ struct Binder {
   }
 };
 
+// A blob without its checksum; none if the two disagree.
+std::optional<std::span<const std::byte>> unsealed(const SQLite::Column& value) {
+  const auto* data = static_cast<const std::byte*>(value.getBlob());
+  const auto size = static_cast<std::size_t>(value.getBytes());
+  std::uint64_t sum = 0;
+  if (size < sizeof sum) return std::nullopt;
+  const std::span bytes(data, size - sizeof sum);
+  std::memcpy(&sum, data + bytes.size(), sizeof sum);
+  return sum == checksum(bytes) ? std::optional(bytes) : std::nullopt;
+}
+
 }  // namespace
 
 Rows::Rows(Database& database, const std::string& sql, std::span<const Value> values)
@@ -59,16 +70,12 @@ std::int64_t Rows::integer(int column) const { return statement_->getColumn(colu
 double Rows::real(int column) const { return statement_->getColumn(column).getDouble(); }
 std::string Rows::text(int column) const { return statement_->getColumn(column).getString(); }
 
+bool Rows::is_sound(int column) const {
+  return unsealed(statement_->getColumn(column)).has_value();
+}
+
 std::span<const std::byte> Rows::blob(int column) const {
-  const auto value = statement_->getColumn(column);
-  const auto* data = static_cast<const std::byte*>(value.getBlob());
-  const auto size = static_cast<std::size_t>(value.getBytes());
-  std::uint64_t sum = 0;
-  if (size >= sizeof sum) {
-    const std::span bytes(data, size - sizeof sum);
-    std::memcpy(&sum, data + bytes.size(), sizeof sum);
-    if (sum == checksum(bytes)) return bytes;
-  }
+  if (const auto bytes = unsealed(statement_->getColumn(column))) return *bytes;
   throw Error("{}: is damaged (a stored value fails its checksum); run `quadrat check`",
               database_.path().string());
 }

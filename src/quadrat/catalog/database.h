@@ -58,6 +58,7 @@ class Rows {
   double real(int column) const;
   std::string text(int column) const;
   std::span<const std::byte> blob(int column) const;  // valid until next(); throws if damaged
+  bool is_sound(int column) const;                    // whether blob() would not throw
   Json cbor(int column) const;
 
   template <class T>

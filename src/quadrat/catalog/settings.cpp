@@ -4,7 +4,8 @@
 
 namespace quadrat::catalog {
 
-QUADRAT_DEFINE_JSON(Settings, extract, excludes)
+QUADRAT_DEFINE_JSON(Shard, number, count)
+QUADRAT_DEFINE_JSON(Settings, extract, excludes, shard)
 
 Settings read_settings(Database& database) {
   Rows rows = database.query("SELECT value FROM settings WHERE name = 'index'");

@@ -2,7 +2,6 @@
 
 namespace quadrat::commands {
 
-// Each is defined in the file of its name.
 std::unique_ptr<Command> make_index();
 std::unique_ptr<Command> make_search();
 std::unique_ptr<Command> make_searches();
@@ -18,6 +17,10 @@ std::unique_ptr<Command> make_labellers();
 std::unique_ptr<Command> make_list();
 std::unique_ptr<Command> make_info();
 std::unique_ptr<Command> make_forget();
+std::unique_ptr<Command> make_check();
+std::unique_ptr<Command> make_backup();
+std::unique_ptr<Command> make_restore();
+std::unique_ptr<Command> make_merge();
 
 std::span<const CommandEntry> command_table() {
   static constexpr CommandEntry kTable[] = {
@@ -36,6 +39,10 @@ std::span<const CommandEntry> command_table() {
       {"list", "List the collection's files", make_list},
       {"info", "Say what the collection holds", make_info},
       {"forget", "Erase what the collection knows of some files", make_forget},
+      {"check", "Verify the collection, and repair what can be", make_check},
+      {"backup", "Write the marks, classes and saved searches to a file", make_backup},
+      {"restore", "Add the marks, classes and saved searches of such a file", make_restore},
+      {"merge", "Add other collections to this one", make_merge},
   };
   return kTable;
 }

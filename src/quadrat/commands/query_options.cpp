@@ -6,14 +6,13 @@
 #include "quadrat/base/error.h"
 #include "quadrat/base/files.h"
 #include "quadrat/base/json.h"
+#include "quadrat/base/json_file.h"
 #include "quadrat/base/text.h"
 
 namespace quadrat::commands {
 namespace {
 
 using Names = Option::Names;
-
-constexpr std::uint64_t kLargestResultsFile = std::uint64_t{1} << 30;
 
 // In the order of feedback::Learner.
 const std::vector<std::string_view> kLearners = {"auto", "mars", "mindreader"};
@@ -57,9 +56,7 @@ std::vector<Address> items_of_results(const Json& results) {
 std::vector<Address> read_among(const Json& json) {
   if (!json.is_string()) return items_of_results(json);
   const std::string path = read_as<std::filesystem::path>(json);
-  const Bytes bytes = read_file(path, kLargestResultsFile);
-  const Json results =
-      parse_json({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, path);
+  const Json results = read_json(path);
   try {
     return items_of_results(results);
   } catch (const UsageError& error) {

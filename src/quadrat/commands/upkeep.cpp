@@ -1,0 +1,138 @@
+// The commands that look after a collection as a whole.
+
+#include "quadrat/base/json.h"
+#include "quadrat/base/json_file.h"
+#include "quadrat/base/text.h"
+#include "quadrat/collection/check.h"
+#include "quadrat/collection/merge.h"
+#include "quadrat/collection/outputs.h"
+#include "quadrat/commands/command.h"
+
+namespace quadrat::commands {
+namespace {
+
+Json json_of(const RestoreReport& report) {
+  return {{"marks", report.marks}, {"classes", report.classes}, {"searches", report.searches}};
+}
+
+std::string taught_text(const Json& result) {
+  return fmt::format("marks: {}, classes: {}, saved searches: {}", result["marks"].get<int>(),
+                     result["classes"].get<int>(), result["searches"].get<int>());
+}
+
+class CheckCommand : public Command {
+ public:
+  void declare(Options&) override {}
+
+  Json run(Collection& collection, const Monitor& monitor) override {
+    const CheckReport report = check(collection, monitor);
+    return {{"ok", report.problems.empty()},
+            {"repaired", report.repaired},
+            {"problems", report.problems}};
+  }
+
+  std::string text(const Json& result) const override {
+    std::string text;
+    for (const std::string line : result["repaired"])
+      text += "Repaired: " + as_printable(line) + "\n";
+    for (const std::string line : result["problems"])
+      text += "Damaged: " + as_printable(line) + "\n";
+    return text + (failed(result) ? "Save your marks with `quadrat backup`, index into a new "
+                                    "collection, and `quadrat restore` them there\n"
+                                  : "The collection is sound\n");
+  }
+
+  bool failed(const Json& result) const override { return !result["ok"].get<bool>(); }
+};
+
+class BackupCommand : public Command {
+ public:
+  void declare(Options& options) override {
+    options.add("file", "OUT.json", file_, "The file to write").positional();
+  }
+
+  Json run(Collection& collection, const Monitor&) override {
+    if (file_.empty()) throw UsageError("name the file to write");
+    collection.require_exists();
+    const Json backup = back_up(collection.read().database());
+    write_output(collection, file_, dump(backup) + "\n");
+    RestoreReport counts{.classes = backup["classes"].size(),
+                         .searches = backup["searches"].size()};
+    for (const char* groups : {"classes", "searches"}) {
+      for (const Json& group : backup[groups]) counts.marks += group["marks"].size();
+    }
+    return json_of(counts);
+  }
+
+  std::string text(const Json& result) const override {
+    return "Wrote " + taught_text(result) + "\n";
+  }
+
+ private:
+  std::filesystem::path file_;
+};
+
+class RestoreCommand : public Command {
+ public:
+  void declare(Options& options) override {
+    options.add("file", "BACKUP.json", file_, "A file that `quadrat backup` wrote").positional();
+  }
+
+  Json run(Collection& collection, const Monitor&) override {
+    if (file_.empty()) throw UsageError("name the file to read");
+    const Json backup = read_json(file_);
+    Session session = collection.write();
+    RestoreReport report;
+    try {
+      report = restore(session.database(), backup);
+    } catch (const UsageError& error) {
+      throw Error("{}: {}", file_.string(), error.what());
+    }
+    session.commit();
+    return json_of(report);
+  }
+
+  std::string text(const Json& result) const override {
+    return "Added " + taught_text(result) + "\n";
+  }
+
+ private:
+  std::filesystem::path file_;
+};
+
+class MergeCommand : public Command {
+ public:
+  void declare(Options& options) override {
+    options.add_many("sources", "SOURCE", sources_, "The folders of other collections")
+        .positional();
+  }
+
+  Json run(Collection& collection, const Monitor& monitor) override {
+    const MergeReport report = merge(collection, sources_, monitor);
+    Json result{{"added", report.added},
+                {"updated", report.updated},
+                {"unchanged", report.unchanged},
+                {"labellers", report.labellers}};
+    result.update(json_of(report.taught));
+    return result;
+  }
+
+  std::string text(const Json& result) const override {
+    return fmt::format("{} added, {} updated, {} unchanged; added {}, labellers: {}\n",
+                       count_of(result["added"], "file"), result["updated"].get<int>(),
+                       result["unchanged"].get<int>(), taught_text(result),
+                       result["labellers"].get<int>());
+  }
+
+ private:
+  std::vector<std::filesystem::path> sources_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_check() { return std::make_unique<CheckCommand>(); }
+std::unique_ptr<Command> make_backup() { return std::make_unique<BackupCommand>(); }
+std::unique_ptr<Command> make_restore() { return std::make_unique<RestoreCommand>(); }
+std::unique_ptr<Command> make_merge() { return std::make_unique<MergeCommand>(); }
+
+}  // namespace quadrat::commands
