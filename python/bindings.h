@@ -11,6 +11,7 @@ namespace quadrat::python {
 Monitor interruptible();
 
 void bind_collection(nanobind::module_& module);
+void bind_shards(nanobind::module_& module);
 void bind_vector_index(nanobind::module_& module);
 
 }  // namespace quadrat::python

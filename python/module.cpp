@@ -42,5 +42,6 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   nb::register_exception_translator(quadrat::python::translate_error, error_type);
   module.attr("version") = std::string(quadrat::kVersion).c_str();
   quadrat::python::bind_collection(module);
+  quadrat::python::bind_shards(module);
   quadrat::python::bind_vector_index(module);
 }

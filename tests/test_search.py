@@ -141,23 +141,22 @@ def test_a_patchs_own_neighbours_do_not_fill_the_screen(cli, tmp_path):
 
 @pytest.mark.parametrize("learner", ["auto", "mars", "mindreader"])
 def test_marks_teach_what_matters(cli, tmp_path, learner):
-    """The user wants upright stripes, of any colour; one example alone also finds its colour."""
+    """The user wants fine stripes of any colour; one example alone also finds its colour."""
     random = np.random.default_rng(0)
     (tmp_path / "photos").mkdir()
     for number in range(40):
-        tint = random.uniform(60, 200, 3)
-        wave = 12 * np.sin(np.arange(96) * 0.7 + number)
-        for name, stripes in [("upright", wave[None, :, None]), ("level", wave[:, None, None])]:
-            pixels = tint + stripes + random.normal(0, 6, (96, 96, 1))
+        for name, frequency in [("fine", 1.0), ("coarse", 0.5)]:
+            stripes = 12 * np.sin(np.arange(96) * frequency + number)[:, None]
+            pixels = random.uniform(60, 200, 3) + stripes + random.normal(0, 6, (96, 96, 1))
             save(tmp_path / "photos" / f"{name}{number}.png", pixels.astype(np.uint8))
     cli("index", tmp_path / "photos")
 
     def found(*arguments):
         hits = by_name(cli.hits(*arguments, "--weight", "colour=10", "--learner", learner))
-        return sum(name.startswith("upright") for name in hits)
+        return sum(name.startswith("fine") for name in hits)
 
-    liked = [tmp_path / "photos" / f"upright{number}.png" for number in range(16)]
-    unliked = [f"--unlike={tmp_path}/photos/level{number}.png" for number in range(3)]
+    liked = [tmp_path / "photos" / f"fine{number}.png" for number in range(6)]
+    unliked = [f"--unlike={tmp_path}/photos/coarse{number}.png" for number in range(3)]
     assert found(liked[0]) < found(*liked, *unliked)
 
 

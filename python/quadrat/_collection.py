@@ -1,13 +1,20 @@
 from __future__ import annotations
 
 import pathlib
-import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from quadrat import _core
-from quadrat._options import IndexOptions, Items, Path, Paths, SearchOptions, plain, plain_marks
-from quadrat._results import CollectionWarning, Hits, Result
+from quadrat._options import (
+    IndexOptions,
+    Items,
+    Path,
+    Paths,
+    SearchOptions,
+    plain,
+    search_arguments,
+)
+from quadrat._results import Hits, Result, warn_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -44,13 +51,7 @@ class Collection:
         return self._call("index", {"paths": paths, **options}, progress)
 
     def search(self, *examples: Items, **options: Unpack[SearchOptions]) -> Hits:
-        arguments: dict[str, object] = {**options}
-        arguments["examples"] = [item for given in examples for item in plain_marks(given)]
-        for marks in ("like", "unlike"):
-            arguments[marks] = plain_marks(options.get(marks))
-        if isinstance(among := options.get("among"), Hits) and among.survivors is not None:
-            arguments["among"] = among.survivors
-        return Hits(self._call("search", arguments))
+        return Hits(self._call("search", search_arguments(examples, options)))
 
     def searches(self, *, delete: str | None = None) -> Result:
         """Lists the saved searches."""
@@ -71,7 +72,4 @@ class Collection:
         self, command: str, options: dict[str, object], progress: Progress | None = None
     ) -> Result:
         arguments = {name: plain(value) for name, value in options.items()}
-        result = Result(self._native.call(command, arguments, progress))
-        for message in result["warnings"]:
-            warnings.warn(message, CollectionWarning, stacklevel=3)
-        return result
+        return warn_of(Result(self._native.call(command, arguments, progress)), stacklevel=4)

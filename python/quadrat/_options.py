@@ -19,6 +19,7 @@ Date = str | datetime.date
 class IndexOptions(TypedDict, total=False):
     exclude: str | Iterable[str]
     unexclude: str | Iterable[str]
+    shard: str
     tiles: bool
     tile_size: int
     bands: Sequence[int] | Literal["auto"]
@@ -43,6 +44,10 @@ class SearchOptions(TypedDict, total=False):
     after: Date
     before: Date
     bbox: Sequence[float]
+    layout: Item
+    grid: Sequence[Sequence[str | None]] | str
+    shares: Mapping[str, float]
+    shares_like: Item
     save: str
     replace: bool
     resume: str
@@ -80,3 +85,13 @@ def plain_marks(marks: object) -> list[object]:
     if converted is None:
         return []
     return converted if isinstance(converted, list) else [converted]
+
+
+def search_arguments(examples: Iterable[Items], options: SearchOptions) -> dict[str, object]:
+    arguments = {name: plain(value) for name, value in options.items()}
+    arguments["examples"] = [item for given in examples for item in plain_marks(given)]
+    for marks in ("like", "unlike"):
+        arguments[marks] = plain_marks(options.get(marks))
+    if isinstance(among := options.get("among"), Hits) and among.survivors is not None:
+        arguments["among"] = among.survivors
+    return arguments

@@ -1,5 +1,6 @@
 """What a collection's methods return: the fields of the command's JSON, as keys and attributes."""
 
+import warnings
 from typing import Any
 
 
@@ -8,6 +9,8 @@ class CollectionWarning(UserWarning):
 
 
 class Result(dict[str, Any]):
+    """A dictionary's own methods win: write `info["items"]`."""
+
     def __getattr__(self, name: str) -> Any:
         if name in self or name in getattr(type(self), "__annotations__", ()):
             return self.get(name)
@@ -40,3 +43,9 @@ class Hits(list[Hit]):
         self.survivors: list[str] | None = answer.get("survivors")
         self.passes: list[dict[str, Any]] | None = answer.get("passes")
         self.warnings: list[str] = answer["warnings"]
+
+
+def warn_of(result: Result, stacklevel: int = 3) -> Result:
+    for message in result["warnings"]:
+        warnings.warn(message, CollectionWarning, stacklevel=stacklevel)
+    return result

@@ -45,6 +45,11 @@ catalog::Settings with_options(catalog::Settings settings, const IndexOptions& o
     throw UsageError("range: give the value for black, then a higher one for white");
   }
 
+  settings.shard = options.shard.value_or(settings.shard);
+  if (settings.shard.number < 1 || settings.shard.number > settings.shard.count) {
+    throw UsageError("shard: give its number from 1, then how many there are, as in 3/16");
+  }
+
   std::set<std::string> excludes(settings.excludes.begin(), settings.excludes.end());
   for (const std::string& glob : options.exclude) excludes.insert(normal_glob(glob));
   for (const std::string& glob : options.unexclude) excludes.erase(normal_glob(glob));
@@ -75,7 +80,8 @@ class Run {
       std::error_code ignored;
       return fs::exists(root, ignored);
     });
-    const Scan scan = scan_roots(present, {settings_.excludes, collection_.folder()}, monitor_);
+    const Scan scan =
+        scan_roots(present, {settings_.excludes, collection_.folder(), settings_.shard}, monitor_);
 
     Recorder recorder(recipe_for(settings_.extract), report_, monitor_);
     const std::vector<FoundFile> changed = plan(scan, recorder);

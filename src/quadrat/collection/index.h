@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "quadrat/catalog/settings.h"
 #include "quadrat/collection/collection.h"
 
 namespace quadrat {
@@ -14,6 +15,7 @@ struct IndexOptions {
   std::vector<std::filesystem::path> paths;  // files and folders; none means all that are known
   std::vector<std::string> exclude;          // globs to add to the remembered ones
   std::vector<std::string> unexclude;        // globs to take from them
+  std::optional<catalog::Shard> shard;
   std::optional<bool> tiles;
   std::optional<int> tile_size;
   std::optional<std::vector<int>> bands;

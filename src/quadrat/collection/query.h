@@ -87,11 +87,22 @@ struct Pass {
   std::vector<knn::LayerStats> layers;
 };
 
+// The last question that a search put to the index. Its hits depend on no other rows than these
+// and, in a video, the key frames around them.
+struct Probe {
+  std::vector<float> point;
+  knn::Metric metric;
+  std::uint32_t extractors = 0;  // those that a row must have; see Layout
+  std::size_t count = 0;
+  double within = 0;  // squared
+};
+
 struct Answer {
   std::vector<Hit> hits;                          // best first; ties by address
   std::optional<std::vector<Address>> survivors;  // with Query::keep or Query::within
   std::vector<Pass> passes;                       // if explained
   std::vector<Example> examples;                  // those of the query, filled in
+  std::optional<Probe> probe;                     // none for a search by a clip
   std::int64_t last_content = 0;                  // for Filter::newer_than
 };
 

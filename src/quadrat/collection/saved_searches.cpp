@@ -2,20 +2,11 @@
 
 #include <fmt/ranges.h>
 
-#include "quadrat/base/json.h"
 #include "quadrat/base/text.h"
 #include "quadrat/catalog/marks.h"
+#include "quadrat/collection/query_json.h"
 
 namespace quadrat {
-namespace feedback {
-NLOHMANN_JSON_SERIALIZE_ENUM(Learner, {{Learner::automatic, "auto"},
-                                       {Learner::mars, "mars"},
-                                       {Learner::mindreader, "mindreader"}})
-}  // namespace feedback
-
-QUADRAT_DEFINE_JSON(Filter, under, kind, after, before, bbox)
-QUADRAT_DEFINE_JSON(Query, k, tiles, weights, learner, filter, per_file)
-
 namespace {
 
 constexpr auto kOwner = catalog::MarkOwner::search;

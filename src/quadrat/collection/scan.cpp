@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "quadrat/base/hash.h"
 #include "quadrat/collection/file_types.h"
 #include "quadrat/collection/identity.h"
 
@@ -15,6 +16,14 @@ namespace {
 dev_t device_of(const fs::path& path) {
   struct stat status{};
   return stat(path.c_str(), &status) == 0 ? status.st_dev : 0;
+}
+
+// Without the extension, so that a RAW and its JPEG stay together.
+bool is_in_shard(const std::string& path, const catalog::Shard& shard) {
+  if (shard.count == 1) return true;
+  const std::string stem = fs::path(path).replace_extension();
+  return checksum(std::as_bytes(std::span(stem))) % shard.count + 1 ==
+         static_cast<unsigned>(shard.number);
 }
 
 class Scanner {
@@ -84,6 +93,7 @@ class Scanner {
   }
 
   void add_file(const std::string& path, bool expected, bool may_have_sidecars) {
+    if (!is_in_shard(path, options_.shard)) return;
     try {
       result.files.push_back({path, stamp_of(path, may_have_sidecars), expected});
     } catch (const Error& error) {
@@ -112,6 +122,8 @@ Scan scan_roots(const std::vector<std::string>& roots, const ScanOptions& option
                 const Monitor& monitor) {
   Scanner scanner(options, monitor);
   for (const std::string& root : roots) scanner.scan_root(root);
+  std::erase_if(scanner.result.unreadable,
+                [&](const auto& entry) { return !is_in_shard(entry.path, options.shard); });
   sort_without_repeats(scanner.result.files);
   sort_without_repeats(scanner.result.unreadable);
   return std::move(scanner.result);

@@ -5,6 +5,7 @@
 
 #include "quadrat/base/monitor.h"
 #include "quadrat/catalog/files.h"
+#include "quadrat/catalog/settings.h"
 
 namespace quadrat {
 
@@ -24,6 +25,7 @@ struct Scan {
 struct ScanOptions {
   std::vector<std::string> excludes;  // globs, matched against the end of a path below its root
   std::filesystem::path collection;   // never entered
+  catalog::Shard shard;
 };
 
 // Lists the files under the roots that may be pictures or videos. Links to folders are not

@@ -39,10 +39,10 @@ class Search {
       throw Error("the collection has no tiles; add them with `quadrat index --tiles`");
     }
     const std::vector<float> weights = layout_.weights(query_.weights);
-    const ExtractorSet needed = layout_.used_by(weights);
-    answer_.examples = resolve_examples(collection_, items_, query_.examples, needed, monitor_);
+    needed_ = layout_.used_by(weights);
+    answer_.examples = resolve_examples(collection_, items_, query_.examples, needed_, monitor_);
     answer_.last_content = snapshot_.database().integer("SELECT max(id) FROM contents");
-    Selection selection = scope_of(query_, answer_.examples, needed, items_, monitor_);
+    Selection selection = scope_of(query_, answer_.examples, needed_, items_, monitor_);
 
     const std::vector<feedback::Mark> marks = marks_from_examples();
     if (answer_.examples.size() == 1 && marks.size() > 1 && !query_.keep && !query_.within) {
@@ -133,6 +133,7 @@ class Search {
       std::vector<Candidate> hits = screen.fill(ranking, ranking.size() < count);
       if (hits.size() == k || ranking.size() < count) {
         remember(ranking);
+        answer_.probe = {plan.point, plan.metric, needed_, count, nearest.within};
         return hits;
       }
     }
@@ -184,6 +185,7 @@ class Search {
   const Layout& layout_;
   Items items_;
   std::vector<std::vector<float>> example_rows_;  // what the marks point into
+  ExtractorSet needed_ = 0;
   Answer answer_;
 };
 

@@ -8,6 +8,13 @@
 namespace quadrat::commands {
 namespace {
 
+catalog::Shard read_shard(const Json& json) {
+  const auto text = read_as<std::string>(json);
+  const auto parts = split(text, '/');
+  if (parts.size() != 2) throw UsageError("'{}' is not of the form 3/16", text);
+  return {read_as<int>(parts[0]), read_as<int>(parts[1])};
+}
+
 class IndexCommand : public Command {
  public:
   void declare(Options& options) override {
@@ -22,6 +29,8 @@ class IndexCommand : public Command {
                 "The one or three bands to read of measured rasters, or auto (remembered)");
     options.add("range", "LOW,HIGH", options_.range,
                 "Their values for black and white, or auto (remembered)");
+    options.add("shard", "I/N", "Take only the I-th of N shares of the files (remembered)",
+                [&](const Json& json) { options_.shard = read_shard(json); });
   }
 
   Json run(Collection& collection, const Monitor& monitor) override {

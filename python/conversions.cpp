@@ -1,0 +1,56 @@
+#include "conversions.h"
+
+namespace nb = nanobind;
+
+namespace quadrat::python {
+namespace {
+
+std::string bytes_of(nb::handle text) {
+  const auto bytes = nb::steal<nb::bytes>(PyUnicode_EncodeFSDefault(text.ptr()));
+  if (!bytes.is_valid()) throw nb::python_error();
+  return {bytes.c_str(), bytes.size()};
+}
+
+}  // namespace
+
+nb::object text_of(std::string_view bytes) {
+  return nb::steal(PyUnicode_DecodeFSDefaultAndSize(bytes.data(), std::ssize(bytes)));
+}
+
+Json json_of(nb::handle value) {
+  if (value.is_none()) return nullptr;
+  if (nb::isinstance<nb::bool_>(value)) return nb::cast<bool>(value);
+  if (nb::isinstance<nb::str>(value)) return bytes_of(value);
+  if (std::int64_t whole = 0; nb::try_cast(value, whole, /*convert=*/false)) return whole;
+  if (nb::isinstance<nb::dict>(value)) {
+    Json object = Json::object();
+    for (const auto [key, child] : nb::borrow<nb::dict>(value))
+      object[bytes_of(key)] = json_of(child);
+    return object;
+  }
+  if (nb::isinstance<nb::list>(value)) {
+    Json array = Json::array();
+    for (const nb::handle child : value) array.push_back(json_of(child));
+    return array;
+  }
+  return nb::cast<double>(value);
+}
+
+nb::object object_of(const Json& json) {
+  if (json.is_boolean()) return nb::bool_(json.get<bool>());
+  if (json.is_number_integer()) return nb::int_(json.get<std::int64_t>());
+  if (json.is_number()) return nb::float_(json.get<double>());
+  if (json.is_string()) return text_of(json.get_ref<const std::string&>());
+  if (json.is_binary()) return nb::bytes(json.get_binary().data(), json.get_binary().size());
+  if (json.is_array()) {
+    nb::list list;
+    for (const Json& child : json) list.append(object_of(child));
+    return list;
+  }
+  if (json.is_null()) return nb::none();
+  nb::dict dict;
+  for (const auto& [key, child] : json.items()) dict[text_of(key)] = object_of(child);
+  return dict;
+}
+
+}  // namespace quadrat::python

@@ -1,0 +1,122 @@
+"""Shards on a real Dask scheduler with worker processes, against one collection of the same files."""
+
+import os
+import shutil
+import signal
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from distributed import Client, LocalCluster
+from quadrat.cluster import Shards
+from scenery import album, counts
+
+import quadrat
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+@pytest.fixture(scope="module")
+def photos(tmp_path_factory):
+    photos = album(tmp_path_factory.mktemp("cluster") / "photos", 120)
+    for copy in range(6):
+        shutil.copy(photos / "1.jpg", photos / f"copy{copy}.jpg")
+    slides = [
+        "-r",
+        "1",
+        "-i",
+        photos / "%d.jpg",
+        "-t",
+        "12",
+        "-r",
+        "5",
+        "-c:v",
+        "mpeg4",
+        "-q:v",
+        "2",
+    ]
+    subprocess.run(["ffmpeg", "-v", "error", *slides, photos / "slides.mp4"], check=True)
+    return photos
+
+
+@pytest.fixture(scope="module")
+def whole(photos):
+    whole = quadrat.Collection(photos.with_name("whole"))
+    whole.index(photos, tiles=True)
+    return whole
+
+
+@pytest.fixture(scope="module")
+def shards(client, photos):
+    shards = Shards(client, photos.with_name("shards"), count=5)
+    assert counts(shards.index(photos, tiles=True)) == {"added": 127}
+    return shards
+
+
+def comparable(hits):
+    return [{name: hit[name] for name in hit if name != "content"} for hit in hits]
+
+
+def test_shards_answer_exactly_as_one_collection(shards, whole, photos):
+    a, b, c = (photos / f"{number}.jpg" for number in (1, 2, 3))
+    tile = "#xywh=64,0,64,64"
+    for options in [
+        {"like": a, "k": 3},
+        {"like": a, "k": 500},
+        {"like": a, "within": 0.9, "weight": {"colour": 0}},
+        {"like": [a, b], "unlike": c},
+        {"like": [a, b], "learner": "mindreader", "kind": "video", "per_file": 2},
+        {"like": f"{photos}/slides.mp4#t=4.5"},
+        {"like": f"{a}{tile}", "tiles": True, "per_file": 1},
+        {"like": [f"{a}{tile}", f"{b}{tile}"], "unlike": f"{c}{tile}", "tiles": True},
+    ]:
+        expected = whole.search(**options)
+        assert expected
+        assert comparable(shards.search(**options)) == comparable(expected), options
+
+
+def test_a_second_run_repeats_nothing_and_merging_duplicates_nothing(client, shards, whole, photos):
+    assert counts(Shards(client, shards.folder).index()) == {"unchanged": 127}
+    merged = shards.merge(photos.with_name("merged"))
+    assert comparable(merged.search(photos / "1.jpg")) == comparable(whole.search(photos / "1.jpg"))
+    assert counts(merged.index()) == {"unchanged": 127}
+    with pytest.raises(ValueError, match="already split into 5"):
+        Shards(client, shards.folder, count=6)
+
+
+def test_a_missing_shard_is_an_error(client, shards, photos, tmp_path):
+    shutil.copytree(shards.folder, tmp_path / "shards", ignore=shutil.ignore_patterns("4-of-5"))
+    with pytest.raises(quadrat.Error, match="4-of-5"):
+        Shards(client, tmp_path / "shards").search(photos / "1.jpg")
+
+
+def test_shards_are_labelled_as_one_collection(shards, whole, photos, tmp_path):
+    for number, name in enumerate(["land", "water"]):
+        tiles = [f"{photos}/{number}.jpg#xywh={x},0,64,64" for x in (0, 64, 128)]
+        whole.run("mark", items=tiles, **{"as": name})
+    whole.run("train")
+    whole.run("labellers", export=tmp_path / "ground.labeller")
+    assert shards.label(tmp_path / "ground.labeller").pictures == whole.run("label").pictures
+
+
+def test_a_killed_worker_loses_and_duplicates_nothing(client, whole, photos, tmp_path):
+    shards = Shards(client, tmp_path / "shards", count=6)
+    victim = min(client.run(os.getpid).values())
+    with ThreadPoolExecutor(1) as pool:
+        indexing = pool.submit(shards.index, photos, tiles=True)
+        while len(list(shards.folder.glob("*/files.lock"))) < 3 and not indexing.done():
+            time.sleep(0.002)
+        os.kill(victim, signal.SIGKILL)
+        assert not indexing.done()
+    assert sum(counts(indexing.result()).values()) == 127
+    query = {"like": photos / "1.jpg", "k": 500}
+    assert comparable(shards.search(**query)) == comparable(whole.search(**query))
