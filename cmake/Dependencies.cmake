@@ -39,6 +39,7 @@ require_pkg_config(ffmpeg libavformat>=62 libavcodec libavutil libswresample lib
 require_package(httplib CONFIG)
 require_package(onnxruntime CONFIG)
 require_package(CURL)
+require_pkg_config(sentencepiece sentencepiece)
 if(QUADRAT_PYTHON)
   require_package(Python 3.10 COMPONENTS Interpreter Development.Module)
   if(Python_FOUND)

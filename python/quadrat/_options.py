@@ -24,11 +24,14 @@ class IndexOptions(TypedDict, total=False):
     tile_size: int
     bands: Sequence[int] | Literal["auto"]
     range: Sequence[float] | Literal["auto"]
+    model: Path
 
 
 class SearchOptions(TypedDict, total=False):
     like: Marks
     unlike: Marks
+    text: str | Iterable[str]
+    not_text: str | Iterable[str]
     k: int
     tiles: bool
     weight: Mapping[str, float]

@@ -6,6 +6,7 @@
 #include "quadrat/base/text.h"
 #include "quadrat/catalog/settings.h"
 #include "quadrat/collection/companions.h"
+#include "quadrat/collection/models.h"
 #include "quadrat/collection/recorder.h"
 #include "quadrat/collection/segment_upkeep.h"
 
@@ -74,7 +75,12 @@ class Run {
       : collection_(collection), monitor_(monitor) {}
 
   IndexReport execute(const IndexOptions& options) {
-    begin(options);
+    std::optional<std::string> model;
+    if (options.model) {
+      begin(options, model);  // not committed: a mistake should show before a long download
+      model = set_up_model(collection_, *options.model, monitor_);
+    }
+    begin(options, model).commit();
     std::vector<std::string> present;
     std::ranges::copy_if(roots_, std::back_inserter(present), [](const std::string& root) {
       std::error_code ignored;
@@ -85,6 +91,7 @@ class Run {
 
     Recorder recorder(recipe_for(settings_.extract), report_, monitor_);
     const std::vector<FoundFile> changed = plan(scan, recorder);
+    if (!changed.empty()) require_model_works(collection_, settings_.extract, monitor_);
     read_files(collection_, changed, settings_.extract, monitor_, [&](std::vector<Reading> batch) {
       Session session = collection_.write();
       for (const Reading& reading : batch) recorder.record(session.database(), reading);
@@ -100,11 +107,13 @@ class Run {
 
  private:
   // Settles the settings and the roots.
-  void begin(const IndexOptions& options) {
+  Session begin(const IndexOptions& options, const std::optional<std::string>& model) {
+    roots_.clear();
     Session session = collection_.write();
     catalog::Database& database = session.database();
     const catalog::Settings before = catalog::read_settings(database);
     settings_ = with_options(before, options);
+    if (model) settings_.extract.model = *model;
     recipe_for(settings_.extract);  // throws if an extractor cannot work with them
     catalog::write_settings(database, settings_);
 
@@ -122,7 +131,7 @@ class Run {
       for (const std::string& root : catalog::read_roots(database)) roots_.insert(root);
     }
     if (roots_.empty()) throw UsageError("name a folder or a file to index");
-    session.commit();
+    return session;
   }
 
   // The files that must be read.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "quadrat/base/error.h"
+#include "quadrat/base/model.h"
 #include "quadrat/base/text.h"
 #include "quadrat/features/features.h"
 
@@ -14,9 +15,16 @@ namespace {
 constexpr double kLargestWeight = 1e12;
 
 std::vector<Extractor> extractors_for(const ExtractSettings& settings, Level level) {
-  if (level == Level::frames) return {features::picture_extractor()};
-  if (settings.tiles) return {features::tile_extractor(settings.tile_size)};
-  return {};
+  std::vector<Extractor> extractors;
+  if (level == Level::frames) {
+    extractors.push_back(features::picture_extractor());
+    if (const auto model = parse_model(settings.model))
+      extractors.push_back(model->picture_extractor());
+  } else if (settings.tiles) {
+    extractors.push_back(features::tile_extractor(settings.tile_size));
+    if (auto patches = patch_extractor(settings)) extractors.push_back(std::move(*patches));
+  }
+  return extractors;
 }
 
 std::string band_settings(const ExtractSettings& settings) {

@@ -8,7 +8,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Learner, {{Learner::automatic, "auto"},
 }  // namespace feedback
 
 QUADRAT_DEFINE_JSON(Filter, under, kind, after, before, bbox)
-QUADRAT_DEFINE_JSON(Query, k, tiles, weights, learner, filter, per_file)
+QUADRAT_DEFINE_JSON(Query, text, not_text, k, tiles, weights, learner, filter, per_file)
 QUADRAT_DEFINE_JSON(Address, path, time, end, region)
 QUADRAT_DEFINE_JSON(Example, address, relevance, hash, ground_size, vectors)
 

@@ -8,6 +8,7 @@
 #include "quadrat/collection/nearest.h"
 #include "quadrat/collection/scope.h"
 #include "quadrat/collection/screen.h"
+#include "quadrat/collection/words.h"
 
 namespace quadrat {
 namespace {
@@ -38,14 +39,17 @@ class Search {
     if (layout_.dim() == 0) {
       throw Error("the collection has no tiles; add them with `quadrat index --tiles`");
     }
-    const std::vector<float> weights = layout_.weights(query_.weights);
+    if (Words::are_in(query_)) words_.emplace(collection_, layout_, query_, monitor_);
+    const std::vector<float> weights = words_ ? words_->weights() : layout_.weights(query_.weights);
     needed_ = layout_.used_by(weights);
     answer_.examples = resolve_examples(collection_, items_, query_.examples, needed_, monitor_);
     answer_.last_content = snapshot_.database().integer("SELECT max(id) FROM contents");
     Selection selection = scope_of(query_, answer_.examples, needed_, items_, monitor_);
 
     const std::vector<feedback::Mark> marks = marks_from_examples();
-    if (answer_.examples.size() == 1 && marks.size() > 1 && !query_.keep && !query_.within) {
+    if (words_) {
+      search_by_plan(words_->plan(query_.learner, marks), selection);
+    } else if (answer_.examples.size() == 1 && marks.size() > 1 && !query_.keep && !query_.within) {
       const auto metric = knn::Metric::diagonal(weights);
       for (const Candidate& file : search_by_clip(items_, selection, example_rows_[0], metric,
                                                   query_, new_pass("exact"), monitor_)) {
@@ -72,7 +76,8 @@ class Search {
             {rows.subspan(i * layout_.dim(), layout_.dim()), example.relevance / count});
       }
     }
-    if (std::ranges::none_of(marks, [](const auto& mark) { return mark.relevance > 0; })) {
+    if (!words_ &&
+        std::ranges::none_of(marks, [](const auto& mark) { return mark.relevance > 0; })) {
       throw UsageError("give at least one example of what to look for");
     }
     return marks;
@@ -143,6 +148,7 @@ class Search {
     for (Candidate& candidate : ranking) {
       candidate.score = plan.score(items_.index().vector(candidate.row));
     }
+    if (words_) words_->rescore(ranking, items_.index(), answer_.examples.size());
     std::ranges::sort(ranking,
                       [&](const auto& a, const auto& b) { return items_.ranks_before(a, b); });
   }
@@ -184,6 +190,7 @@ class Search {
   Snapshot snapshot_;
   const Layout& layout_;
   Items items_;
+  std::optional<Words> words_;
   std::vector<std::vector<float>> example_rows_;  // what the marks point into
   ExtractorSet needed_ = 0;
   Answer answer_;

@@ -15,6 +15,7 @@ std::unique_ptr<Command> make_classes();  // in mark.cpp
 std::unique_ptr<Command> make_suggest();
 std::unique_ptr<Command> make_labellers();
 std::unique_ptr<Command> make_list();
+std::unique_ptr<Command> make_models();
 std::unique_ptr<Command> make_info();
 std::unique_ptr<Command> make_forget();
 std::unique_ptr<Command> make_check();
@@ -37,6 +38,7 @@ std::span<const CommandEntry> command_table() {
       {"suggest", "List the tiles that the labeller is least sure of", make_suggest},
       {"labellers", "List, choose, export or import labellers", make_labellers},
       {"list", "List the collection's files", make_list},
+      {"models", "List the neural models that search by words and by meaning", make_models},
       {"info", "Say what the collection holds", make_info},
       {"forget", "Erase what the collection knows of some files", make_forget},
       {"check", "Verify the collection, and repair what can be", make_check},

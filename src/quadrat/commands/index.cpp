@@ -31,6 +31,10 @@ class IndexCommand : public Command {
                 "Their values for black and white, or auto (remembered)");
     options.add("shard", "I/N", "Take only the I-th of N shares of the files (remembered)",
                 [&](const Json& json) { options_.shard = read_shard(json); });
+    options
+        .add("model", "NAME|DIR|none", options_.model,
+             "Also describe with a neural model; `models` lists some (remembered)")
+        .naming(Option::Names::path);
   }
 
   Json run(Collection& collection, const Monitor& monitor) override {

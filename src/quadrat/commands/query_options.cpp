@@ -78,6 +78,8 @@ void declare_examples(Options& options, Query& query) {
   options.add_many("like", "ITEM", "More like this; ITEM@2 counts double", marking(1))
       .naming(Names::item);
   options.add_many("unlike", "ITEM", "Less like this", marking(-1)).naming(Names::item);
+  options.add_many("text", "WORDS", query.text, "What to find, in words; needs a model");
+  options.add_many("not_text", "WORDS", query.not_text, "Less of what these words say");
 }
 
 void declare_layers(Options& options, Query& query) {
@@ -149,6 +151,8 @@ Json arguments_of(const Query& query) {
   };
   Json arguments{{"like", Json::array()},
                  {"unlike", Json::array()},
+                 {"text", query.text},
+                 {"not_text", query.not_text},
                  {"k", query.k},
                  {"tiles", query.tiles},
                  {"weight", query.weights},

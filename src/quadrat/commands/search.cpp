@@ -41,6 +41,9 @@ class SearchCommand : public Command {
     if (!sheet_.empty()) check_output(collection, sheet_);
 
     if (wanted_.count() > 0 && save_as_) throw UsageError("save: keeps searches by example only");
+    if (wanted_.count() > 0 && !(query_.text.empty() && query_.not_text.empty())) {
+      throw UsageError("text: does not mix with a layout or shares");
+    }
     const Answer answer = wanted_.count() > 0
                               ? semantic::search(collection, wanted_, query_, monitor)
                               : search(collection, query_, monitor);
@@ -56,12 +59,19 @@ class SearchCommand : public Command {
   }
 
  private:
-  // Resuming keeps the new marks, but options that were given for one look are not kept.
+  static std::size_t count_marks(const Query& query) {
+    return query.examples.size() + query.text.size() + query.not_text.size();
+  }
+
+  // Resuming keeps the new marks and words, but options that were given for one look are not kept.
   void keep(Collection& collection, const Answer& answer) const {
     if (save_as_) {
       save_search(collection, *save_as_, query_, answer, replace_ || save_as_ == resumed_);
-    } else if (resumed_ && query_.examples.size() > saved_.query.examples.size()) {
-      save_search(collection, *resumed_, saved_.query, answer, /*replace=*/true);
+    } else if (resumed_ && count_marks(query_) > count_marks(saved_.query)) {
+      Query kept = saved_.query;
+      kept.text = query_.text;
+      kept.not_text = query_.not_text;
+      save_search(collection, *resumed_, kept, answer, /*replace=*/true);
     }
   }
 

@@ -1,1 +1,1 @@
-quadrat_module(extract USES features media video)
+quadrat_module(extract USES embedding features media video)

@@ -12,12 +12,13 @@ constexpr int kThumbnailSide = 256;
 constexpr int kThumbnailQuality = 75;
 
 // `fitted(side)` gives the picture within that many pixels.
-void describe_look(const std::function<Image(int)>& fitted, const ExtractSettings& settings,
-                   Frame& frame) {
+void describe_look(Size size, const std::function<Image(int)>& fitted,
+                   const ExtractSettings& settings, Frame& frame) {
   // Each size is read for itself, so that no vector depends on which other extractors run.
   const Image small = fitted(kThumbnailSide);
   frame.thumbnail = media::encode_jpeg(small, kThumbnailQuality);
-  for (const auto& [extractor, side, describe] : picture_extractors(settings)) {
+  for (const auto& [extractor, side_for, describe] : picture_extractors(settings)) {
+    const int side = side_for(size);
     frame.vectors[extractor.id] = side == kThumbnailSide ? describe(small) : describe(fitted(side));
   }
 }
@@ -53,7 +54,8 @@ MediaInfo describe_file(const std::filesystem::path& path, const ExtractSettings
 
 void describe_frame(media::PixelSource& source, Frame times, int ordinal,
                     const ExtractSettings& settings, int threads, const Sink& sink) {
-  describe_look([&](int side) { return source.overview(side); }, settings, times);
+  describe_look(
+      source.info().size, [&](int side) { return source.overview(side); }, settings, times);
   if (sink.on_frame) sink.on_frame(std::move(times));
   if (settings.tiles) describe_tiles(source, ordinal, settings, threads, sink);
 }
@@ -65,7 +67,7 @@ Frame describe_crop(media::PixelSource& source, const Region& region,
                                     : source.read(region, fit_within(region.size(), side));
   };
   Frame frame;
-  describe_look(fitted, settings, frame);
+  describe_look(region.size(), fitted, settings, frame);
   return frame;
 }
 

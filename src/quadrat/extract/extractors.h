@@ -12,7 +12,8 @@ namespace quadrat::extract {
 
 struct PictureExtractor {
   Extractor extractor;
-  int side = 0;  // it is given the picture fitted within this many pixels, never enlarged
+  // It is given the picture fitted within this many pixels, never enlarged.
+  std::function<int(Size picture)> side;
   std::function<std::vector<float>(const Image& picture)> describe;
 };
 
@@ -24,7 +25,8 @@ struct TileExtractor {
 
 std::vector<PictureExtractor> picture_extractors(const ExtractSettings& settings);
 
-// Whether or not the settings ask for tiles.
+// Whether or not the settings ask for tiles. A model's patches are apart, in patches.h, since they
+// look beyond the tile.
 std::vector<TileExtractor> tile_extractors(const ExtractSettings& settings);
 
 }  // namespace quadrat::extract

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <bit>
 
+#include "quadrat/base/model.h"
 #include "quadrat/base/parallel.h"
 #include "quadrat/extract/extractors.h"
+#include "quadrat/extract/patches.h"
 #include "quadrat/features/features.h"
 #include "quadrat/media/pixels.h"
 #include "quadrat/media/windows.h"
@@ -70,14 +72,22 @@ void describe_tiles(media::PixelSource& source, int frame, const ExtractSettings
   const TileGrid grid(source.info().size, settings.tile_size);
   if (grid.cells() == 0 || !sink.on_tiles) return;
   const int side = grid.tile_size;
-  const auto whole_tiles = [&](int length) { return (length + side - 1) / side * side; };
-  const Size block{whole_tiles(source.block().width), whole_tiles(source.block().height)};
+  const auto patches = patch_extractor(settings);
+  const int unit = patches ? patch_square_side(side) : side;
+  const auto whole_units = [&](int length) { return (length + unit - 1) / unit * unit; };
+  const Size block{whole_units(source.block().width), whole_units(source.block().height)};
   const auto windows = media::cut_into_windows({0, 0, grid.columns * side, grid.rows * side}, block,
                                                media::kWindowPixels);
   const auto read = [&](const Region& window) { return source.read(window, window.size()); };
   media::for_each_window(windows, threads, read, [&](std::size_t number, const Image& pixels) {
     const Region& window = windows[number];
     const auto cells = cells_with_data(grid, window, pixels);
+    const auto report = [&](double fraction) {
+      if (sink.on_progress) sink.on_progress((number + fraction) / windows.size());
+    };
+    const std::vector<float> embeddings =
+        patches ? describe_patches(settings.model, grid, window, pixels, cells, threads, report)
+                : std::vector<float>();
     for (std::size_t first = 0; first < cells.size(); first += kTilesPerRun) {
       const auto some =
           std::span(cells).subspan(first, std::min(kTilesPerRun, cells.size() - first));
@@ -92,8 +102,13 @@ void describe_tiles(media::PixelSource& source, int frame, const ExtractSettings
         });
         sink.on_tiles(std::move(run));
       }
+      if (!patches) continue;
+      const auto theirs =
+          std::span(embeddings).subspan(first * patches->dim(), some.size() * patches->dim());
+      sink.on_tiles(
+          {frame, patches->id, {some.begin(), some.end()}, {theirs.begin(), theirs.end()}});
     }
-    if (sink.on_progress && windows.size() > 1) sink.on_progress((number + 1.0) / windows.size());
+    if (windows.size() > 1) report(1);
   });
 }
 
@@ -133,6 +148,9 @@ std::map<std::string, std::vector<float>> describe_as_tile(media::PixelSource& s
         }
       }
     }
+  }
+  if (const auto patches = patch_extractor(settings); patches && !means.empty()) {
+    means[patches->id] = describe_region_patches(settings, source, region);
   }
   return means;
 }

@@ -1,4 +1,4 @@
-quadrat_module(jobs USES annotations copies extract media render video workers)
+quadrat_module(jobs USES annotations copies embedding extract media render video workers)
 
 # The whole archive, since nothing refers to a job's file but its Registration.
 add_executable(quadrat-worker main.cpp)

@@ -1,0 +1,84 @@
+#include "quadrat/collection/models.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "quadrat/base/json.h"
+#include "quadrat/base/text.h"
+#include "quadrat/catalog/settings.h"
+
+namespace quadrat {
+namespace fs = std::filesystem;
+namespace {
+
+// "owner/name", in the characters that the hub allows.
+bool is_repository(std::string_view name) {
+  const auto is_part = [](std::string_view part) {
+    return !part.empty() && part[0] != '.' && std::ranges::all_of(part, [](unsigned char letter) {
+      return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
+    });
+  };
+  const auto parts = split(name, '/');
+  return parts.size() == 2 && std::ranges::all_of(parts, is_part);
+}
+
+}  // namespace
+
+std::span<const RecommendedModel> recommended_models() {
+  static constexpr RecommendedModel kModels[] = {
+      {"Xenova/clip-vit-base-patch32", "Words and pictures; the quicker of the two", "MIT", 608,
+       true},
+      {"Xenova/siglip-base-patch16-224", "Words, pictures and tiles; four times the work",
+       "Apache-2.0", 815, true},
+      {"facebook/dinov2-small", "Pictures and tiles, as in aerial imagery; no words", "Apache-2.0",
+       88, false},
+  };
+  return kModels;
+}
+
+std::optional<Model> model_in_use(Collection& collection) {
+  if (!collection.exists()) return std::nullopt;
+  return parse_model(catalog::read_settings(collection.read().database()).extract.model);
+}
+
+std::string set_up_model(Collection& collection, const std::string& name, const Monitor& monitor) {
+  if (fold_case(name) == "none") return "";
+  if (trim(name).empty()) throw UsageError("model: give a name or a folder, or none");
+  Model model{.name = name};
+  std::string place = name;
+  for (const std::string precision : {"int8", "float"}) {
+    if (!name.ends_with(":" + precision)) continue;
+    model.precision = precision;
+    place.resize(name.rfind(':'));
+  }
+
+  Json request;
+  std::error_code ignored;
+  if (const fs::path folder = absolute_path(place); fs::is_directory(folder, ignored)) {
+    model.folder = fs::canonical(folder);
+    model.name = model.folder + name.substr(place.size());
+  } else if (fs::exists(folder, ignored)) {
+    throw UsageError("{}: is a file; name the model's folder", place);
+  } else if (is_repository(place)) {
+    model.folder = download_folder(place);
+    request["repository"] = place;
+  } else {
+    throw UsageError("{}: is neither a folder nor a name such as {}; `quadrat models` lists some",
+                     place, recommended_models()[0].name);
+  }
+  request["model"] = to_string(model);
+  return collection.workers().call("set_up_model", request, monitor, [&](const Json& part) {
+    if (part.contains("warning")) monitor.warn(part["warning"]);
+    if (part.contains("stage")) {
+      monitor.progress(part["stage"].get<std::string>(), part["done"], part["total"]);
+    }
+  });
+}
+
+void require_model_works(Collection& collection, const ExtractSettings& settings,
+                         const Monitor& monitor) {
+  if (settings.model.empty()) return;
+  collection.workers().call("load_model", {{"model", settings.model}}, monitor);
+}
+
+}  // namespace quadrat

@@ -1,0 +1,101 @@
+#include "quadrat/embedding/folder.h"
+
+#include "quadrat/base/files.h"
+#include "quadrat/base/hash.h"
+#include "quadrat/base/json.h"
+
+namespace quadrat::embedding {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::uint64_t kLargestConfig = 256 << 20;  // a tokenizer's vocabulary is one
+
+std::vector<std::string> names_for(std::initializer_list<std::string_view> stems,
+                                   std::string_view precision) {
+  std::vector<std::string_view> endings{".onnx", "_quantized.onnx"};
+  if (precision == "int8") std::swap(endings[0], endings[1]);
+  std::vector<std::string> names;
+  for (const std::string_view ending : endings) {
+    for (const std::string_view stem : stems) {
+      names.push_back(fmt::format("onnx/{}{}", stem, ending));
+      names.push_back(fmt::format("{}{}", stem, ending));
+    }
+  }
+  return names;
+}
+
+fs::path first_present(const fs::path& folder, const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    if (fs::is_regular_file(folder / name)) return folder / name;
+  }
+  return {};
+}
+
+fs::path network_of_other_name(const fs::path& folder) {
+  std::vector<fs::path> networks;
+  for (const fs::path& path : fs::directory_iterator(folder)) {
+    const bool is_hidden = path.filename().string().starts_with('.');
+    if (path.extension() == ".onnx" && !is_hidden) networks.push_back(path);
+  }
+  if (networks.size() == 1) return networks[0];
+  if (!networks.empty()) {
+    throw Error("{}: has several ONNX files; name the one for pictures vision_model.onnx",
+                folder.string());
+  }
+  if (model_type(folder) == "dinov2" && fs::exists(folder / kCheckpoint)) {
+    return folder / kCheckpoint;
+  }
+  throw Error("{}: holds neither an ONNX file nor a DINOv2 checkpoint", folder.string());
+}
+
+}  // namespace
+
+std::vector<std::string> picture_network_names(std::string_view precision) {
+  return names_for({"vision_model", "model"}, precision);
+}
+
+std::vector<std::string> text_network_names(std::string_view precision) {
+  return names_for({"text_model"}, precision);
+}
+
+std::string text_half_of(std::string_view name) {
+  constexpr std::string_view kVision = "-vision";
+  if (!name.ends_with(kVision)) return "";
+  return fmt::format("{}-text", name.substr(0, name.size() - kVision.size()));
+}
+
+Json read_config(const fs::path& path) {
+  if (!fs::exists(path)) return Json::object();
+  const Bytes bytes = read_file(path, kLargestConfig);
+  Json config = Json::parse(bytes, nullptr, /*allow_exceptions=*/false);
+  if (!config.is_object()) throw Error("{}: is not a JSON object", path.string());
+  return config;
+}
+
+std::string model_type(const fs::path& folder) {
+  return read_config(folder / "config.json").value("model_type", "");
+}
+
+ModelFiles find_model_files(const fs::path& folder, std::string_view precision) {
+  if (!fs::is_directory(folder)) throw Error("{}: No such folder", folder.string());
+  ModelFiles files{first_present(folder, picture_network_names(precision)),
+                   first_present(folder, text_network_names(precision)), folder};
+  if (files.picture_network.empty()) files.picture_network = network_of_other_name(folder);
+  if (const fs::path half = text_half_of(folder.string());
+      files.text_network.empty() && fs::is_directory(half)) {
+    files.text_network = first_present(half, names_for({"text_model", "model"}, precision));
+    files.text_folder = half;
+  }
+  return files;
+}
+
+std::string network_hash(const fs::path& network) {
+  std::string hash = content_hash(network);
+  for (const char* ending : {"_data", ".data"}) {
+    const fs::path weights = network.string() + ending;
+    if (fs::exists(weights)) hash += content_hash(weights);
+  }
+  return hash;
+}
+
+}  // namespace quadrat::embedding
