@@ -123,6 +123,13 @@ def test_half_copied_and_empty_files_are_skipped_with_their_cause(cli, tmp_path)
     assert all("truncated" in reason or "cut short" in reason for reason in reasons.values())
 
 
+def test_no_file_is_taken_for_a_raw_because_of_its_length(cli, tmp_path):
+    (folder := tmp_path / "copies").mkdir()
+    (folder / "reserved.jpg").write_bytes(bytes(6 << 20))
+    (folder / "half.mkv").write_bytes(np.random.default_rng(0).bytes(768 << 10))
+    assert skipped(cli("index", folder)).keys() == {"reserved.jpg", "half.mkv"}
+
+
 def test_documents_under_a_pictures_name_are_not_rendered(cli, tmp_path):
     (folder := tmp_path / "documents").mkdir()
     svg = '<svg xmlns="http://www.w3.org/2000/svg" width="99" height="99"><circle r="50"/></svg>'

@@ -15,7 +15,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-enum class Format { unknown, jpeg, heif, png, tiff, pnm, webp, gif, jxl, bmp, jpeg2000 };
+enum class Format { unknown, jpeg, heif, png, tiff, pnm, webp, gif, jxl, bmp, jpeg2000, raw };
 
 struct Signature {
   std::size_t offset;
@@ -23,16 +23,30 @@ struct Signature {
   Format format;
 };
 
-// The only formats that reach a decoder, apart from the many that LibRaw recognises by itself.
+// The only formats that reach a decoder; the first that fits counts. Asked about any other file,
+// LibRaw would go by its length, and take 6 MiB of anything for the dump of some camera's sensor.
 constexpr Signature kSignatures[] = {
-    {0, "\xFF\xD8\xFF", Format::jpeg}, {0, "\x89PNG", Format::png},
-    {0, "II*\0"sv, Format::tiff},      {0, "MM\0*"sv, Format::tiff},
-    {0, "II+\0"sv, Format::tiff},      {0, "MM\0+"sv, Format::tiff},
-    {8, "WEBP", Format::webp},         {0, "GIF8", Format::gif},
-    {0, "\xFF\x0A", Format::jxl},      {4, "JXL \r\n", Format::jxl},
-    {4, "jP  \r\n", Format::jpeg2000}, {0, "\xFF\x4F\xFF\x51", Format::jpeg2000},
-    {4, "ftyphei", Format::heif},      {4, "ftypmif", Format::heif},
+    {0, "\xFF\xD8\xFF", Format::jpeg},
+    {0, "\x89PNG", Format::png},
+    {0, "II*\0"sv, Format::tiff},
+    {0, "MM\0*"sv, Format::tiff},
+    {0, "II+\0"sv, Format::tiff},
+    {0, "MM\0+"sv, Format::tiff},
+    {8, "WEBP", Format::webp},
+    {0, "GIF8", Format::gif},
+    {0, "\xFF\x0A", Format::jxl},
+    {4, "JXL \r\n", Format::jxl},
+    {4, "jP  \r\n", Format::jpeg2000},
+    {0, "\xFF\x4F\xFF\x51", Format::jpeg2000},
+    {4, "ftyphei", Format::heif},
+    {4, "ftypmif", Format::heif},
     {4, "ftypavi", Format::heif},
+    {4, "ftypcrx ", Format::raw},
+    {0, "II", Format::raw},
+    {0, "MM", Format::raw},
+    {0, "FUJIFILM", Format::raw},
+    {0, "\0MRM"sv, Format::raw},
+    {0, "FOVb", Format::raw},
 };
 
 std::string head_of(const std::filesystem::path& path) {
@@ -127,10 +141,12 @@ std::unique_ptr<PixelSource> open_picture(const std::filesystem::path& path,
                                           const OpenOptions& options) {
   const std::string head = head_of(path);
   const Format format = format_of(head);
-  if (format == Format::tiff || format == Format::unknown) {
+  if (format == Format::tiff || format == Format::raw) {
     if (auto raw = open_camera_raw(path, format == Format::tiff)) return raw;
   }
-  if (format == Format::unknown) throw NotAPicture("not a picture in a format that quadrat reads");
+  if (format == Format::unknown || format == Format::raw) {
+    throw NotAPicture("not a picture in a format that quadrat reads");
+  }
   if (format == Format::heif) return open_heif(path, options);
 
   RasterOrPhoto found;
