@@ -78,6 +78,26 @@ def test_bands_and_range_choose_what_is_shown(cli, folder, example):
     assert_twins(cli, example, ["six.tif"], 0.01)
 
 
+def test_a_thermal_frame_that_comes_out_flat_asks_for_a_range(cli, folder, tmp_path):
+    add_strangers(folder)
+    grey = scene(1)[..., 0]
+    save(folder / "thermal.png", 29_000 + 4 * grey.astype(np.uint16))
+    assert "--range" in cli.run("index", folder).stderr
+    assert "--range" not in cli.run("index", folder, "--range", "29000,30020").stderr
+    assert_twins(cli, save(tmp_path / "twin.png", grey), ["thermal.png"], 0.01)
+
+
+def test_infrared_that_is_declared_as_alpha_can_be_chosen(cli, folder, example):
+    add_strangers(folder)
+    red, green, blue = np.moveaxis(scene(1), 2, 0)
+    alpha = (*RGB, "-co", "ALPHA=YES")
+    raster(folder / "infrared.tif", np.dstack([green, blue, scene(2)[..., 0], red]), *alpha)
+    raster(folder / "opaque.tif", np.dstack([scene(1), np.full_like(red, 255)]), *alpha)
+    cli("index", folder)
+    cli("index", folder, "--bands", "4,1,2")
+    assert_twins(cli, example, ["infrared.tif", "opaque.tif"], 0.01)
+
+
 def test_every_layout_gives_the_same_tiles(cli, folder, example):
     layouts = {
         "strips.tif": RGB,
@@ -194,20 +214,36 @@ def test_a_half_copied_cog_is_skipped_though_its_overviews_are_whole(cli, folder
     assert "truncated" in skipped(cli("index", folder))["half.tif"]
 
 
-def test_pointers_to_other_files_are_not_followed(cli, folder, tmp_path):
-    add_strangers(folder)
-    elsewhere = raster(tmp_path / "elsewhere.tif", scene(2, 550, 550), *RGB)
-    tool("gdal_translate", "-of", "VRT", elsewhere, folder / "virtual.tif")
-    pixels = scene(1, 1100, 1100)
-    raster(folder / "own.tif", pixels, *RGB)
-    (folder / "own.tif.aux.xml").write_text(
+def point_to_overviews(path, elsewhere):
+    path.with_name(path.name + ".aux.xml").write_text(
         f'<PAMDataset><Metadata domain="OVERVIEWS"><MDI key="OVERVIEW_FILE">{elsewhere}</MDI>'
         "</Metadata></PAMDataset>"
     )
+
+
+def test_pointers_to_other_files_are_not_followed(cli, folder, tmp_path):
+    add_strangers(folder)
+    elsewhere = raster(tmp_path / "elsewhere.tif", scene(2, 540, 540), *RGB)
+    tool("gdal_translate", "-of", "VRT", elsewhere, folder / "virtual.tif")
+    pixels = scene(1, 1100, 1100)
+    raster(folder / "own.tif", pixels, *RGB)
+    point_to_overviews(folder / "own.tif", elsewhere)
+    raster(folder / "chained.tif", pixels, *RGB)
+    tool("gdaladdo", "-ro", folder / "chained.tif", 2)
+    point_to_overviews(folder / "chained.tif.ovr", elsewhere)
     before = sorted(folder.iterdir())
     assert skipped(cli("index", folder)).keys() == {"virtual.tif"}
-    assert_twins(cli, save(tmp_path / "twin.png", pixels), ["own.tif"], 0.01)
+    assert_twins(cli, save(tmp_path / "twin.png", pixels), ["own.tif", "chained.tif"], 0.01)
     assert sorted(folder.iterdir()) == before
+
+
+def test_another_file_does_not_decide_what_is_a_photo(cli, folder, tmp_path):
+    counts = scene(1)[..., 0].astype(np.uint16) * 16
+    bright = raster(tmp_path / "bright.tif", np.full((120, 160), 60_000, np.uint16))
+    point_to_overviews(save(folder / "counts.tif", counts), bright)
+    cli("index", folder)
+    [hit] = cli.hits(save(tmp_path / "twin.tif", counts + 1))
+    assert hit["distance"] < 0.1
 
 
 def test_a_raster_past_the_limit_is_refused(cli, folder):

@@ -87,6 +87,17 @@ void read_bands(GDALDatasetH dataset, std::vector<int> bands, const Region& wind
                               count * bytes, 0, bytes, nullptr));
 }
 
+// Near infrared is often declared as alpha. A true alpha band is mostly clear or opaque.
+bool alpha_is_data(GDALDatasetH dataset) {
+  const int alpha = find_band(dataset, GCI_AlphaBand);
+  if (alpha == 0) return false;
+  const Region whole{0, 0, GDALGetRasterXSize(dataset), GDALGetRasterYSize(dataset)};
+  const Region sample = intersection({whole.width / 2, whole.height / 2, 256, 16}, whole);
+  Bytes values(sample.size().area());
+  read_bands(dataset, {alpha}, sample, GDT_Byte, values.data());
+  return 2 * (std::ranges::count(values, 0) + std::ranges::count(values, 255)) < std::ssize(values);
+}
+
 }  // namespace
 
 std::vector<int> data_bands(GDALDatasetH dataset) {
@@ -114,7 +125,7 @@ BandRenderer::BandRenderer(GDALDatasetH dataset, const ExtractSettings& settings
       const GDALColorEntry& entry = *GDALGetColorEntry(table, i);
       std::ranges::copy(std::array{entry.c1, entry.c2, entry.c3, entry.c4}, palette_[i].begin());
     }
-  } else if (type_ == GDT_Byte && is_rgb(dataset)) {
+  } else if (type_ == GDT_Byte && is_rgb(dataset) && !alpha_is_data(dataset)) {
     bands_ = named_colours(dataset);
   } else {
     bands_ = choose_bands(dataset, settings.bands);
@@ -126,7 +137,7 @@ BandRenderer::BandRenderer(GDALDatasetH dataset, const ExtractSettings& settings
   }
   nodata_ = nodata_of(GDALGetRasterBand(dataset, bands_.front()));
   alpha_band_ = find_band(dataset, GCI_AlphaBand);
-  // Near infrared is often declared as alpha; choosing the band says that it is not.
+  // Choosing the band says that it is not transparency.
   if (std::ranges::count(bands_, alpha_band_) > 0) alpha_band_ = 0;
 }
 

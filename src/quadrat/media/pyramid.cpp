@@ -1,6 +1,7 @@
 #include "quadrat/media/pyramid.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -11,6 +12,7 @@ namespace quadrat::media {
 namespace {
 
 constexpr int kSummarySide = 2048;
+constexpr int kLeastSpread = 12;
 
 int divide_up(int length, int factor) { return (length + factor - 1) / factor; }
 
@@ -42,6 +44,18 @@ int first_factor(double reduction) {
   return static_cast<int>(std::bit_floor(static_cast<unsigned>(reduction / 2)));
 }
 
+// How many levels the pixels with data span in the channel that varies most; negative if none has.
+int spread_of(const Image& image) {
+  std::array low{255, 255, 255};
+  std::array high{0, 0, 0};
+  for (std::size_t i = 0; i < image.rgb.size(); ++i) {
+    if (!image.valid.empty() && image.valid[i / 3] == 0) continue;
+    low[i % 3] = std::min<int>(low[i % 3], image.rgb[i]);
+    high[i % 3] = std::max<int>(high[i % 3], image.rgb[i]);
+  }
+  return std::max({high[0] - low[0], high[1] - low[1], high[2] - low[2]});
+}
+
 }  // namespace
 
 Image Pyramid::read(Region region, Size out) {
@@ -59,6 +73,17 @@ Image Pyramid::read(Region region, Size out) {
   Image image = read_level(level, box_in(levels_[level]), out);
   profile_.to_srgb(image);
   settle_mask(image);
+  return image;
+}
+
+Image Pyramid::overview(int side) {
+  Image image = PixelSource::overview(side);
+  if (info_.rendering.empty()) return image;
+  if (const int spread = spread_of(image); spread > 0 && spread < kLeastSpread) {
+    info_.warnings = {
+        fmt::format("it is nearly flat as shown ({}); --range sets the values of black and white",
+                    info_.rendering)};
+  }
   return image;
 }
 

@@ -14,6 +14,7 @@ class Pyramid : public PixelSource {
  public:
   const MediaInfo& info() const final { return info_; }
   Image read(Region region, Size out) final;
+  Image overview(int side) override;  // warns if measurements come out nearly flat
   Size block() const final { return levels_.front().block; }
 
  protected:

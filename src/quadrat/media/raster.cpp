@@ -16,7 +16,6 @@ namespace quadrat::media {
 namespace {
 
 constexpr std::size_t kMaxBlockBytes = std::size_t{1} << 30;
-constexpr int kLeastSpread = 12;
 
 std::string_view metadata(GDALMajorObjectH object, const std::string& key, const char* domain) {
   const char* value = GDALGetMetadataItem(object, key.c_str(), domain);
@@ -78,16 +77,20 @@ void check_block(GDALDatasetH dataset) {
   }
 }
 
-// How many levels the pixels with data span in the channel that varies most; negative if none has.
-int spread_of(const Image& image) {
-  std::array low{255, 255, 255};
-  std::array high{0, 0, 0};
-  for (std::size_t i = 0; i < image.rgb.size(); ++i) {
-    if (!image.valid.empty() && image.valid[i / 3] == 0) continue;
-    low[i % 3] = std::min<int>(low[i % 3], image.rgb[i]);
-    high[i % 3] = std::max<int>(high[i % 3], image.rgb[i]);
+// Whether asking for overviews could make GDAL open a file anywhere, named in the metadata of the
+// raster or of the .ovr beside it.
+bool has_foreign_overviews(GDALDatasetH dataset) {
+  if (!metadata(dataset, "OVERVIEW_FILE", "OVERVIEWS").empty()) return true;
+  for (const char* extension : {".ovr", ".OVR"}) {
+    const std::string sidecar = GDALGetDescription(dataset) + std::string(extension);
+    if (std::error_code ignored; !std::filesystem::exists(sidecar, ignored)) continue;
+    try {
+      return has_foreign_overviews(open_dataset(sidecar).get());
+    } catch (const Error&) {
+      return true;  // a pipe, on which GDAL would wait, or of no use
+    }
   }
-  return std::max({high[0] - low[0], high[1] - low[1], high[2] - low[2]});
+  return false;
 }
 
 class Raster final : public Pyramid {
@@ -105,13 +108,8 @@ class Raster final : public Pyramid {
 
   Image overview(int side) override {
     Image image = Pyramid::overview(side);
-    const int spread = spread_of(image);
-    if (spread < 0) {
+    if (!image.valid.empty() && std::ranges::max(image.valid) == 0) {
       info_.warnings = {"next to none of its pixels hold data"};
-    } else if (spread > 0 && spread < kLeastSpread && !info_.rendering.empty()) {
-      info_.warnings = {
-          fmt::format("it is nearly flat as shown ({}); --range sets the values of black and white",
-                      info_.rendering)};
     }
     return image;
   }
@@ -142,8 +140,7 @@ class Raster final : public Pyramid {
   }
 
   void add_overviews() {
-    // Such an entry in an .aux.xml points to a file anywhere.
-    if (!metadata(dataset_.get(), "OVERVIEW_FILE", "OVERVIEWS").empty()) return;
+    if (has_foreign_overviews(dataset_.get())) return;
     GDALRasterBandH band = GDALGetRasterBand(dataset_.get(), 1);
     for (int i = 0; i < GDALGetOverviewCount(band); ++i) {
       GDALRasterBandH reduced = GDALGetOverview(band, i);
@@ -164,9 +161,10 @@ class Raster final : public Pyramid {
 // A 16-bit photo spreads over its range; a sensor's 10 to 14 bits stay in the lowest quarter.
 bool is_exposed_like_photo(GDALDatasetH dataset) {
   if (!metadata(dataset, "SOURCE_ICC_PROFILE", "COLOR_PROFILE").empty()) return true;
+  const int from_overviews = has_foreign_overviews(dataset) ? FALSE : TRUE;
   return std::ranges::any_of(data_bands(dataset), [&](int band) {
     std::array<double, 2> extremes{};
-    GDALComputeRasterMinMax(GDALGetRasterBand(dataset, band), TRUE, extremes.data());
+    GDALComputeRasterMinMax(GDALGetRasterBand(dataset, band), from_overviews, extremes.data());
     return extremes[1] >= 1 << 14;
   });
 }
