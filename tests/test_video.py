@@ -350,6 +350,14 @@ def test_the_clip_of_a_hit_stays_within_its_shot(cli, tmp_path):
     assert starts(cli, tmp_path / "b.mp4") == [0]
 
 
+def test_a_tile_of_a_video_gives_a_clip_and_a_picture_does_not(cli, tmp_path):
+    video = film(tmp_path / "a.mp4", held([1]))
+    clip = tmp_path / "b.mp4"
+    assert cli("export", f"{video}#t=0.5&xywh=0,0,64,64", "--out", clip)["duration"] == 1
+    picture = saved(scene(1), tmp_path / "a.png")
+    assert "is a picture" in cli.error("export", picture, "--out", clip, status=2)
+
+
 def test_export_replaces_nothing_of_the_users(cli, tmp_path):
     video = film(tmp_path / "a.mp4", held([1]))
     content = video.read_bytes()

@@ -17,6 +17,7 @@ namespace {
 constexpr double kAroundMoment = 5;  // seconds on each side
 
 Address with_range(Collection& collection, Address item, const Monitor& monitor) {
+  item.region.reset();  // a clip shows whole frames, also for a hit that is a tile
   if (!item.time || item.end) return item;
   const double moment = *item.time;
   item.time = std::max(0.0, moment - kAroundMoment);

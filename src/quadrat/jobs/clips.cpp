@@ -10,7 +10,9 @@ namespace {
 // An item without a range runs to the end of its video. `out` is replaced if it exists.
 Json export_clip(const Json& request, const Send& send) {
   const Address item = parse_address(request.at("item").get<std::string>());
-  if (item.region) throw UsageError("a clip shows whole frames, so its item cannot name a region");
+  if (extract::open_item({item.path}, {})->info().kind != Kind::video) {
+    throw UsageError("is a picture, so it gives no clip");
+  }
   video::ClipOptions options{.start = item.time.value_or(0),
                              .max_side = request.value("max_side", 0),
                              .threads = request.value("threads", 1)};
