@@ -85,6 +85,15 @@ def test_bad_teaching_names_its_cause(cli, lesson, tmp_path):
     assert "'blue' is neither" in cli.error(*lesson)
 
 
+def test_requests_that_cannot_be_meant_are_pointed_out(cli, lesson, tmp_path):
+    cli(*lesson)
+    cli("index", tmp_path / "images")
+    assert "no times" in cli.error("label", f"{tmp_path}/images/a.png#t=3", status=2)
+    Image.new("RGB", (20, 20)).save(tmp_path / "small.png")
+    assert "no whole tile" in cli.run("label", tmp_path / "small.png").stderr
+    assert "percentages" in cli.run("search", "--shares", "water=0.5,town=0.5").stderr
+
+
 def test_polygons_teach_and_outputs_keep_the_georeference(cli, tmp_path):
     scene = paint(tmp_path / "scene.tif", PLAN, step=STEP)
     side = 3 * TILE * STEP

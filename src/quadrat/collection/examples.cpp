@@ -23,16 +23,6 @@ double ground_size_of(const MediaInfo& info) {
   return info.footprint ? info.footprint->ground_size : 0;
 }
 
-void check_times(const Address& address, const MediaInfo& info) {
-  if (!address.time) return;
-  if (info.kind != Kind::video) {
-    throw UsageError("{}: is a picture, so it has no times", address.path.string());
-  }
-  if (*address.time > info.duration) {
-    throw UsageError("{}: lasts only {:.3f} seconds", to_string(address), info.duration);
-  }
-}
-
 bool is_moment(const Address& address) { return address.time && !address.end; }
 
 // The vectors of a picture, or of the key frames of a clip or stretch. A moment has them only if it
@@ -145,6 +135,16 @@ class Resolver {
 };
 
 }  // namespace
+
+void check_times(const Address& address, const MediaInfo& info) {
+  if (!address.time) return;
+  if (info.kind != Kind::video) {
+    throw UsageError("{}: is a picture, so it has no times", address.path.string());
+  }
+  if (*address.time > info.duration) {
+    throw UsageError("{}: lasts only {:.3f} seconds", to_string(address), info.duration);
+  }
+}
 
 std::vector<Example> resolve_examples(Collection& collection, Items& items,
                                       std::vector<Example> examples, ExtractorSet needed,

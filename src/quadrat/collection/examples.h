@@ -6,6 +6,9 @@
 
 namespace quadrat {
 
+// Throws UsageError if the address names a time that its file does not have.
+void check_times(const Address& address, const MediaInfo& info);
+
 // Gives each example its hash and the vectors of the `needed` extractors: from the example itself,
 // from the collection if it holds that content, else from a worker. Of examples with one address,
 // the last is kept.

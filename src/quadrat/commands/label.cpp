@@ -1,5 +1,6 @@
 #include "quadrat/semantic/label.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "quadrat/base/json.h"
@@ -63,6 +64,10 @@ class LabelCommand : public Command {
       if (!file.failure.empty()) {
         skipped.push_back({{"path", file.outline.path.string()}, {"reason", file.failure}});
         return;
+      }
+      if (std::ranges::max(file.layouts.front().shares(labeller->classes.size())) == 0) {
+        monitor.warn(fmt::format("{}: holds no whole tile of {} pixels with data",
+                                 file.outline.path.string(), labeller->tiles.tile_size));
       }
       const std::vector<std::size_t> frames = chosen.frames_of(file.outline);
       for (const std::size_t frame : frames) pictures.push_back(json_of(file, frame, labeller));

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "quadrat/base/text.h"
+#include "quadrat/collection/examples.h"
 #include "quadrat/collection/items.h"
 #include "quadrat/collection/scan.h"
 #include "quadrat/collection/scope.h"
@@ -188,6 +189,7 @@ std::vector<std::size_t> ItemFrames::frames_of(const FileOutline& file) const {
   if (items.empty()) items.push_back({file.path});
   std::set<std::size_t> frames;
   for (const Address& item : items) {
+    check_times(item, file.info);
     for (auto [frame, end] = frames_at(file.frames, item); frame < end; ++frame)
       frames.insert(frame);
   }

@@ -69,8 +69,8 @@ labeling::Layout layout_of_example(Collection& collection, const StoredLabeller&
   return layout;
 }
 
-WantedShares named_shares(const std::map<std::string, double>& percentages,
-                          const Classes& classes) {
+WantedShares named_shares(const std::map<std::string, double>& percentages, const Classes& classes,
+                          const Monitor& monitor) {
   WantedShares shares(classes.size());
   double total = 0;
   for (const auto& [name, percentage] : percentages) {
@@ -81,6 +81,9 @@ WantedShares named_shares(const std::map<std::string, double>& percentages,
   }
   constexpr double kRounding = 1;
   if (total > 100 + kRounding) throw UsageError("shares: they add up to {:g}%, over 100%", total);
+  if (total > 0 && total <= 1) {
+    monitor.warn(fmt::format("shares are percentages, and these add up to only {:g}%", total));
+  }
   return shares;
 }
 
@@ -121,7 +124,7 @@ Target resolve(Collection& collection, const Wanted& wanted, const StoredLabelle
                const Monitor& monitor) {
   const Classes& classes = labeller->classes;
   if (wanted.grid) return {painted_layout(*wanted.grid, classes)};
-  if (!wanted.shares.empty()) return {.shares = named_shares(wanted.shares, classes)};
+  if (!wanted.shares.empty()) return {.shares = named_shares(wanted.shares, classes, monitor)};
   const Address& example = wanted.layout ? *wanted.layout : *wanted.shares_like;
   const std::string extension = fold_case(example.path.extension().native());
   if (wanted.layout && (extension == ".csv" || extension == ".tsv" || extension == ".txt")) {
