@@ -22,12 +22,13 @@ sanitize() {
 # fuzz SECONDS_EACH
 fuzz() {
   local folder=$build-address name
-  exclusively "$folder.lock" build_targets address "$folder" {text,index,labeller}_fuzzer
-  mkdir -p "$folder"/corpus/{text,index,labeller}
+  exclusively "$folder.lock" build_targets address "$folder" {text,index,labeller,jpeg}_fuzzer
+  mkdir -p "$folder"/corpus/{text,index,labeller,jpeg}
   printf 'file:///a%%FF.mp4#t=1:30,95&xywh=0,0,8,8' >"$folder/corpus/text/address"
   printf '2024-05-01 12:30' >"$folder/corpus/text/date"
   cp "$checkout"/tests/stored/*/*.labeller "$folder/corpus/labeller"
-  for name in text index labeller; do
+  python "$checkout/tests/fuzz/jpeg_seeds.py" "$folder/corpus/jpeg"
+  for name in text index labeller jpeg; do
     TMPDIR=$folder "$folder/bin/${name}_fuzzer" "$folder/corpus/$name" -max_total_time="$1" \
       -artifact_prefix="$folder/" -verbosity=0 -print_final_stats=1
   done

@@ -1,5 +1,5 @@
 # Compiled in every build, so that they are linted and do not rot; linked only where libFuzzer is.
-foreach(name text index labeller)
+foreach(name text index labeller jpeg)
   add_library(${name}_fuzzer_code OBJECT ${name}_fuzzer.cpp)
   target_link_libraries(${name}_fuzzer_code PUBLIC quadrat::knn quadrat::labeling)
   if(QUADRAT_SANITIZE MATCHES fuzzer)
@@ -8,3 +8,4 @@ foreach(name text index labeller)
     target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
   endif()
 endforeach()
+target_link_libraries(jpeg_fuzzer_code PUBLIC quadrat::media)
