@@ -47,7 +47,7 @@ def clang_tidy(sources: list[Path]) -> bool:
 
 
 def page_tools() -> Path:
-    """Copies web/ to the build folder and installs its packages there, to keep the checkout clean."""
+    """Installs the packages beside a copy of web/, which keeps them out of the checkout."""
     shutil.rmtree(PAGE_COPY / "src", ignore_errors=True)
     shutil.copytree(
         PAGE, PAGE_COPY, dirs_exist_ok=True, ignore=shutil.ignore_patterns("node_modules")

@@ -46,8 +46,8 @@ class Medium {
         request_(request),
         monitor_(monitor),
         upload_(uploads.find(id)) {
-    const char* end = id.data() + id.size();
-    if (std::from_chars(id.data(), end, content_).ptr != end) content_ = 0;
+    const auto [end, error] = std::from_chars(id.data(), id.data() + id.size(), content_);
+    if (end != id.data() + id.size()) content_ = 0;
   }
 
   Response thumbnail() const {

@@ -67,7 +67,7 @@ export function Input(
       {/* Not controlled, so that a redraw cannot wipe what is being typed. */}
       <input
         key={value}
-        type={type as "text"}
+        type={type}
         step="any"
         placeholder={placeholder}
         defaultValue={value ?? ""}
@@ -120,7 +120,7 @@ export function Slider(
       <input
         type="range"
         aria-label={props.label}
-        style={{ accentColor: props.colour }}
+        style={{ "--tone": props.colour, "--filled": `${(100 * (props.value ?? 0)) / props.max}%` }}
         max={props.max}
         step={props.step}
         value={props.value}

@@ -75,7 +75,7 @@ export function Words() {
           ref={input}
           type="search"
           aria-label="Search by words"
-          placeholder="Describe a picture, or drop or paste one"
+          placeholder="Type words, or drop a picture"
           value={text}
           onInput={(event) => setText(event.currentTarget.value)}
         />

@@ -62,6 +62,7 @@ function ConvertedPlayer({ file, cue, onTime }: Props) {
   if (error) return <Notice icon={TriangleAlert} title={error} />;
   const toggle = () => {
     if (isPlaying) video.current?.pause();
+    else if (video.current?.ended && start > 0) jump(0);
     else video.current?.play().catch(() => undefined);
     setPlaying(!isPlaying);
   };

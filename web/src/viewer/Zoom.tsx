@@ -89,7 +89,7 @@ export function Zoom({ file, time, focus, overlay, onStroke }: Props) {
     });
     osd.addHandler("canvas-drag-end", suppress);
     osd.addHandler("canvas-key", (event) => {
-      const { key } = event.originalEvent as KeyboardEvent;
+      const { key } = event.originalEvent;
       if (key === "Enter") extend(osd.viewport.getContainerSize().divide(2), true);
       event.preventDefaultAction = !/^(Arrow.*|[-+=])$/.test(key); // its letters would turn the picture
     });

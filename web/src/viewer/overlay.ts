@@ -28,7 +28,7 @@ export interface Placement {
   scale: number;
 }
 
-const OPACITY = { labels: 0.42, marks: 0.6 };
+const OPACITY = { labels: 0.36, marks: 0.42 };
 const LEAST_BOX = 8;
 
 export function labelImage(

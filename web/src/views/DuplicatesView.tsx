@@ -58,13 +58,15 @@ export function DuplicatesView() {
     <main class="document">
       <h1>{countOf(value.details.length, "group")} of copies</h1>
       <p>The best of each comes first. quadrat deletes nothing.</p>
-      {value.details.slice(0, shown).map((group) => (
-        <section class="specimens group" key={group[0]?.item}>
-          {group.map((copy, rank) => (
-            <Copy key={copy.item} copy={copy} isBest={rank === 0} />
-          ))}
-        </section>
-      ))}
+      <div class="groups">
+        {value.details.slice(0, shown).map((group) => (
+          <section class="group" key={group[0]?.item}>
+            {group.map((copy, rank) => (
+              <Copy key={copy.item} copy={copy} isBest={rank === 0} />
+            ))}
+          </section>
+        ))}
+      </div>
       {value.details.length > shown && (
         <Button label="Show more" onClick={() => setShown(shown + PAGE)} />
       )}
