@@ -1,9 +1,14 @@
 """Walks through the page in a real browser."""
 
 import csv
+import os
 import re
 import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+import numpy as np
 import pytest
 from conftest import Command
 from playwright.sync_api import expect, sync_playwright
@@ -190,8 +195,8 @@ def test_a_box_finds_patches_and_the_viewer_draws_them(page):
 
 
 def test_zooming_into_a_large_picture_fetches_finer_tiles(page):
-    with page.expect_response(re.compile("xywh=0%2C0%2C2560%2C480&size=640")):
-        open_file(page, "wide.jpg")
+    open_file(page, "wide.jpg")
+    expect(page.locator(".zoom")).to_have_attribute("aria-busy", "false")
     with page.expect_response(re.compile("xywh=1024%2C0%2C1024%2C480&size=1024")) as finest:
         for _ in range(3):
             button(page, "Zoom in").click()
@@ -254,7 +259,7 @@ def test_teach_correct_and_compose(page, server):
     expect(shots.locator(".shares")).to_have_count(3)
 
 
-def test_duplicates_skipped_files_odd_names_and_the_model_offer(page):
+def test_duplicates_skipped_files_and_odd_names(page):
     expect(open_file(page, ODD_NAME).get_by_role("heading").first).to_have_text(ODD_NAME)
     expect(page.locator(".zoom")).to_have_attribute("aria-busy", "false")
     button(page, "Close").click()
@@ -262,9 +267,35 @@ def test_duplicates_skipped_files_odd_names_and_the_model_offer(page):
     expect(page.locator(".group", has_text="copy.jpg")).to_contain_text("Bestscene0.jpg")
     visit(page, "Collection")
     expect(page.get_by_role("region", name="Skipped files")).to_contain_text("empty.jpg")
-    page.get_by_role("searchbox").fill("a harbour")
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("button", name=re.compile(r"Get \d+ MB")).first).to_be_enabled()
+
+
+def test_one_click_fetches_a_model_and_words_then_find_pictures(page, cli, tmp_path):
+    toys = pytest.importorskip("toy_models")
+    (photos := tmp_path / "photos").mkdir()
+    for seed, (name, tint) in enumerate(zip(toys.COLOURS, np.eye(3), strict=True)):
+        save(photos / f"{name}.png", (scene(seed) * 0.3 + 170 * tint).astype(np.uint8))
+    offered = next(model for model in cli("models")["recommended"] if model["reads_text"])
+    toys.Toy("clip").save(tmp_path / "hub" / offered["name"] / "resolve" / "main")
+    files = partial(SimpleHTTPRequestHandler, directory=tmp_path / "hub")
+    with ThreadingHTTPServer(("127.0.0.1", 0), files) as hub:
+        threading.Thread(target=hub.serve_forever, args=[0.01], daemon=True).start()
+        environment = {
+            "PATH": os.environ["PATH"],
+            "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
+            "QUADRAT_MODELS": str(tmp_path / "models"),
+        }
+        with Server(cli, photos, "--no-browser", env=environment) as server:
+            server.wait_for_index()
+            page.goto(server.url)
+            page.get_by_role("searchbox").fill("green")
+            page.keyboard.press("Enter")
+            with page.expect_response("**/api/index"):
+                button(page, f"Get {offered['megabytes']} MB").click()
+            server.wait_for_index()
+            page.get_by_role("searchbox").press("Enter")
+            expect(page.get_by_role("heading", name="3 hits")).to_be_visible()
+            expect(cards(page).first).to_have_accessible_name("green.png")
+        hub.shutdown()
 
 
 def test_a_long_list_scrolls_to_its_end_on_a_narrow_screen(page, server):

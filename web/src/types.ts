@@ -155,5 +155,5 @@ export interface Answers {
   labellers: { current: Labeller | null };
   label: { pictures: Labels[] };
   suggest: { tiles: Suggestion[] };
-  models: { recommended: Model[] };
+  models: { recommended: Model[]; current: Pick<Model, "reads_text"> | null };
 }

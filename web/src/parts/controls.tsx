@@ -61,13 +61,15 @@ export function Input(
   props: FieldProps<string> & { type?: "text" | "date" | "number"; placeholder?: string },
 ) {
   const { label, value, onChange, type = "text", placeholder } = props;
+  // Preact types each kind of input apart.
+  const typed: { type: "text" } | { type: "date" } | { type: "number" } = { type };
   return (
     <label class="field">
       <span>{label}</span>
       {/* Not controlled, so that a redraw cannot wipe what is being typed. */}
       <input
         key={value}
-        type={type}
+        {...typed}
         step="any"
         placeholder={placeholder}
         defaultValue={value ?? ""}

@@ -16,11 +16,7 @@ function Marks({ verdict }: { verdict: "like" | "unlike" }) {
       </span>
       {items.map((item) => (
         <span class="example" key={item}>
-          <button
-            title={titleOf(item)}
-            disabled={isUpload(item)}
-            onClick={() => openViewer(item)}
-          >
+          <button title={titleOf(item)} disabled={isUpload(item)} onClick={() => openViewer(item)}>
             <Thumbnail item={item} />
           </button>
           <Button

@@ -5,9 +5,10 @@ import { fileSize } from "../format";
 import { useLoaded, useShortcuts } from "../hooks";
 import { Button, Spinner } from "../parts/controls";
 import { Dialog } from "../parts/Dialog";
-import { info, reindex, status } from "../state/collection";
+import { reindex, status } from "../state/collection";
 import { query, route } from "../state/route";
 import { refine, startSearch } from "../state/search";
+import { attempt } from "../state/toasts";
 
 export function ModelOffer({ onClose }: { onClose: () => void }) {
   const { value, error, busy } = useLoaded(() => call("models"), []);
@@ -60,12 +61,16 @@ export function Words() {
   useEffect(() => setText(asked), [asked]);
   useShortcuts({ "/": () => input.current?.focus() });
 
+  const search = async () => {
+    const model = (await call("models")).current;
+    const words = { text: text.trim() ? [text.trim()] : [] };
+    if (!model?.reads_text) setOffering(true);
+    else if (route.value.view === "search" && !query.value.tiles) refine(words);
+    else startSearch(words);
+  };
   const submit = (event: Event) => {
     event.preventDefault();
-    const words = { text: text.trim() ? [text.trim()] : [] };
-    if (!info.value?.settings.model) setOffering(true);
-    else if (route.value.view === "search") refine(words);
-    else startSearch(words);
+    void attempt(search);
   };
   return (
     <>

@@ -1,6 +1,7 @@
 import { Scan, ZoomIn, ZoomOut } from "lucide-preact";
 import OpenSeadragon from "openseadragon";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { mediaUrl } from "../api";
 import { useLatest } from "../hooks";
 import { Button } from "../parts/controls";
 import type { Entry, Region } from "../types";
@@ -10,6 +11,7 @@ import type { Point } from "./strokes";
 
 /** How many times a region's size the view first shows around it. */
 const SURROUNDINGS = 12;
+const BACKDROP_SIDE = 256;
 const ZOOM_STEP = 1.6;
 
 interface Props {
@@ -37,17 +39,21 @@ function frame({ viewport }: OpenSeadragon.Viewer, file: Entry, [x, y, w, h]: Re
 export function Zoom({ file, time, focus, overlay, onStroke }: Props) {
   const host = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
+  const backdrop = useRef<HTMLImageElement>(null);
   const viewer = useRef<OpenSeadragon.Viewer>(null);
   const stroke = useRef<Point[]>([]);
   const [state, setState] = useState<"loading" | "shown" | "failed">("loading");
 
   const redraw = useLatest(() => {
-    if (!canvas.current || !viewer.current?.world.getItemCount()) return;
+    if (!canvas.current || !backdrop.current || !viewer.current?.world.getItemCount()) return;
     const { viewport } = viewer.current;
     const at = (x: number) =>
       viewport.imageToViewerElementCoordinates(new OpenSeadragon.Point(x, 0));
     const { x, y } = at(0);
-    drawOverlay(canvas.current, overlay, { x, y, scale: (at(file.width).x - x) / file.width });
+    const scale = (at(file.width).x - x) / file.width;
+    drawOverlay(canvas.current, overlay, { x, y, scale });
+    const [across, down] = [file.width, file.height].map((side) => (side * scale) / BACKDROP_SIDE);
+    backdrop.current.style.transform = `matrix(${[across, 0, 0, down, x, y].join()})`;
   });
   const extend = useLatest((position: OpenSeadragon.Point, isDone: boolean) => {
     if (!onStroke || !viewer.current) return;
@@ -72,12 +78,15 @@ export function Zoom({ file, time, focus, overlay, onStroke }: Props) {
       maxZoomPixelRatio: 8,
       animationTime: 0.4,
       imageLoaderLimit: 3,
+      immediateRender: true,
       timeout: 300_000, // the first look at a vast raster without overviews reads all of it
     });
     viewer.current = osd;
     osd.addHandler("open", () => focus && frame(osd, file, focus));
     osd.addHandler("update-viewport", redraw);
-    osd.addHandler("tile-loaded", () => setState("shown"));
+    osd.addHandler("fully-loaded-change", ({ fullyLoaded }) =>
+      setState((now) => (now === "failed" ? now : fullyLoaded ? "shown" : "loading")),
+    );
     osd.addHandler("tile-load-failed", () => setState("failed"));
     osd.addHandler("canvas-press", ({ position }) => extend(position, false));
     osd.addHandler("canvas-release", ({ position }) => {
@@ -107,7 +116,15 @@ export function Zoom({ file, time, focus, overlay, onStroke }: Props) {
     viewer.current?.viewport.zoomBy(factor).applyConstraints();
   return (
     <div class={`zoom ${onStroke ? "drawing" : ""}`} aria-busy={state === "loading"}>
-      <div ref={host} />
+      {/* The stored thumbnail shows at once, where tiles of a vast raster may take long. */}
+      <img
+        ref={backdrop}
+        src={mediaUrl(file.content, "thumbnail", { t: time })}
+        width={BACKDROP_SIDE}
+        height={BACKDROP_SIDE}
+        alt=""
+      />
+      <div ref={host} class="tiles" />
       <canvas ref={canvas} class="overlay" />
       {state === "failed" && (
         <p class="banner warning">The file cannot be shown: it may be offline or have changed.</p>
