@@ -1,0 +1,292 @@
+"""Neural models: their layouts, words, patches and downloads."""
+
+import json
+import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from safetensors.numpy import save_file
+from scenery import save, scene, tool
+from toy_models import COLOURS, SIDE, Toy, save_network, unit
+
+import quadrat
+from bench import dinov2
+
+PHRASES = [
+    "a photo of the harbour",
+    "  It's the DOG'S café,\tisn't it?!'s ",
+    "Café 2024 boats... 港🙂 x²",
+    "the boats with " * 40,
+]
+
+
+@pytest.fixture(scope="module")
+def toys():
+    return {family: Toy(family) for family in ("clip", "siglip")}
+
+
+@pytest.fixture
+def clip(toys, tmp_path):
+    return toys["clip"].save(tmp_path / "clip")
+
+
+@pytest.fixture(scope="module")
+def photos(tmp_path_factory):
+    """Four of each colour, wide and tall, and one that is both red and blue."""
+    folder = tmp_path_factory.mktemp("photos")
+    tints = {f"{name}{i}": np.eye(3)[axis] for axis, name in enumerate(COLOURS) for i in range(4)}
+    for seed, (name, tint) in enumerate({**tints, "purple": np.array([1, 0, 1])}.items()):
+        pixels = scene(seed, *((160, 120) if seed % 2 else (100, 150))) * 0.3 + 170 * tint
+        save(folder / f"{name}.png", pixels.astype(np.uint8))
+    return folder
+
+
+@pytest.fixture
+def collection(cli):
+    return quadrat.Collection(cli.collection)
+
+
+def stems(hits):
+    return [Path(hit.path).stem.rstrip("0123") for hit in hits]
+
+
+def model_alone(collection, level="features"):
+    return {block["name"]: float(block["name"] == "model") for block in collection.info()[level]}
+
+
+@pytest.mark.parametrize(
+    ("family", "layout"),
+    [("clip", "Xenova"), ("clip", "Qdrant"), ("clip", "one file"), ("siglip", "Xenova")],
+)
+def test_distances_are_those_of_the_publishers_code(
+    toys, family, layout, collection, photos, tmp_path
+):
+    toy = toys[family]
+    collection.index(photos, model=toy.save(tmp_path / "model", layout))
+    for phrase in PHRASES:
+        hits = collection.search(text=phrase)
+        expected = [np.linalg.norm(toy.picture(hit.path) - toy.text(phrase)) for hit in hits]
+        assert [hit.distance for hit in hits] == pytest.approx(expected, abs=1e-3)
+        assert len(hits) == 13
+
+
+def test_words_mix_with_marks_and_filters(collection, photos, clip):
+    collection.index(photos, model=clip)
+    red, blue = photos / "red0.png", photos / "blue0.png"
+    for colour in COLOURS:
+        assert stems(collection.search(text=colour, k=4)) == [colour] * 4
+    assert stems(collection.search(text=["red", "blue"], k=1)) == ["purple"]
+    assert stems(collection.search(text="red"))[4] == "purple"
+    assert stems(collection.search(text="red", not_text="blue"))[-4:] == ["blue"] * 4
+    assert stems(collection.search(text="red", unlike=blue))[-3:] == ["blue"] * 3
+    assert stems(collection.search(red, text="blue", k=1)) == ["purple"]
+    assert stems(collection.search(red, not_text="blue"))[-4:] == ["blue"] * 4
+    assert stems(collection.search(text="red", under=blue)) == ["blue"]
+    for learner in ("auto", "mars", "mindreader"):
+        marks = {"like": [red, photos / "red1.png"], "unlike": photos / "green0.png"}
+        hits = collection.search(text="red", learner=learner, **marks)
+        assert stems(hits)[:3] == ["red", "red", "purple"]
+
+
+def test_words_find_the_moment_of_a_video(cli, clip, tmp_path):
+    sources = [("-f", "lavfi", "-i", f"color={name}:160x120:d=2") for name in ("red", "blue")]
+    tool("ffmpeg", "-v", "error", *sources[0], *sources[1], "-lavfi", "concat", tmp_path / "a.avi")
+    cli("index", tmp_path / "a.avi", "--model", clip)
+    assert cli.hits("--text", "red")[0]["time"] < 2 <= cli.hits("--text", "blue")[0]["time"]
+
+
+def test_saved_searches_keep_words_and_outlive_a_new_model(cli, photos, clip):
+    cli("index", photos)
+    cli("search", photos / "red0.png", "--save", "old")
+    assert cli("index", "--model", clip)["updated"] == 13
+    assert cli("index")["unchanged"] == 13
+    mixed = cli.hits(photos / "red0.png", "--text", "blue")
+    assert cli.hits("--resume", "old", "--text", "blue") == mixed == cli.hits("--resume", "old")
+    green = cli.hits("--text", "green", "--not-text", "red", "--save", "new")
+    assert cli.hits("--resume", "new") == green
+
+
+def test_words_without_a_model_name_the_command_that_adds_one(cli, photos, clip):
+    cli("index", photos)
+    suggested = cli("models")["recommended"][0]["name"]
+    assert f"index --model {suggested}" in cli.error("search", "--text", "red")
+    (clip / "tokenizer.json").unlink()
+    assert "tokenizer" in cli("index", "--model", clip)["warnings"][0]
+    assert "does not read words" in cli.error("search", "--text", "red")
+    assert "empty" in cli.error("search", "--text", " ", status=2)
+    assert "not a listed model" in cli.error("models", "--use", clip, status=2)
+    assert cli("models", "--use", "none")["current"] is None
+
+
+def test_a_model_that_has_gone_or_changed_is_never_mixed_in(cli, photos, clip, tmp_path):
+    cli("index", photos, "--model", clip)
+    before = cli.hits(photos / "red0.png")
+    new = save(tmp_path / "new.png", scene(99))
+    moved = clip.rename(tmp_path / "moved")
+    assert cli.hits(photos / "red0.png") == before
+    assert f"index --model {clip}" in cli.error("index", new)
+    Toy("clip", seed=1).save(clip)
+    assert "has changed" in cli.error("index", new)
+    assert "has changed" in cli.error("search", "--text", "red")
+    report = cli("index", "--model", moved)
+    assert (report["added"], report["unchanged"], report["skipped"]) == (1, 13, [])
+
+
+def test_what_is_no_model_is_refused(cli, photos, clip, tmp_path):
+    index = ("index", photos, "--model")
+    assert "neither a folder" in cli.error(*index, "../nothing/here", status=2)
+    assert "name the model's folder" in cli.error(*index, clip / "config.json", status=2)
+    assert "neither an ONNX file" in cli.error(*index, photos)
+    (clip / "onnx" / "vision_model.onnx").write_text("version https://git-lfs.github.com/spec/v1")
+    assert "vision_model.onnx" in cli.error(*index, clip)
+    (clip / "preprocessor_config.json").write_text('{"size": 0}')
+    assert "preprocessor_config.json: sizes" in cli.error(*index, clip)
+    assert cli("models")["current"] is None
+
+
+@pytest.mark.parametrize("output", ["last_hidden_state", "map"])
+def test_a_tile_is_the_mean_of_its_patches(toys, output, collection, tmp_path):
+    toy, folder = toys["siglip"], tmp_path / "plain"
+    save_network(folder / "any name.onnx", toy.picture_half(output))
+    (folder / "preprocessor_config.json").write_text(json.dumps(toy.steps))
+    pixels = scene(3, 400, 256)
+    path = save(tmp_path / "scene.png", pixels)
+    collection.index(path, model=folder, tiles=True)
+
+    whole = np.pad(pixels[:, :384], ((0, 0), (0, 128), (0, 0)), "symmetric")
+    squares = [
+        Image.fromarray(part).resize((SIDE, SIDE), Image.BICUBIC) for part in np.hsplit(whole, 2)
+    ]
+    tiles = np.hstack([toy.patches(square) for square in squares])
+    stranger = save(tmp_path / "stranger.bmp", pixels)
+    weight = model_alone(collection, "tile_features")
+    hits = collection.search(f"{stranger}#xywh=320,64,64,64", tiles=True, weight=weight, k=24)
+    expected = [
+        np.linalg.norm(unit(tiles[hit.region[1] // 64, hit.region[0] // 64]) - unit(tiles[1, 5]))
+        for hit in hits
+    ]
+    assert [hit.distance for hit in hits] == pytest.approx(expected, abs=5e-3)
+    assert (len(hits), hits[0].distance) == (24, pytest.approx(0, abs=1e-6))
+
+
+def write_dinov2(folder, width=32):
+    shapes = {
+        "embeddings.cls_token": (1, 1, width),
+        "embeddings.position_embeddings": (1, 26, width),
+    }
+    layers = {"embeddings.patch_embeddings.projection": (width, 3, 14, 14), "layernorm": (width,)}
+    for block in ("encoder.layer.0.", "encoder.layer.1."):
+        for part in ("attention.query", "attention.key", "attention.value", "output.dense"):
+            layers[f"{block}attention.{part}"] = (width, width)
+        layers |= {f"{block}mlp.fc1": (4 * width, width), f"{block}mlp.fc2": (width, 4 * width)}
+        layers |= {f"{block}norm{i}": (width,) for i in (1, 2)}
+        shapes |= {f"{block}layer_scale{i}.lambda1": (width,) for i in (1, 2)}
+    for name, shape in layers.items():
+        shapes |= {f"{name}.weight": shape, f"{name}.bias": shape[:1]}
+    random = np.random.default_rng(0)
+    weights = {
+        name: random.normal(0, np.prod(shape[1:]) ** -0.5, shape).astype(np.float32)
+        for name, shape in shapes.items()
+    }
+    folder.mkdir()
+    save_file(weights, folder / "model.safetensors")
+    sizes = {"hidden_size": width, "patch_size": 14, "image_size": 70, "layer_norm_eps": 1e-6}
+    config = {"model_type": "dinov2", "num_hidden_layers": 2, "num_attention_heads": 2, **sizes}
+    (folder / "config.json").write_text(json.dumps(config))
+    steps = {"size": {"shortest_edge": 256}, "crop_size": 224, "do_center_crop": True}
+    (folder / "preprocessor_config.json").write_text(json.dumps(steps))
+    return folder
+
+
+@pytest.mark.parametrize(("precision", "tolerance"), [(":float", 0.005), ("", 0.1)])
+def test_a_dinov2_checkpoint_computes_what_its_export_does(
+    precision, tolerance, collection, photos, tmp_path
+):
+    folder = write_dinov2(tmp_path / "dinov2")
+    dinov2.export(folder, tmp_path / "export")
+    embed = partial(dinov2.embed, dinov2.open_session(tmp_path / "export"))
+    collection.index(photos, model=f"{folder}{precision}")
+    hits = collection.search(photos / "red0.png", weight=model_alone(collection))[3:]
+    expected = [np.linalg.norm(embed(hit.path)[0] - embed(photos / "red0.png")[0]) for hit in hits]
+    assert [hit.distance for hit in hits] == pytest.approx(expected, rel=tolerance)
+
+    checkpoint = folder / "model.safetensors"
+    checkpoint.write_bytes(checkpoint.read_bytes()[:-100])
+    with pytest.raises(quadrat.Error, match="is cut short"):
+        collection.index(photos, model=folder)
+
+
+class Hub(SimpleHTTPRequestHandler):
+    """Redirects to its files, as the real one does."""
+
+    def do_GET(self):
+        self.server.requests.append(self.path)
+        if self.path.startswith("/private/"):
+            self.send_error(401)
+        elif "/resolve/main/" in self.path:
+            self.send_response(302)
+            self.send_header("Location", self.path.replace("/resolve/main/", "/"))
+            self.end_headers()
+        else:
+            super().do_GET()
+
+    def copyfile(self, source, out):
+        out.write(source.read(100 if self.path.endswith(self.server.cut_short) else -1))
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Hub, directory=tmp_path / "hub")) as server:
+        server.requests, server.cut_short = [], ()
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}/")
+        monkeypatch.setenv("QUADRAT_MODELS", str(tmp_path / "downloads"))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
+        yield server
+        server.shutdown()
+
+
+def test_a_model_is_downloaded_whole_and_once(cli, hub, toys, photos, tmp_path):
+    cli("index", photos)
+    name = cli("models")["recommended"][0]["name"]
+    assert not hub.requests
+    toys["clip"].save(tmp_path / "hub" / name)
+    hub.cut_short = "text_model.onnx"
+    assert "text_model.onnx" in cli.error("models", "--use", name)
+    assert [path.name for path in (tmp_path / "downloads").rglob("*.onnx")] == ["vision_model.onnx"]
+    assert not cli("models")["recommended"][0]["downloaded"]
+
+    hub.cut_short, hub.requests = (), []
+    result = cli("models", "--use", name)
+    assert (result["current"]["name"], result["recommended"][0]["downloaded"]) == (name, True)
+    assert not any("vision_model.onnx" in path for path in hub.requests if "_data" not in path)
+
+    hub.requests = []
+    shutil.rmtree(cli.collection)
+    cli("index", photos, "--model", name)
+    assert "blue" in cli.hits("--text", "blue")[0]["item"]
+    assert not hub.requests
+
+
+def test_both_halves_of_a_model_are_downloaded(cli, hub, toys, photos, tmp_path):
+    toys["clip"].save(tmp_path / "hub" / "maker" / "clip", "Qdrant")
+    cli("index", photos, "--model", "maker/clip-vision")
+    assert "blue" in cli.hits("--text", "blue")[0]["item"]
+
+
+def test_a_failed_download_says_why(cli, hub, photos, monkeypatch):
+    assert "No such file" in cli.error("index", photos / "typo", "--model", "maker/model")
+    assert not hub.requests
+    assert "no such model" in cli.error("index", photos, "--model", "maker/model")
+    assert "not public" in cli.error("index", photos, "--model", "private/model")
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    assert "HF_HUB_OFFLINE" in cli.error("index", photos, "--model", "maker/model")
