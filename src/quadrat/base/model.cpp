@@ -11,7 +11,7 @@ namespace {
 
 // Against 1 for each of the other blocks; see docs/figures/models.md.
 constexpr float kPictureWeight = 2;
-constexpr float kPatchWeight = 2;
+constexpr float kPatchWeight = 1;
 
 std::filesystem::path downloads() {
   const auto variable = [](const char* name) {

@@ -97,30 +97,41 @@ void inspect_text_half(Model& model, const Monitor& monitor) {
   }
 }
 
+// The encoder that was last asked for, and the setting that it serves.
 template <class Encoder>
-std::shared_ptr<const Encoder> keep_loaded(const std::string& setting,
-                                           std::string Model::* digest) {
-  static std::mutex mutex;
-  static std::string loaded_setting;
-  static std::shared_ptr<const Encoder> loaded;
-  const std::scoped_lock lock(mutex);
-  if (loaded && setting == loaded_setting) return loaded;
-  loaded.reset();
-  const Model model = parse_model(setting).value();
-  try {
-    auto encoder = std::make_shared<const Encoder>(model);
-    if (encoder->digest() != model.*digest) {
-      throw Error("{}: has changed since the collection was indexed", model.folder);
-    }
-    loaded = std::move(encoder);
-  } catch (const Error& error) {
-    throw Error(
-        "{}; `quadrat index --model {}` sets the model up again, and `--model none` drops it",
-        error.what(), model.name);
+struct Loaded {
+  static inline std::mutex mutex;
+  static inline std::string setting;
+  static inline std::shared_ptr<const Encoder> encoder;
+
+  static std::shared_ptr<const Encoder> get(const std::string& wanted,
+                                            std::string Model::* digest) {
+    const std::scoped_lock lock(mutex);
+    if (encoder && wanted == setting) return encoder;
+    encoder.reset();
+    encoder = load(parse_model(wanted).value(), digest);
+    setting = wanted;
+    return encoder;
   }
-  loaded_setting = setting;
-  return loaded;
-}
+
+  static void keep(const Model& model, std::shared_ptr<const Encoder> loaded) {
+    const std::scoped_lock lock(mutex);
+    setting = to_string(model);
+    encoder = std::move(loaded);
+  }
+
+  static std::shared_ptr<const Encoder> load(const Model& model, std::string Model::* digest) {
+    try {
+      auto loaded = std::make_shared<const Encoder>(model);
+      if (loaded->digest() == model.*digest) return loaded;
+      throw Error("{}: has changed since the collection was indexed", model.folder);
+    } catch (const Error& error) {
+      throw Error(
+          "{}; `quadrat index --model {}` sets the model up again, and `--model none` drops it",
+          error.what(), model.name);
+    }
+  }
+};
 
 }  // namespace
 
@@ -206,30 +217,31 @@ std::vector<float> TextEncoder::embed(std::string_view text) const {
 }
 
 Model inspect(Model model, const Monitor& monitor) {
-  const PictureEncoder encoder(model);
-  if (!encoder.preprocessing().is_stated) {
+  auto encoder = std::make_shared<const PictureEncoder>(model);
+  if (!encoder->preprocessing().is_stated) {
     monitor.warn(
         fmt::format("{}: has no preprocessor_config.json, so it is given pictures as "
                     "ImageNet's models are",
                     model.name));
   }
-  const Image blank = media::blank_image(encoder.preprocessing().input);
-  model.digest = encoder.digest();
-  model.dim = static_cast<int>(encoder.embed(blank).size());
-  model.patch_dim = encoder.patches(blank).dim;
-  if (encoder.network().text_length() ||
+  const Image blank = media::blank_image(encoder->preprocessing().input);
+  model.digest = encoder->digest();
+  model.dim = static_cast<int>(encoder->embed(blank).size());
+  model.patch_dim = encoder->patches(blank).dim;
+  if (encoder->network().text_length() ||
       !find_model_files(model.folder, model.precision).text_network.empty()) {
     inspect_text_half(model, monitor);
   }
+  Loaded<PictureEncoder>::keep(model, std::move(encoder));
   return model;
 }
 
 std::shared_ptr<const PictureEncoder> picture_encoder(const std::string& model) {
-  return keep_loaded<PictureEncoder>(model, &Model::digest);
+  return Loaded<PictureEncoder>::get(model, &Model::digest);
 }
 
 std::shared_ptr<const TextEncoder> text_encoder(const std::string& model) {
-  return keep_loaded<TextEncoder>(model, &Model::text_digest);
+  return Loaded<TextEncoder>::get(model, &Model::text_digest);
 }
 
 }  // namespace quadrat::embedding

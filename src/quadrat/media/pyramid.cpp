@@ -91,6 +91,12 @@ Image Pyramid::read_level(std::size_t level, Box box, Size out) {
   const Size size = levels_[level].size;
   const Region region = cover(box, 1, size);
   const int factor = first_factor(reduction(box, out));
+  if (region.size() == size && size != out && size.area() <= kWindowPixels) {
+    // Kept, since a model asks for the same pixels at another size.
+    Image& whole = levels_[level].kept;
+    if (whole.rgb.empty()) whole = decode(level, region);
+    return resize(whole, box, out);
+  }
   if (region.size().area() <= kWindowPixels || factor == 1) {
     Image image = decode_or_recall(level, region);
     return image.size == out ? std::move(image) : resize(image, relative(box, region, 1), out);
