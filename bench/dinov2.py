@@ -102,7 +102,7 @@ def export(checkpoint: Path, folder: Path) -> None:
         x = graph.block(x, f"encoder.layer.{number}")
     graph.norm(x, "layernorm", output="last_hidden_state")
     pixels = helper.make_tensor_value_info("pixel_values", TensorProto.FLOAT, [1, 3, SIDE, SIDE])
-    shape = [1, "tokens", graph.width]
+    shape: list[int | str] = [1, "tokens", graph.width]
     states = helper.make_tensor_value_info("last_hidden_state", TensorProto.FLOAT, shape)
     body = helper.make_graph(graph.nodes, "dinov2", [pixels], [states], graph.constants)
     folder.mkdir()
