@@ -14,6 +14,7 @@ from conftest import Command
 from playwright.sync_api import expect, sync_playwright
 from scenery import save, scene
 from serving import ODD_NAME, Server, make_archive
+from toy_models import COLOURS, Toy
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 expect.set_options(timeout=30_000)
@@ -270,12 +271,11 @@ def test_duplicates_skipped_files_and_odd_names(page):
 
 
 def test_one_click_fetches_a_model_and_words_then_find_pictures(page, cli, tmp_path):
-    toys = pytest.importorskip("toy_models")
     (photos := tmp_path / "photos").mkdir()
-    for seed, (name, tint) in enumerate(zip(toys.COLOURS, np.eye(3), strict=True)):
+    for seed, (name, tint) in enumerate(zip(COLOURS, np.eye(3), strict=True)):
         save(photos / f"{name}.png", (scene(seed) * 0.3 + 170 * tint).astype(np.uint8))
     offered = next(model for model in cli("models")["recommended"] if model["reads_text"])
-    toys.Toy("clip").save(tmp_path / "hub" / offered["name"] / "resolve" / "main")
+    Toy("clip").save(tmp_path / "hub" / offered["name"] / "resolve" / "main")
     files = partial(SimpleHTTPRequestHandler, directory=tmp_path / "hub")
     with ThreadingHTTPServer(("127.0.0.1", 0), files) as hub:
         threading.Thread(target=hub.serve_forever, args=[0.01], daemon=True).start()
