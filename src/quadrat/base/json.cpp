@@ -15,6 +15,20 @@ void make_utf8(Json& json) {
   }
 }
 
+// Not the parser's callback, with which an array of n objects takes n² steps.
+bool nests_too_deep(std::string_view text) {
+  std::ptrdiff_t depth = 0;
+  bool quoted = false;
+  for (std::size_t i = 0; i < text.size() && depth <= kMaxJsonDepth; ++i) {
+    const char c = text[i];
+    if (c == '\\') ++i;
+    if (c == '"') quoted = !quoted;
+    if (!quoted && (c == '[' || c == '{')) ++depth;
+    if (!quoted && (c == ']' || c == '}')) --depth;
+  }
+  return depth > kMaxJsonDepth;
+}
+
 }  // namespace
 
 Json pack_vectors(const Vectors& vectors) {
@@ -89,14 +103,11 @@ std::string dump(Json json, int indent) {
 }
 
 Json parse_json(std::string_view text, std::string_view source) {
-  const auto limit_depth = [&](int depth, Json::parse_event_t, Json&) {
-    if (depth > kMaxJsonDepth) {
-      throw UsageError("{}: is nested more than {} deep", source, kMaxJsonDepth);
-    }
-    return true;
-  };
+  if (nests_too_deep(text)) {
+    throw UsageError("{}: is nested more than {} deep", source, kMaxJsonDepth);
+  }
   try {
-    return Json::parse(text, limit_depth);
+    return Json::parse(text);
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();  // "[json.exception.…] cause"
     throw UsageError("{}: is not JSON: {}", source, message.substr(message.find(' ') + 1));
