@@ -19,9 +19,60 @@ std::string flag_for(const Option& option) {
   return name.size() == 1 ? fmt::format("-{0},--{0}", name) : "--" + name;
 }
 
+bool is_repeatable(const CLI::Option& option) {
+  return option.get_multi_option_policy() == CLI::MultiOptionPolicy::TakeAll;
+}
+
+// CLI11 leaves the "--" among the words that it has not used.
+bool options_have_ended(const CLI::App& app) { return !app.remaining().empty(); }
+
+// Once a command has an operand, words that follow a repeatable option are more of its values, as
+// in `search a.jpg --unlike bad/*.jpg`. They are taken one at a time, since as a list CLI11 would
+// split a name in brackets, and would not honour "--" after the first.
+void add_operands(CLI::App& app, const Option& option, Json& arguments) {
+  CLI::Option* continued = nullptr;
+  auto take = [&app, &arguments, name = option.name,
+               continued](const CLI::results_t& words) mutable {
+    const auto latest = app.parse_order().rbegin();
+    if (arguments.contains(name) && latest[1] != latest[0]) {
+      continued = is_repeatable(*latest[1]) ? latest[1] : nullptr;
+    }
+    if (continued != nullptr && !options_have_ended(app)) {
+      continued->add_result(words.front());
+    } else {
+      arguments[name].push_back(words.front());
+    }
+    latest[0]->clear();
+    return true;
+  };
+  app.add_option(option.name, CLI::callback_t(take), option.help)
+      ->type_name(option.value_name)
+      ->trigger_on_parse();
+}
+
+// In `search --like a --unlike b c`, c could be wanted or unwanted.
+void refuse_ambiguous_example(const CLI::App& app, const Json& arguments) {
+  const auto& order = app.parse_order();
+  const auto first = std::ranges::find_if(order, &CLI::Option::get_positional);
+  if (first == order.begin() || first == order.end() || !first[-1]->check_lname("unlike") ||
+      options_have_ended(app)) {
+    return;
+  }
+  const Json& examples = arguments.at("examples");
+  if (examples.size() > 1 || arguments.contains("like") || arguments.contains("resume") ||
+      arguments.contains("text")) {
+    throw UsageError("{}: follows --unlike; put --like or --unlike before it",
+                     examples[0].get<std::string>());
+  }
+}
+
 // Values stay text here: the option itself reads them, as it does for Python and HTTP.
 void add_option(CLI::App& app, const Option& option, Json& arguments) {
   const bool is_list = option.arity == Option::Arity::many;
+  if (is_list && option.is_positional) {
+    add_operands(app, option, arguments);
+    return;
+  }
   const auto store = [&arguments, name = option.name, is_list](const CLI::results_t& values) {
     arguments[name] = is_list ? Json(values) : Json(values.back());
     return true;
@@ -35,9 +86,7 @@ void add_option(CLI::App& app, const Option& option, Json& arguments) {
   CLI::Option* added = app.add_option(flag_for(option), store, option.help);
   added->type_name(option.value_name);
   // Extra arguments would also make CLI11 split a value in brackets, such as the glob [ab].
-  if (is_list)
-    added->take_all()->expected(1, option.is_positional ? -1 : 1)->allow_extra_args(false);
-  if (is_list && option.is_positional) added->allow_extra_args();
+  if (is_list) added->take_all()->expected(1)->allow_extra_args(false);
 }
 
 void add_common_options(CLI::App& app, CommandLine& line) {
@@ -85,6 +134,7 @@ std::optional<CommandLine> parse_command_line(std::span<const commands::CommandE
     std::cerr << app.help() << '\n';
     throw UsageError("name a command");
   }
+  refuse_ambiguous_example(*app.get_subcommands().front(), line.arguments);
   return line;
 }
 
