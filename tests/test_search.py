@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
@@ -192,6 +193,80 @@ def test_a_saved_search_outlives_moves_edits_and_vanished_files(cli, tmp_path):
     assert "5.jpg" not in by_name(cli.hits("--resume", "mine", "--new"))
     assert cli("searches", "--delete", "mine")["searches"] == []
     assert cli("info")["marks"] == 0
+
+
+def marks_of(cli):
+    (query,) = (search["query"] for search in cli("searches")["searches"])
+    return [sorted(Path(mark["item"]).name for mark in query[key]) for key in ("like", "unlike")]
+
+
+@pytest.fixture
+def photos(cli, tmp_path):
+    cli("index", album(tmp_path / "photos", 10))
+    return tmp_path / "photos"
+
+
+def test_words_after_unlike_are_unliked(cli, photos):
+    a, b, c = (photos / f"{number}.jpg" for number in range(3))
+    cli("search", a, "--unlike", b, c, "--save", "mine")
+    assert marks_of(cli) == [["0.jpg"], ["1.jpg", "2.jpg"]]
+    assert cli.hits("--unlike", b, a) == cli.hits(a, "--unlike", b)
+    assert "2.jpg: follows --unlike" in cli.error("search", "--like", a, "--unlike", b, c, status=2)
+
+
+def test_marks_that_are_added_at_once_are_all_kept(cli, photos):
+    cli("search", photos / "0.jpg", "--save", "mine")
+    names = [f"{number}.jpg" for number in range(1, 9)]
+    lines = [cli.line("search", "--resume", "mine", "--unlike", photos / name) for name in names]
+    running = [subprocess.Popen(line, stdout=subprocess.DEVNULL) for line in lines]
+    assert [process.wait() for process in running] == [0] * 8
+    assert marks_of(cli) == [["0.jpg"], names]
+
+
+def test_a_mark_that_cannot_be_described_anew_is_kept_but_not_used(cli, photos):
+    cli("search", *(photos / f"{number}.jpg" for number in range(3)), "--save", "mine")
+    (photos / "1.jpg").unlink()
+    save(photos / "2.jpg", scene(99))
+    cli("index", "--tiles")
+    answer = cli("search", "--resume", "mine", "--tiles", "--unlike", photos / "3.jpg")
+    assert ["is not used" in warning for warning in answer["warnings"]] == [True, True]
+    assert marks_of(cli) == [["0.jpg", "1.jpg", "2.jpg"], ["3.jpg"]]
+    assert cli("search", "--resume", "mine")["warnings"] == []
+
+
+def test_a_mark_follows_a_file_that_came_back_elsewhere_and_was_edited(cli, photos):
+    cli("search", photos / "0.jpg", "--save", "mine")
+    original = (photos / "0.jpg").read_bytes()
+    (photos / "0.jpg").unlink()
+    cli("index")
+    for comment in (b"", b"\xff\xfe\x00\x06note"):
+        (photos / "back.jpg").write_bytes(original[:2] + comment + original[2:])
+        cli("index")
+    assert marks_of(cli) == [["back.jpg"], []]
+
+
+def test_resuming_narrows_to_a_folder_and_marking_keeps_what_is_new(cli, photos):
+    cli("search", photos / "0.jpg", "--under", photos, "--save", "mine")
+    cli("index", album(photos / "later", 2, first_seed=20))
+    assert set(by_name(cli.hits("--resume", "mine", "--under", photos / "later"))) == {
+        "20.jpg",
+        "21.jpg",
+    }
+    cli("search", "--resume", "mine", "--unlike", photos / "later" / "20.jpg")
+    assert set(by_name(cli.hits("--resume", "mine", "--new"))) == {"21.jpg"}
+
+
+def test_filters_that_name_nothing_known_are_reported(grown, tmp_path):
+    example, known = grown.photos / "b" / "1.jpg", grown.photos / "b" / "2.jpg"
+    answer = grown("search", example, "--under", *[known] * 1100, tmp_path)
+    assert len(answer["hits"]) == 1
+    assert answer["warnings"] == [f"{tmp_path}: has no indexed files"]
+    (tmp_path / "old.json").write_text(json.dumps([str(known), '/moved/"' + "[" * 99]))
+    answer = grown("search", example, "--among", tmp_path / "old.json")
+    assert len(answer["hits"]) == 1
+    assert "left out 1 item" in answer["warnings"][0]
+    (tmp_path / "deep.json").write_text("[" * 100_000)
+    assert "nested" in grown.error("search", example, "--among", tmp_path / "deep.json", status=2)
 
 
 def test_a_sheet_never_costs_a_photo(grown, tmp_path):

@@ -79,8 +79,12 @@ void remove_marks_at(Database& database, MarkOwner owner, const Mark& place) {
 
 void move_marks(Database& database, const std::string& old_hash, const std::string& old_path,
                 const std::string& new_hash, const std::string& new_path) {
-  database.execute("UPDATE marks SET hash = ?, path = ? WHERE hash = ? AND path = ?",
-                   {new_hash, new_path, old_hash, old_path});
+  // A mark's path is stale if its file went in one run and came back elsewhere in another.
+  database.execute(
+      "UPDATE marks SET hash = ?, path = ? WHERE hash = ? AND (path = ? OR NOT EXISTS (SELECT 1 "
+      "FROM files JOIN contents ON contents.id = content "
+      "WHERE files.path = marks.path AND contents.hash = marks.hash))",
+      {new_hash, new_path, old_hash, old_path});
 }
 
 }  // namespace quadrat::catalog

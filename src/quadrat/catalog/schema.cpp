@@ -72,6 +72,7 @@ CREATE TABLE marks (
   vectors BLOB NOT NULL);
 CREATE INDEX marks_by_owner ON marks (owner, name);
 CREATE INDEX marks_by_hash ON marks (hash);
+CREATE INDEX marks_by_path ON marks (path);
 CREATE TABLE searches (name TEXT PRIMARY KEY, query BLOB NOT NULL, last_content INTEGER NOT NULL);
 
 CREATE TABLE classes (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, colour INTEGER NOT NULL);

@@ -47,30 +47,40 @@ class Resolver {
         needed_(needed),
         monitor_(monitor) {}
 
-  void resolve(Example& example) {
+  // False for a saved mark that must be described anew, but whose content is gone.
+  bool resolve(Example& example) {
     catalog::Database& database = items_.snapshot().database();
-    if (suffice(example.vectors)) {
-      const auto content = catalog::find_content(database, example.hash);
-      if (content) example.ground_size = ground_size_of(content->info);
-      return;
-    }
     const Address& address = example.address;
-    const auto content = stored_content(database, address.path, monitor_);
-    example.hash = content ? content->hash : identity_hash(address.path, monitor_);
+    const bool is_saved = !example.hash.empty() || suffice(example.vectors);
+    const auto content = is_saved ? catalog::find_content(database, example.hash)
+                                  : stored_content(database, address.path, monitor_);
+    if (content) example.ground_size = ground_size_of(content->info);
+    if (suffice(example.vectors)) return true;
+
+    if (!is_saved) example.hash = content ? content->hash : identity_hash(address.path, monitor_);
     if (content) {
       check_times(address, content->info);
-      example.ground_size = ground_size_of(content->info);
       if ((layout_.missing_from(content->recipe) & needed_) == 0) {
         example.vectors = stored_vectors(address, *content);
       }
     }
-    if (!suffice(example.vectors)) describe_once(example);
+    if (suffice(example.vectors)) return true;
+
+    if (is_saved && !is_in_its_file(example)) return false;
+    describe_once(example);
     if (!suffice(example.vectors)) throw Error("{}: holds no data", to_string(address));
+    return true;
   }
 
  private:
   bool suffice(const Vectors& vectors) const {
     return (layout_.missing_from(vectors) & needed_) == 0;
+  }
+
+  bool is_in_its_file(const Example& example) const {
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(example.address.path, ignored) &&
+           identity_hash(example.address.path, monitor_) == example.hash;
   }
 
   // None unless the address is something that the collection has described.
@@ -159,8 +169,17 @@ std::vector<Example> resolve_examples(Collection& collection, Items& items,
   std::erase_if(latest, [](const Example& example) { return example.relevance == 0; });
 
   Resolver resolver(collection, items, needed, monitor);
-  for (Example& example : latest) resolver.resolve(example);
-  return latest;
+  std::vector<Example> resolved;
+  for (Example& example : latest) {
+    if (resolver.resolve(example)) {
+      resolved.push_back(std::move(example));
+    } else {
+      monitor.warn(fmt::format(
+          "{}: is gone or has changed, and was marked under other features; its mark is not used",
+          to_string(example.address)));
+    }
+  }
+  return resolved;
 }
 
 }  // namespace quadrat

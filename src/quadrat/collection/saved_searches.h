@@ -19,6 +19,11 @@ struct SavedSearch {
 void save_search(Collection& collection, const std::string& name, const Query& query,
                  const Answer& answer, bool replace);
 
+// Adds the new marks and words of a resumed search to what is saved by now, which another process
+// may have added to as well. Its options, and what counts as new, stay as they were.
+void extend_search(Collection& collection, const std::string& name, const Query& query,
+                   const Answer& answer);
+
 // Both throw UsageError, listing the names that there are, for an unknown one.
 SavedSearch load_search(Collection& collection, const std::string& name);
 void delete_search(Collection& collection, const std::string& name);

@@ -37,19 +37,29 @@ std::size_t drop_other_ground_sizes(Selection& selection, std::span<const Exampl
   return dropped;
 }
 
+void keep_among(Selection& selection, std::span<const Address> among, Items& items,
+                const Monitor& monitor) {
+  std::vector<RowId> rows;
+  std::size_t unknown = 0;
+  for (const Address& address : among) {
+    const std::vector<RowId> found = items.rows_at(address);
+    if (found.empty()) ++unknown;
+    rows.insert(rows.end(), found.begin(), found.end());
+  }
+  selection.keep_only(rows);
+  if (unknown > 0) {
+    monitor.warn(fmt::format("among: left out {} that the collection does not hold",
+                             count_of(unknown, "item")));
+  }
+}
+
 }  // namespace
 
 Selection scope_of(const Query& query, std::span<const Example> examples, ExtractorSet needed,
                    Items& items, const Monitor& monitor) {
   Selection selection(items.index());
   selection.apply(query.filter, items);
-  if (query.among) {
-    std::vector<RowId> rows;
-    for (const Address& address : *query.among) {
-      std::ranges::copy(items.rows_at(address), std::back_inserter(rows));
-    }
-    selection.keep_only(rows);
-  }
+  if (query.among) keep_among(selection, *query.among, items, monitor);
   drop_examples(selection, examples, items);
 
   if (const auto lacking = selection.drop_lacking(needed)) {
@@ -65,6 +75,15 @@ Selection scope_of(const Query& query, std::span<const Example> examples, Extrac
     }
   }
   return selection;
+}
+
+void warn_of_unknown_folders(Collection& collection, const Filter& filter, const Monitor& monitor) {
+  const std::string sql = "SELECT 1 FROM files WHERE " + catalog::under_condition("path", 1);
+  for (const auto& folder : filter.under) {
+    if (collection.read().database().integer(sql, {absolute_path(folder)}) == 0) {
+      monitor.warn(fmt::format("{}: has no indexed files", folder.string()));
+    }
+  }
 }
 
 std::set<RowId> rows_around(std::span<const Example> examples, Items& items) {

@@ -18,4 +18,7 @@ Selection scope_of(const Query& query, std::span<const Example> examples, Extrac
 // The tiles close around the examples. They resemble them because they are the same ground.
 std::set<RowId> rows_around(std::span<const Example> examples, Items& items);
 
+// So that a mistyped folder does not pass for one that holds no match.
+void warn_of_unknown_folders(Collection& collection, const Filter& filter, const Monitor& monitor);
+
 }  // namespace quadrat

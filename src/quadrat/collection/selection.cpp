@@ -10,11 +10,10 @@ std::optional<std::vector<catalog::FileId>> files_passing(catalog::Database& dat
                                                           const Filter& filter) {
   std::vector<std::string> conditions;
   std::vector<catalog::Value> values;
-  for (const auto& folder : filter.under) {
-    values.emplace_back(absolute_path(folder));
-    conditions.push_back(catalog::under_condition("path", static_cast<int>(values.size())));
+  if (!filter.under.empty()) {
+    conditions.push_back(catalog::under_condition("path", 1));
+    values.emplace_back(std::nullopt);  // each folder in turn: SQLite limits a condition's length
   }
-  if (!conditions.empty()) conditions = {fmt::format("({})", fmt::join(conditions, " OR "))};
   const auto require = [&](std::string_view comparison, const catalog::Value& value) {
     values.push_back(value);
     conditions.push_back(fmt::format("{} ?{}", comparison, values.size()));
@@ -27,21 +26,28 @@ std::optional<std::vector<catalog::FileId>> files_passing(catalog::Database& dat
   if (conditions.empty()) return std::nullopt;
 
   // The join is most of the cost, so only filters that need it pay for it.
-  catalog::Rows rows = database.query(
+  const std::string sql =
       fmt::format("SELECT files.id{} WHERE {}",
                   filter.kind || filter.bbox ? ", west, south, east, north FROM files "
                                                "JOIN contents ON contents.id = content"
                                              : " FROM files",
-                  fmt::join(conditions, " AND ")),
-      values);
+                  fmt::join(conditions, " AND "));
   std::vector<catalog::FileId> files;
-  while (rows.next()) {
-    if (!filter.bbox ||
-        intersects(*filter.bbox, {rows.real(1), rows.real(2), rows.real(3), rows.real(4)})) {
-      files.push_back(rows.integer(0));
+  const auto collect = [&] {
+    for (catalog::Rows rows = database.query(sql, values); rows.next();) {
+      if (!filter.bbox ||
+          intersects(*filter.bbox, {rows.real(1), rows.real(2), rows.real(3), rows.real(4)})) {
+        files.push_back(rows.integer(0));
+      }
     }
+  };
+  if (filter.under.empty()) collect();
+  for (const auto& folder : filter.under) {
+    values.front() = absolute_path(folder);
+    collect();
   }
   std::ranges::sort(files);
+  files.erase(std::ranges::unique(files).begin(), files.end());
   return files;
 }
 

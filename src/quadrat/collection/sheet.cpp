@@ -57,7 +57,8 @@ void write_sheet(Collection& collection, const Answer& answer, const std::filesy
   Json request = sheet_request(collection.read().database(), answer);
   write_output(collection, path, [&](const std::filesystem::path& temporary) {
     request["out"] = temporary.string();
-    collection.workers().call("sheet", std::move(request), monitor);
+    const Json sheet = collection.workers().call("sheet", std::move(request), monitor);
+    for (const Json& warning : sheet.at("warnings")) monitor.warn(warning.get<std::string>());
   });
 }
 

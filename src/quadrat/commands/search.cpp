@@ -4,6 +4,7 @@
 #include "quadrat/base/text.h"
 #include "quadrat/collection/outputs.h"
 #include "quadrat/collection/saved_searches.h"
+#include "quadrat/collection/scope.h"
 #include "quadrat/collection/sheet.h"
 #include "quadrat/commands/answer_formats.h"
 #include "quadrat/commands/command.h"
@@ -32,6 +33,8 @@ class SearchCommand : public Command {
     if (!arguments.contains("resume") || arguments["resume"].is_null()) return;
     saved_ = load_search(collection, read_as<std::string>(arguments["resume"]));
     query_ = saved_.query;
+    // Added to the saved folders, they would widen the search.
+    if (!arguments.value("under", Json()).is_null()) query_.filter.under.clear();
   }
 
   Json run(Collection& collection, const Monitor& monitor) override {
@@ -48,6 +51,7 @@ class SearchCommand : public Command {
                               ? semantic::search(collection, wanted_, query_, monitor)
                               : search(collection, query_, monitor);
     keep(collection, answer);
+    warn_of_unknown_folders(collection, query_.filter, monitor);
     if (!sheet_.empty()) write_sheet(collection, answer, sheet_, monitor);
     if (geojson_) warn_of_unplaced(answer, monitor);
     return json_of(answer);
@@ -68,10 +72,7 @@ class SearchCommand : public Command {
     if (save_as_) {
       save_search(collection, *save_as_, query_, answer, replace_ || save_as_ == resumed_);
     } else if (resumed_ && count_marks(query_) > count_marks(saved_.query)) {
-      Query kept = saved_.query;
-      kept.text = query_.text;
-      kept.not_text = query_.not_text;
-      save_search(collection, *resumed_, kept, answer, /*replace=*/true);
+      extend_search(collection, *resumed_, query_, answer);
     }
   }
 
