@@ -71,6 +71,41 @@ def test_an_unmounted_drive_is_offline_and_loses_nothing(cli, photos, left_behin
     assert cli.hits(photos / "0.jpg", "--sheet", photos.parent / "sheet.jpg") == before
 
 
+def test_a_drive_that_is_mounted_during_a_run_loses_nothing(cli, photos, tmp_path, spy):
+    cli("index", photos)
+    unplugged = photos.rename(tmp_path / "unplugged")
+    cli("index", album(tmp_path / "others", 1, first_seed=10))
+    save(tmp_path / "others" / "new.jpg", scene(11))
+    spy(f"mv {unplugged} {photos}")
+    assert counts(cli("index")) == {"added": 1, "unchanged": 1}
+    assert counts(cli("index")) == {"unchanged": 8}
+
+
+def test_a_link_into_an_unmounted_drive_is_offline(cli, photos, tmp_path):
+    (tmp_path / "link").symlink_to(photos)
+    cli("index", tmp_path / "link")
+    photos.rename(tmp_path / "unplugged")
+    assert cli("index", tmp_path / "link")["offline"] == [str(photos)]
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_a_folder_that_moved_and_left_a_link_is_indexed_once(cli, photos, tmp_path, named):
+    cli("index", photos)
+    photos.symlink_to(photos.rename(tmp_path / "elsewhere"))
+    assert counts(cli("index", *[photos] * named)) == {"moved": 6}
+    assert counts(cli("index")) == {"unchanged": 6}
+    assert cli("info")["roots"] == [str(tmp_path / "elsewhere")]
+
+
+@pytest.mark.parametrize("folder", [".hidden", ".hidden/below"])
+def test_a_hidden_folder_that_was_named_is_kept_up_to_date(cli, photos, folder):
+    hidden = album(photos / folder, 2, first_seed=10)
+    cli("index", photos, hidden)
+    assert counts(cli("index", photos)) == {"unchanged": 6}
+    (hidden / "10.jpg").unlink()
+    assert counts(cli("index")) == {"removed": 1, "unchanged": 7}
+
+
 def test_the_scan_ends_and_lists_what_it_skipped(cli, photos, tmp_path):
     (photos / "dangling.jpg").symlink_to("nowhere")
     (photos / "cycle").symlink_to(photos)
@@ -97,6 +132,13 @@ def test_clutter_is_neither_item_nor_failure(cli, photos):
         assert (counts(report), report["skipped"]) == (expected, [])
 
 
+def test_own_outputs_are_not_indexed_unless_named(cli, photos):
+    cli("index", photos)
+    cli("search", photos / "0.jpg", "--sheet", photos / "sheet.jpg")
+    assert counts(cli("index")) == {"unchanged": 6}
+    assert counts(cli("index", photos / "sheet.jpg")) == {"added": 1}
+
+
 ODD_NAMES = [b"\xff\xfe.jpg", b"a\nb.jpg", b"=1+1.jpg", b"-k.jpg", b'"<q>",.jpg', b"a#t=3.jpg"]
 ODD_NAMES += [b"%41 [x].jpg", b"b@2", "é\x1b[31m.jpg".encode()]
 
@@ -121,6 +163,25 @@ def test_exclusions_are_remembered(cli, photos):
     }
     assert counts(cli("index", photos)) == {"unchanged": 4}
     assert counts(cli("index", "--unexclude", "raw")) == {"added": 2, "unchanged": 4}
+
+
+@pytest.mark.parametrize(
+    ("words", "added"),
+    [
+        ("photos --exclude photos/raw", 6),
+        ("photos --exclude **/raw/**", 6),
+        ("photos --exclude *photos*", 8),
+        ("photos --exclude raw 0.jpg 1.jpg", 4),
+        ("--exclude raw photos [2019]", 7),
+        ("photos --exclude raw -- -x [2019]", 8),
+        ("photos/0.jpg photos/1.jpg --exclude 1.*", 1),
+    ],
+)
+def test_paths_and_exclusions_as_people_type_them(cli, photos, tmp_path, words, added):
+    for seed, (name, count) in enumerate([("photos/raw", 2), ("[2019]", 1), ("-x", 1)], 1):
+        album(tmp_path / name, count, first_seed=10 * seed)
+    line = [*cli.line("index", "--json"), *words.split()]
+    assert json.loads(subprocess.check_output(line, cwd=tmp_path))["added"] == added
 
 
 def test_new_settings_reach_every_folder(cli, photos, tmp_path):
@@ -219,6 +280,15 @@ def test_forget_erases_thumbnails_vectors_and_marks(cli, photos):
     assert secret.exists()
     assert len(cli.hits("--resume", "mine")) == 5
     assert "is not in the collection" in cli.error("forget", secret)
+
+
+def test_forget_keeps_a_mark_until_the_last_copy_goes(cli, photos):
+    copy = shutil.copy(photos / "0.jpg", photos / "copy.jpg")
+    cli("index", photos)
+    cli("search", photos / "0.jpg", "--save", "mine")
+    assert cli("forget", photos / "0.jpg")["marks"] == 0
+    assert cli("searches")["searches"][0]["query"]["like"][0]["item"] == str(copy)
+    assert cli("forget", copy)["marks"] == 1
 
 
 def test_the_collection_is_private(cli, photos):

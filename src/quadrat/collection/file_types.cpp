@@ -14,7 +14,7 @@ constexpr std::pair<FileType, std::string_view> kExtensions[] = {
      " dng cr2 cr3 crw nef nrw arw srf sr2 raf orf rw2 rwl pef srw 3fr iiq erf mrw x3f dcr kdc "},
     {FileType::video, " mp4 m4v mov mkv webm avi wmv flv mpg mpeg ts mts m2ts 3gp vob ogv mxf dv "},
     {FileType::georeference,
-     " wld tfw tifw tiffw jgw jpgw jpegw pgw pngw j2w bpw gfw prj xml msk "},
+     " wld tfw tifw tiffw jgw jpgw jpegw pgw pngw j2w jp2w bpw bmpw gfw gifw prj xml msk "},
     {FileType::clutter,
      " thm lrv lrf ovr aux xmp aae pp3 pdf txt md csv json geojson html doc docx xls xlsx zip db "
      "sqlite lock ini srt mp3 m4a wav flac svg part crdownload tmp "},

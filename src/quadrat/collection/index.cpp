@@ -7,7 +7,9 @@
 #include "quadrat/catalog/settings.h"
 #include "quadrat/collection/companions.h"
 #include "quadrat/collection/models.h"
+#include "quadrat/collection/outputs.h"
 #include "quadrat/collection/recorder.h"
+#include "quadrat/collection/roots.h"
 #include "quadrat/collection/segment_upkeep.h"
 
 namespace quadrat {
@@ -16,16 +18,23 @@ namespace {
 
 using Paths = std::set<std::string, std::less<>>;
 
-// Walks up the path, since `index *.jpg` makes as many roots as there are files.
-bool is_within_any(std::string_view path, const Paths& folders) {
+// Empty if the path is within none. Walks up the path, since `index *.jpg` makes as many roots as
+// there are files.
+std::string_view nearest_above(std::string_view path, const Paths& folders) {
   for (; !path.empty(); path = path.substr(0, path.rfind('/'))) {
-    if (folders.contains(path)) return true;
+    if (folders.contains(path)) return path;
   }
-  return folders.contains("/");
+  return folders.contains("/") ? "/" : "";
+}
+
+bool is_within_any(std::string_view path, const Paths& folders) {
+  return !nearest_above(path, folders).empty();
 }
 
 std::string normal_glob(std::string glob) {
-  if (glob.starts_with("~/")) return absolute_path(glob);
+  if (glob.starts_with('/') || glob.starts_with("~/") || glob.starts_with("../")) {
+    return absolute_path(glob);
+  }
   if (glob.starts_with("./")) glob.erase(0, 2);
   while (glob.size() > 1 && glob.ends_with('/')) glob.pop_back();
   return glob;
@@ -58,16 +67,6 @@ catalog::Settings with_options(catalog::Settings settings, const IndexOptions& o
   return settings;
 }
 
-// An unmounted drive leaves its mount point missing or empty, which must not pass for deletion.
-bool is_offline(catalog::Database& database, const std::string& root) {
-  fs::path folder = root;
-  if (catalog::find_file(database, root)) folder = folder.parent_path();
-  std::error_code error;
-  const bool has_entries =
-      fs::is_directory(folder, error) ? !fs::is_empty(folder, error) : fs::exists(folder, error);
-  return (error || !has_entries) && !catalog::files_under(database, root).empty();
-}
-
 // One call of index().
 class Run {
  public:
@@ -84,7 +83,7 @@ class Run {
     std::vector<std::string> present;
     std::ranges::copy_if(roots_, std::back_inserter(present), [](const std::string& root) {
       std::error_code ignored;
-      return fs::exists(root, ignored);
+      return fs::exists(root, ignored) && !has_left(root);
     });
     const Scan scan =
         scan_roots(present, {settings_.excludes, collection_.folder(), settings_.shard}, monitor_);
@@ -118,11 +117,7 @@ class Run {
     catalog::write_settings(database, settings_);
 
     for (const fs::path& path : options.paths) {
-      const std::string root = absolute_path(path);
-      std::error_code error;
-      if (!fs::exists(root, error) && catalog::files_under(database, root).empty()) {
-        throw Error("{}: {}", root, error ? error.message() : "No such file or directory");
-      }
+      const std::string root = root_named(database, path);
       catalog::add_root(database, root);
       roots_.insert(root);
     }
@@ -130,8 +125,24 @@ class Run {
     if (roots_.empty() || settings_.extract != before.extract) {
       for (const std::string& root : catalog::read_roots(database)) roots_.insert(root);
     }
+    survey_roots(database);
     if (roots_.empty()) throw UsageError("name a folder or a file to index");
     return session;
+  }
+
+  // Follows roots that have moved and left a link, and notes those that the scan will not see.
+  void survey_roots(catalog::Database& database) {
+    unmounted_at_start_.clear();
+    for (const std::string& root : catalog::read_roots(database)) {
+      if (!is_within_any(root, roots_)) continue;
+      if (seems_unmounted(database, root)) {
+        unmounted_at_start_.insert(root);
+      } else if (const std::string now = absolute_path(root);
+                 now != root && roots_.contains(root)) {
+        catalog::add_root(database, now);
+        roots_.insert(now);
+      }
+    }
   }
 
   // The files that must be read.
@@ -150,6 +161,9 @@ class Run {
     for (const FoundFile& file : scan.files) {
       monitor_.check();
       const auto known = catalog::find_file(reading.database(), file.path);
+      if (!known && !roots_.contains(file.path) && is_own_output(reading.database(), file.path)) {
+        continue;
+      }
       const auto failed = attempts.find(file.path);
       if (known && known->stamp == file.stamp && known->recipe.satisfies(recipe)) {
         ++report_.unchanged;
@@ -165,15 +179,19 @@ class Run {
   void finish(const Scan& scan) {
     Session session = collection_.write();
     catalog::Database& database = session.database();
-    Paths kept = offline_roots(database);
-    report_.offline.assign(kept.begin(), kept.end());
-    kept.insert(scan.unknown_below.begin(), scan.unknown_below.end());
+    const Paths offline = offline_roots(database);
+    report_.offline.assign(offline.begin(), offline.end());
+    const Paths unseen(scan.unknown_below.begin(), scan.unknown_below.end());
+    const auto is_kept = [&](const std::string& path) {
+      return is_within_any(path, offline) ||
+             nearest_above(path, unseen).size() >= nearest_above(path, roots_).size();
+    };
     const auto is_gone = [&](const std::string& path) {
       return is_within_any(path, roots_) &&
              !std::ranges::binary_search(scan.files, path, {}, &FoundFile::path);
     };
     for (const catalog::File& file : catalog::files_under(database, "/")) {
-      if (!is_gone(file.path) || is_within_any(file.path, kept)) continue;
+      if (!is_gone(file.path) || is_kept(file.path)) continue;
       catalog::remove_file(database, file.path);
       ++report_.removed;
     }
@@ -198,13 +216,15 @@ class Run {
     Paths offline;
     for (const std::string& root : catalog::read_roots(database)) {
       if (!is_within_any(root, roots_) || is_within_any(root, offline)) continue;
-      std::error_code error;
-      if (is_offline(database, root)) {
+      // A drive may have come or gone since the scan.
+      const bool unmounted = unmounted_at_start_.contains(root) || seems_unmounted(database, root);
+      const std::size_t files = unmounted ? catalog::files_under(database, root).size() : 0;
+      if (files > 0) {
         offline.insert(root);
         monitor_.warn(
             fmt::format("{}: is offline (missing or empty); keeping its {} until `quadrat forget`",
-                        root, count_of(catalog::files_under(database, root).size(), "file")));
-      } else if (!fs::exists(root, error) && !error) {
+                        root, count_of(files, "file")));
+      } else if (has_left(root)) {
         catalog::remove_root(database, root);
       }
     }
@@ -215,6 +235,7 @@ class Run {
   const Monitor& monitor_;
   catalog::Settings settings_;
   Paths roots_;
+  Paths unmounted_at_start_;
   Paths recovered_;  // listed as skipped, yet indexed and unchanged
   IndexReport report_;
 };

@@ -1,5 +1,7 @@
 #include "quadrat/collection/outputs.h"
 
+#include <unistd.h>
+
 #include "quadrat/base/hash.h"
 
 namespace quadrat {
@@ -22,6 +24,11 @@ void write_guarded(Collection& collection, const fs::path& given,
 
 }  // namespace
 
+bool is_own_output(catalog::Database& database, const fs::path& path) {
+  catalog::Rows rows = database.query("SELECT hash FROM outputs WHERE path = ?", {path});
+  return rows.next() && access(path.c_str(), R_OK) == 0 && rows.text(0) == content_hash(path);
+}
+
 void check_output(Collection& collection, const fs::path& path) {
   std::error_code ignored;
   const fs::file_status status = fs::symlink_status(path, ignored);
@@ -29,8 +36,7 @@ void check_output(Collection& collection, const fs::path& path) {
   // An empty file holds nothing to lose, and is what mktemp leaves.
   if (fs::is_regular_file(status) &&
       (fs::is_empty(path, ignored) ||
-       collection.read().database().integer("SELECT 1 FROM outputs WHERE path = ? AND hash = ?",
-                                            {absolute_path(path), content_hash(path)}) != 0)) {
+       is_own_output(collection.read().database(), absolute_path(path)))) {
     return;
   }
   throw Error("{}: exists, and this collection did not write it; choose another name or delete it",

@@ -20,4 +20,7 @@ void write_output(Collection& collection, const std::filesystem::path& path,
 void write_output(Collection& collection, const std::filesystem::path& path,
                   std::string_view content);
 
+// Whether the collection wrote the file at this absolute path, and it has not changed since.
+bool is_own_output(catalog::Database& database, const std::filesystem::path& path);
+
 }  // namespace quadrat

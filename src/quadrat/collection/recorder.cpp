@@ -5,6 +5,7 @@
 #include <cerrno>
 
 #include "quadrat/base/dates.h"
+#include "quadrat/base/files.h"
 #include "quadrat/base/version.h"
 #include "quadrat/catalog/marks.h"
 #include "quadrat/features/features.h"
@@ -12,8 +13,10 @@
 namespace quadrat {
 namespace {
 
+// Also if its folder has moved and left a link behind.
 bool has_vanished(const std::string& path) {
-  return access(path.c_str(), F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
+  if (access(path.c_str(), F_OK) == 0) return absolute_path(path) != path;
+  return errno == ENOENT || errno == ENOTDIR;
 }
 
 // Near enough for a file that was saved again, as some programs do to edit its metadata.

@@ -26,6 +26,15 @@ bool is_in_shard(const std::string& path, const catalog::Shard& shard) {
          static_cast<unsigned>(shard.number);
 }
 
+// The last parts of a path, as many as the glob has.
+std::string tail_like(const std::string& glob, const std::string& path) {
+  std::size_t slash = path.size();
+  for (auto parts = std::ranges::count(glob, '/') + 1; parts > 0 && slash > 0; --parts) {
+    slash = path.rfind('/', slash - 1);
+  }
+  return path.substr(slash + 1);
+}
+
 class Scanner {
  public:
   Scanner(const ScanOptions& options, const Monitor& monitor)
@@ -35,8 +44,9 @@ class Scanner {
     root_ = root;
     std::error_code ignored;
     if (fs::is_directory(root, ignored)) {
+      std::erase(result.unknown_below, root);  // a hidden folder of an earlier root
       scan_folder(root, device_of(root));
-    } else {
+    } else if (!is_excluded(root)) {
       add_file(root, /*expected=*/true, /*may_have_sidecars=*/true);
     }
   }
@@ -44,12 +54,15 @@ class Scanner {
   Scan result;
 
  private:
+  // A * spans folders only below the root, or `*tmp*` would exclude all of /tmp/photos.
   bool is_excluded(const std::string& path) const {
+    const auto matches = [](const std::string& glob, const std::string& text) {
+      return fnmatch(glob.c_str(), text.c_str(), FNM_CASEFOLD) == 0;
+    };
     const std::string below_root = path.substr(root_ == "/" ? 0 : root_.size());
     return std::ranges::any_of(options_.excludes, [&](const std::string& glob) {
-      return glob.starts_with('/')
-                 ? fnmatch(glob.c_str(), path.c_str(), FNM_CASEFOLD) == 0
-                 : fnmatch(("*/" + glob).c_str(), below_root.c_str(), FNM_CASEFOLD) == 0;
+      if (glob.starts_with('/')) return matches(glob, path);
+      return matches("*/" + glob, below_root) || matches(glob, tail_like(glob, path));
     });
   }
 

@@ -1,0 +1,39 @@
+#include "quadrat/collection/roots.h"
+
+#include "quadrat/base/error.h"
+#include "quadrat/base/files.h"
+#include "quadrat/catalog/files.h"
+
+namespace quadrat {
+namespace fs = std::filesystem;
+
+std::string root_named(catalog::Database& database, const fs::path& path) {
+  const auto has_files = [&](const fs::path& root) {
+    return !catalog::files_under(database, root).empty();
+  };
+  const fs::path root = absolute_path(path);
+  std::error_code error;
+  if (fs::exists(root, error) || has_files(root)) return root;
+
+  // A link into a drive that is unmounted.
+  std::error_code not_a_link;
+  const fs::path target = root.parent_path() / fs::read_symlink(root, not_a_link);
+  if (!not_a_link && has_files(absolute_path(target))) return absolute_path(target);
+  throw Error("{}: {}", root.string(), error ? error.message() : "No such file or directory");
+}
+
+bool seems_unmounted(catalog::Database& database, const std::string& root) {
+  fs::path folder = root;
+  if (catalog::find_file(database, root)) folder = folder.parent_path();
+  std::error_code error;
+  const bool has_entries =
+      fs::is_directory(folder, error) ? !fs::is_empty(folder, error) : fs::exists(folder, error);
+  return error || !has_entries;
+}
+
+bool has_left(const std::string& root) {
+  std::error_code error;
+  return fs::exists(root, error) ? absolute_path(root) != root : !error;
+}
+
+}  // namespace quadrat
