@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <set>
 
 #include "quadrat/base/json.h"
@@ -161,9 +162,9 @@ std::vector<Example> resolve_examples(Collection& collection, Items& items,
                                       const Monitor& monitor) {
   std::vector<Example> latest;
   std::set<std::string> seen;
-  for (auto example = examples.rbegin(); example != examples.rend(); ++example) {
-    example->address.path = absolute_path(example->address.path);
-    if (seen.insert(to_string(example->address)).second) latest.push_back(std::move(*example));
+  for (Example& example : std::views::reverse(examples)) {
+    example.address.path = absolute_path(example.address.path);
+    if (seen.insert(to_string(example.address)).second) latest.push_back(std::move(example));
   }
   std::ranges::reverse(latest);
   std::erase_if(latest, [](const Example& example) { return example.relevance == 0; });

@@ -91,7 +91,7 @@ class Run {
     Recorder recorder(recipe_for(settings_.extract), report_, monitor_);
     const std::vector<FoundFile> changed = plan(scan, recorder);
     if (!changed.empty()) require_model_works(collection_, settings_.extract, monitor_);
-    read_files(collection_, changed, settings_.extract, monitor_, [&](std::vector<Reading> batch) {
+    read_files(collection_, changed, settings_.extract, monitor_, [&](const auto& batch) {
       Session session = collection_.write();
       for (const Reading& reading : batch) recorder.record(session.database(), reading);
       session.commit();

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <ranges>
 
 #include "quadrat/base/dates.h"
 #include "quadrat/base/files.h"
@@ -105,8 +106,8 @@ void Recorder::record_arrival(catalog::Database& database, const std::string& pa
     vanished = &known->second;
   } else if (auto copies = catalog::files_with_content(database, content.id); !copies.empty()) {
     vanished = &vanished_paths_[content.id];  // kept, or n copies would cost n² look-ups
-    for (auto copy = copies.rbegin(); copy != copies.rend(); ++copy) {
-      if (has_vanished(copy->path)) vanished->push_back(copy->path);
+    for (const catalog::File& copy : std::views::reverse(copies)) {
+      if (has_vanished(copy.path)) vanished->push_back(copy.path);
     }
   }
   if (vanished->empty()) {
