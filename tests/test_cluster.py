@@ -1,4 +1,4 @@
-"""Shards on a real Dask scheduler with worker processes, against one collection of the same files."""
+"""Shards on a real Dask scheduler with worker processes, against one whole collection."""
 
 import os
 import shutil
