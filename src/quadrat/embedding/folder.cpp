@@ -64,13 +64,17 @@ std::string text_half_of(std::string_view name) {
   return fmt::format("{}-text", name.substr(0, name.size() - kVision.size()));
 }
 
-Json read_config(const fs::path& path) {
-  if (!fs::exists(path)) return Json::object();
+template <class Document>
+Document read_config(const fs::path& path) {
+  if (!fs::exists(path)) return Document::object();
   const Bytes bytes = read_file(path, kLargestConfig);
-  Json config = Json::parse(bytes, nullptr, /*allow_exceptions=*/false);
+  Document config = Document::parse(bytes, nullptr, /*allow_exceptions=*/false);
   if (!config.is_object()) throw Error("{}: is not a JSON object", path.string());
   return config;
 }
+
+template Json read_config<Json>(const fs::path& path);
+template SortedJson read_config<SortedJson>(const fs::path& path);
 
 std::string model_type(const fs::path& folder) {
   return read_config(folder / "config.json").value("model_type", "");

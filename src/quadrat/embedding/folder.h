@@ -20,8 +20,12 @@ std::vector<std::string> text_network_names(std::string_view precision);
 // Qdrant publishes a model's halves as NAME-vision and NAME-text. Empty for any other name.
 std::string text_half_of(std::string_view name);
 
-// An empty object if there is no such file.
-Json read_config(const std::filesystem::path& path);
+// For a vocabulary: a Json keeps its keys in a list, which CLIP's 49,408 take seconds to fill.
+using SortedJson = nlohmann::json;
+
+// A Json or SortedJson; an empty object if there is no such file.
+template <class Document = Json>
+Document read_config(const std::filesystem::path& path);
 
 // "clip", "siglip", "dinov2" and so on; empty if the folder does not say.
 std::string model_type(const std::filesystem::path& folder);

@@ -69,7 +69,7 @@ class ClipTokenizer : public Tokenizer {
   static constexpr const char* kEnd = "<|endoftext|>";
 
   // A merge is two symbols with a space between them.
-  ClipTokenizer(Json vocabulary, const std::vector<std::string>& merges)
+  ClipTokenizer(SortedJson vocabulary, const std::vector<std::string>& merges)
       : vocabulary_(std::move(vocabulary)) {
     for (const std::string& merge : merges) ranks_.emplace(merge, ranks_.size());
     // A byte that prints stands for itself; the others take the code points from 256 on.
@@ -135,7 +135,7 @@ class ClipTokenizer : public Tokenizer {
     }
   }
 
-  Json vocabulary_;
+  SortedJson vocabulary_;
   std::unordered_map<std::string, std::size_t> ranks_;
   std::array<std::string, 256> byte_symbols_;
 };
@@ -189,15 +189,16 @@ std::unique_ptr<Tokenizer> open_tokenizer(const fs::path& folder) {
   if (fs::exists(folder / "spiece.model")) {
     return std::make_unique<SiglipTokenizer>(folder / "spiece.model");
   }
-  Json model = std::move(read_config(folder / "tokenizer.json")["model"]);
+  SortedJson model = std::move(read_config<SortedJson>(folder / "tokenizer.json")["model"]);
   const bool is_one_file = model.is_object();
-  Json vocabulary = is_one_file ? std::move(model["vocab"]) : read_config(folder / "vocab.json");
+  SortedJson vocabulary =
+      is_one_file ? std::move(model["vocab"]) : read_config<SortedJson>(folder / "vocab.json");
   if (!vocabulary.contains(ClipTokenizer::kStart) || !vocabulary.contains(ClipTokenizer::kEnd)) {
     return nullptr;
   }
   std::vector<std::string> merges;
   if (!is_one_file) merges = read_merges(folder / "merges.txt");
-  for (const Json& merge : model["merges"]) {
+  for (const SortedJson& merge : model["merges"]) {
     // Newer files hold a pair where older ones hold a string.
     merges.push_back(merge.is_string()
                          ? merge.get<std::string>()
