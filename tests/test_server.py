@@ -160,6 +160,12 @@ def test_all_data_needs_the_token(server):
     assert server.token.encode() not in html
 
 
+def test_a_post_to_no_route_is_refused_before_its_body_is_read(server):
+    for path, status in (("/other", 404), ("/api/a/b", 401), ("/api/", 401)):
+        unsent = {"Content-Length": "300000000"}
+        assert server.send("POST", path, b"", Authorization=None, **unsent)[0].status == status
+
+
 def test_foreign_hosts_and_origins_are_refused(server):
     here = f"localhost:{server.port}"
     server.get("/api/status", Host=here, Origin=f"http://{here}")

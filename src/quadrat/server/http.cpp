@@ -20,6 +20,12 @@ constexpr std::chrono::seconds kKeepAlive(2);
 constexpr std::chrono::seconds kPatience(30);
 constexpr std::size_t kChunk = std::size_t{256} * 1024;
 
+// Whether it matches "/api/:name".
+bool names_a_command(std::string_view path) {
+  constexpr std::string_view kApi = "/api/";
+  return path.starts_with(kApi) && path.size() > kApi.size() && path.rfind('/') < kApi.size();
+}
+
 void read_body(const httplib::Request& request, const httplib::ContentReader& reader,
                std::uint64_t limit, const Request::Sink& sink) {
   if (request.is_multipart_form_data()) {
@@ -109,10 +115,10 @@ class HttpServer::State {
     server_.set_write_timeout(kPatience);
     server_.set_payload_max_length(2 * kLargestBody);  // so that our own limits speak first
 
-    // The library reads the bodies of other methods into memory before any handler sees them.
+    // The library would read the body of any other request into memory before a handler saw it.
     server_.set_pre_routing_handler([this](const auto& request, auto& response) {
       using enum httplib::Server::HandlerResponse;
-      if (request.method == "POST") return Unhandled;
+      if (request.method == "POST" && names_a_command(request.path)) return Unhandled;
       respond(request, response, nullptr);
       return Handled;
     });
