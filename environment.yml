@@ -20,18 +20,21 @@ dependencies:
   - libhwy>=1.4,<2
   - eigen>=5,<6
   - tbb-devel>=2022
-  - libsvm
   # Pictures, video and rasters. libvips' pkg-config file needs the three that follow it.
   - libvips>=8.18,<9
   - glib
   - expat
   - zlib
   - libjpeg-turbo>=3
-  - ffmpeg=8.*=lgpl*
+  - libheif>=1.19
+  - libraw>=0.22
+  - libexif
+  - lcms2
+  - ffmpeg 8.* lgpl*
   - libgdal-core>=3.12,<4
   - libgdal-jp2openjpeg>=3.12,<4
   # Models
-  - onnxruntime-cpp=1.*=*cpu*
+  - onnxruntime-cpp 1.* *cpu*
   - libsentencepiece
   - libutf8proc
   - libcurl

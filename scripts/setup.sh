@@ -36,7 +36,7 @@ create_environment() {
   elif command -v conda >/dev/null; then
     conda env create --yes --quiet -p "$prefix" -f "$specs"
   elif command -v python3 >/dev/null; then
-    python3 -m pip install --quiet --upgrade --target "$cache/installer" py-rattler pyyaml &&
+    PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --upgrade --target "$cache/installer" py-rattler pyyaml &&
       PYTHONPATH=$cache/installer python3 "$checkout/scripts/create_environment.py" "$specs" "$prefix"
   else
     fail "setting up needs one of micromamba, mamba, conda or python3"
@@ -50,6 +50,7 @@ enter_environment() {
   export CONDA_PREFIX=$prefix
   export CCACHE_DIR=${CCACHE_DIR:-$cache/ccache}
   export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$checkout}
+  export CCACHE_SLOPPINESS=pch_defines,time_macros # lets it cache what uses the precompiled header
 }
 
 # build_targets PRESET DIRECTORY TARGET…
