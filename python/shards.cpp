@@ -1,4 +1,4 @@
-#include "quadrat/collection/shards.h"
+#include "quadrat/search/shards.h"
 
 #include "bindings.h"
 #include "conversions.h"

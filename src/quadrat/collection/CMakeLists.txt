@@ -1,1 +1,1 @@
-quadrat_module(collection USES catalog copies features feedback knn workers)
+quadrat_module(collection USES catalog features knn workers)

@@ -1,1 +1,1 @@
-quadrat_module(commands USES catalog collection labeling semantic)
+quadrat_module(commands USES catalog collection indexing search semantic)

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "quadrat/base/json_fwd.h"
-#include "quadrat/collection/query.h"
+#include "quadrat/search/query.h"
 
 namespace quadrat::commands {
 

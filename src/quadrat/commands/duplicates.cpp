@@ -1,4 +1,4 @@
-#include "quadrat/collection/duplicates.h"
+#include "quadrat/search/duplicates.h"
 
 #include "quadrat/base/dates.h"
 #include "quadrat/base/json.h"

@@ -1,4 +1,4 @@
-#include "quadrat/collection/export.h"
+#include "quadrat/search/export.h"
 
 #include "quadrat/base/json.h"
 #include "quadrat/commands/command.h"

@@ -1,4 +1,4 @@
-#include "quadrat/collection/forget.h"
+#include "quadrat/indexing/forget.h"
 
 #include "quadrat/base/json.h"
 #include "quadrat/base/text.h"

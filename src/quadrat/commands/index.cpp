@@ -1,4 +1,4 @@
-#include "quadrat/collection/index.h"
+#include "quadrat/indexing/index.h"
 
 #include "quadrat/base/json.h"
 #include "quadrat/base/text.h"

@@ -1,7 +1,7 @@
 #include "quadrat/base/dates.h"
 #include "quadrat/base/json.h"
 #include "quadrat/base/text.h"
-#include "quadrat/collection/listing.h"
+#include "quadrat/search/listing.h"
 #include "quadrat/commands/command.h"
 #include "quadrat/commands/query_options.h"
 #include "quadrat/commands/table.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "quadrat/collection/query.h"
+#include "quadrat/search/query.h"
 #include "quadrat/commands/options.h"
 
 namespace quadrat::commands {

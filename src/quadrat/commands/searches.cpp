@@ -1,5 +1,5 @@
 #include "quadrat/base/json.h"
-#include "quadrat/collection/saved_searches.h"
+#include "quadrat/search/saved_searches.h"
 #include "quadrat/commands/command.h"
 #include "quadrat/commands/query_options.h"
 #include "quadrat/commands/table.h"

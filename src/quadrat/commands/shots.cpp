@@ -1,4 +1,4 @@
-#include "quadrat/collection/shots.h"
+#include "quadrat/search/shots.h"
 
 #include <fmt/ranges.h>
 

@@ -3,8 +3,8 @@
 #include "quadrat/base/json.h"
 #include "quadrat/base/json_file.h"
 #include "quadrat/base/text.h"
-#include "quadrat/collection/check.h"
-#include "quadrat/collection/merge.h"
+#include "quadrat/indexing/check.h"
+#include "quadrat/indexing/merge.h"
 #include "quadrat/collection/outputs.h"
 #include "quadrat/commands/command.h"
 

@@ -1,1 +1,1 @@
-quadrat_module(semantic USES catalog collection labeling workers)
+quadrat_module(semantic USES catalog collection indexing labeling search)

@@ -6,10 +6,10 @@
 #include <set>
 
 #include "quadrat/base/text.h"
-#include "quadrat/collection/examples.h"
-#include "quadrat/collection/items.h"
-#include "quadrat/collection/scan.h"
-#include "quadrat/collection/scope.h"
+#include "quadrat/search/examples.h"
+#include "quadrat/search/items.h"
+#include "quadrat/indexing/scan.h"
+#include "quadrat/search/scope.h"
 #include "quadrat/semantic/batches.h"
 
 namespace quadrat::semantic {

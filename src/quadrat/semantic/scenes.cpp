@@ -7,7 +7,7 @@
 #include "quadrat/catalog/files.h"
 #include "quadrat/catalog/settings.h"
 #include "quadrat/collection/describe.h"
-#include "quadrat/collection/scan.h"
+#include "quadrat/indexing/scan.h"
 
 namespace quadrat::semantic {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "quadrat/base/text.h"
-#include "quadrat/collection/scope.h"
-#include "quadrat/collection/search.h"
+#include "quadrat/search/scope.h"
+#include "quadrat/search/search.h"
 #include "quadrat/semantic/label.h"
 #include "quadrat/semantic/label_index.h"
 

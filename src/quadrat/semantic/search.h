@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "quadrat/collection/query.h"
+#include "quadrat/search/query.h"
 #include "quadrat/semantic/classes.h"
 
 namespace quadrat::semantic {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "quadrat/collection/items.h"
+#include "quadrat/search/items.h"
 #include "quadrat/semantic/label.h"
 #include "quadrat/semantic/marks.h"
 

@@ -7,7 +7,7 @@
 #include "quadrat/base/text.h"
 #include "quadrat/catalog/settings.h"
 #include "quadrat/collection/identity.h"
-#include "quadrat/collection/items.h"
+#include "quadrat/search/items.h"
 #include "quadrat/commands/options.h"
 
 namespace quadrat::server {

@@ -4,7 +4,7 @@
 
 #include "quadrat/base/json.h"
 #include "quadrat/base/text.h"
-#include "quadrat/collection/listing.h"
+#include "quadrat/search/listing.h"
 #include "quadrat/server/embedded.h"
 #include "quadrat/server/media.h"
 #include "quadrat/server/offered_commands.h"

@@ -1,0 +1,1 @@
+quadrat_module(indexing USES catalog collection features)

@@ -1,0 +1,144 @@
+#include "quadrat/indexing/merge.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "quadrat/base/json.h"
+#include "quadrat/catalog/settings.h"
+#include "quadrat/indexing/companions.h"
+#include "quadrat/indexing/index.h"
+#include "quadrat/collection/segment_upkeep.h"
+
+namespace quadrat {
+namespace {
+
+using catalog::Database;
+
+// Short transactions let others write in between, and keep the write-ahead log small.
+constexpr std::size_t kFilesPerCommit = 256;
+
+Record read_record(Database& database, const catalog::Content& content) {
+  Record record{content.info, catalog::read_frames(database, content.id)};
+  int number = 0;
+  for (Frame& frame : record.frames) {
+    frame.thumbnail = catalog::read_thumbnail(database, content.id, number++);
+  }
+  catalog::for_each_tile_run(database, content.id,
+                             [&](TileRun run) { record.tiles.push_back(std::move(run)); });
+  return record;
+}
+
+void merge_file(Database& from, Database& to, catalog::File file, MergeReport& report) {
+  const catalog::Content content = catalog::read_content(from, file.content);
+  const auto wanted = recipe_for(catalog::read_settings(to).extract);
+  auto own = catalog::find_content(to, content.hash);
+  const bool is_better =
+      !own || (!own->recipe.satisfies(wanted) && content.recipe.satisfies(wanted));
+  const auto old = catalog::find_file(to, file.path);
+  const bool is_same = old && own && old->content == own->id;
+  if (old && (is_same ? !is_better : old->stamp.modified >= file.stamp.modified)) {
+    ++report.unchanged;
+    return;
+  }
+  if (is_better) {
+    own = catalog::write_content(to, content.hash, content.recipe, read_record(from, content));
+  }
+  file.content = own->id;
+  catalog::write_file(to, file);
+  catalog::remove_skipped(to, file.path);
+  ++(old ? report.updated : report.added);
+}
+
+// They come as further versions of their names, and the current labeller stays current.
+std::size_t merge_labellers(Database& from, Database& to) {
+  const bool had_none = to.integer("SELECT count(*) FROM labellers") == 0;
+  std::size_t added = 0;
+  catalog::Rows rows = from.query(
+      "SELECT name, created, used, file FROM labellers JOIN labeller_files USING (id) ORDER BY id");
+  while (rows.next()) {
+    const auto file = rows.array<std::uint8_t>(3);
+    if (to.integer("SELECT 1 FROM labeller_files WHERE file = ?", {catalog::Blob(file)}) != 0)
+      continue;
+    const auto id = to.integer(
+        "INSERT INTO labellers (name, version, created, used) SELECT ?1, coalesce(max(version), 0) "
+        "+ 1, "
+        "?2, ?3 FROM labellers WHERE name = ?1 RETURNING id",
+        {rows.text(0), rows.integer(1), had_none ? rows.integer(2) : 0});
+    to.execute("INSERT INTO labeller_files VALUES (?, ?)", {id, catalog::Blob(file)});
+    ++added;
+  }
+  return added;
+}
+
+void merge_collection(Collection& source, Collection& destination, MergeReport& report,
+                      const Monitor& monitor) {
+  const Session reading = source.read();
+  Database& from = reading.database();
+  const std::vector<catalog::File> files = catalog::files_under(from, "/");
+  for (std::size_t done = 0; done < files.size();) {
+    monitor.progress("Merging", static_cast<double>(done), static_cast<double>(files.size()));
+    Session session = destination.write();
+    for (const auto end = std::min(files.size(), done + kFilesPerCommit); done < end; ++done) {
+      merge_file(from, session.database(), files[done], report);
+    }
+    session.commit();
+  }
+
+  Session session = destination.write();
+  Database& to = session.database();
+  for (const std::string& root : catalog::read_roots(from)) catalog::add_root(to, root);
+  for (const auto& skipped : catalog::skipped_under(from, "/")) {
+    if (!catalog::find_file(to, skipped.path)) catalog::write_skipped(to, skipped);
+  }
+  const RestoreReport taught = restore(to, back_up(from));
+  report.taught.marks += taught.marks;
+  report.taught.classes += taught.classes;
+  report.taught.searches += taught.searches;
+  report.labellers += merge_labellers(from, to);
+  pair_companions(to);
+  catalog::prune_contents(to);
+  session.commit();
+}
+
+// An empty destination takes the settings of the first source.
+void agree_on_settings(Collection& destination, std::deque<Collection>& sources) {
+  Session session = destination.write();
+  const bool is_empty = catalog::read_roots(session.database()).empty();
+  Collection& model = is_empty ? sources.front() : destination;
+  catalog::Settings settings = catalog::read_settings(model.read().database());
+  settings.shard = {};
+  for (Collection& source : sources) {
+    const ExtractSettings other = catalog::read_settings(source.read().database()).extract;
+    if (recipe_for(other) != recipe_for(settings.extract)) {
+      throw Error("{}: was indexed with {}, but {} with {}; index one again to match the other",
+                  source.folder().string(), dump(other), model.folder().string(),
+                  dump(settings.extract));
+    }
+  }
+  catalog::write_settings(session.database(), settings);
+  session.commit();
+}
+
+}  // namespace
+
+MergeReport merge(Collection& destination, const std::vector<std::filesystem::path>& sources,
+                  const Monitor& monitor) {
+  if (sources.empty()) throw UsageError("name the collections to merge");
+  std::deque<Collection> opened;
+  for (const auto& folder : sources) {
+    opened.emplace_back(folder).require_exists();
+    if (opened.back().folder() == destination.folder()) {
+      throw UsageError("{}: cannot be merged into itself", folder.string());
+    }
+  }
+  const Descriptor lock = lock_files(destination, monitor);
+  agree_on_settings(destination, opened);
+  MergeReport report;
+  for (Collection& source : opened) merge_collection(source, destination, report, monitor);
+  for (const Level level : {Level::frames, Level::tiles}) {
+    update_segments(destination, level, Upkeep::routine, monitor);
+  }
+  return report;
+}
+
+}  // namespace quadrat

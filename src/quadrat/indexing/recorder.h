@@ -1,0 +1,34 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "quadrat/indexing/index.h"
+#include "quadrat/indexing/intake.h"
+
+namespace quadrat {
+
+// Writes readings to the catalogue, telling new files from changed and moved ones.
+class Recorder {
+ public:
+  Recorder(catalog::Recipe recipe, IndexReport& report, const Monitor& monitor)
+      : recipe_(std::move(recipe)), report_(report), monitor_(monitor) {}
+
+  void record(catalog::Database& database, const Reading& reading);
+
+  // Equal for two tries at a file if the second must end as the first did.
+  std::string attempt_at(const FoundFile& file) const;
+
+ private:
+  void record_failure(catalog::Database& database, const Reading& reading);
+  void record_change(catalog::Database& database, const catalog::File& old,
+                     const catalog::Content& content);
+  void record_arrival(catalog::Database& database, const std::string& path,
+                      const catalog::Content& content);
+
+  catalog::Recipe recipe_;
+  IndexReport& report_;
+  const Monitor& monitor_;
+  std::unordered_map<catalog::ContentId, std::vector<std::string>> vanished_paths_;
+};
+
+}  // namespace quadrat

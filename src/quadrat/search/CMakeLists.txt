@@ -1,0 +1,1 @@
+quadrat_module(search USES catalog collection copies feedback knn)

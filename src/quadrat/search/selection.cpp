@@ -1,0 +1,129 @@
+#include "quadrat/search/selection.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace quadrat {
+
+std::optional<std::vector<catalog::FileId>> files_passing(catalog::Database& database,
+                                                          const Filter& filter) {
+  std::vector<std::string> conditions;
+  std::vector<catalog::Value> values;
+  if (!filter.under.empty()) {
+    conditions.push_back(catalog::under_condition("path", 1));
+    values.emplace_back(std::nullopt);  // each folder in turn: SQLite limits a condition's length
+  }
+  const auto require = [&](std::string_view comparison, const catalog::Value& value) {
+    values.push_back(value);
+    conditions.push_back(fmt::format("{} ?{}", comparison, values.size()));
+  };
+  if (filter.after) require("date >=", *filter.after);
+  if (filter.before) require("date <", *filter.before);
+  if (filter.newer_than) require("content >", *filter.newer_than);
+  if (filter.kind) require("kind =", *filter.kind == Kind::video ? "video" : "picture");
+  if (filter.bbox) require("north >=", filter.bbox->south);
+  if (conditions.empty()) return std::nullopt;
+
+  // The join is most of the cost, so only filters that need it pay for it.
+  const std::string sql =
+      fmt::format("SELECT files.id{} WHERE {}",
+                  filter.kind || filter.bbox ? ", west, south, east, north FROM files "
+                                               "JOIN contents ON contents.id = content"
+                                             : " FROM files",
+                  fmt::join(conditions, " AND "));
+  std::vector<catalog::FileId> files;
+  const auto collect = [&] {
+    for (catalog::Rows rows = database.query(sql, values); rows.next();) {
+      if (!filter.bbox ||
+          intersects(*filter.bbox, {rows.real(1), rows.real(2), rows.real(3), rows.real(4)})) {
+        files.push_back(rows.integer(0));
+      }
+    }
+  };
+  if (filter.under.empty()) collect();
+  for (const auto& folder : filter.under) {
+    values.front() = absolute_path(folder);
+    collect();
+  }
+  std::ranges::sort(files);
+  files.erase(std::ranges::unique(files).begin(), files.end());
+  return files;
+}
+
+Selection::Selection(const SearchIndex& index) : index_(&index), masks_(index.parts.size()) {
+  for (const SearchIndex::Part& part : index.parts) {
+    for (const catalog::FileId file : part.removed) drop_file(file);
+  }
+}
+
+std::vector<std::uint8_t>& Selection::editable_mask(std::size_t part) {
+  masks_[part].resize(index_->parts[part].segment->rows().size(), 1);
+  return masks_[part];
+}
+
+std::span<std::uint8_t> Selection::mask_of(const FileRows& file) {
+  return std::span(editable_mask(file.part)).subspan(file.entry->first_row, file.size());
+}
+
+void Selection::drop(std::span<const RowId> rows) {
+  for (const RowId row : rows) editable_mask(row.part)[row.row] = 0;
+}
+
+void Selection::drop_file(catalog::FileId file) {
+  if (const auto rows = index_->rows_of(file)) std::ranges::fill(mask_of(*rows), 0);
+}
+
+void Selection::keep_only(std::span<const RowId> rows) {
+  std::vector<RowId> kept;
+  std::ranges::copy_if(rows, std::back_inserter(kept), [&](RowId row) { return allows(row); });
+  for (std::size_t part = 0; part < masks_.size(); ++part)
+    std::ranges::fill(editable_mask(part), 0);
+  for (const RowId row : kept) masks_[row.part][row.row] = 1;
+}
+
+void Selection::keep_only_files(std::span<const catalog::FileId> files) {
+  auto wanted = files.begin();
+  for (std::uint32_t part = 0; part < masks_.size(); ++part) {
+    for (const Segment::FileEntry& entry : index_->parts[part].segment->files()) {
+      while (wanted != files.end() && *wanted < entry.id) ++wanted;
+      if (wanted == files.end() || *wanted != entry.id)
+        std::ranges::fill(mask_of({part, &entry}), 0);
+    }
+  }
+}
+
+void Selection::drop_tiles_outside(const Bounds& box, catalog::FileId file, Items& items) {
+  const auto rows = index_->rows_of(file);
+  for (std::uint32_t i = 0; rows && i < rows->size(); ++i) {
+    const auto bounds = items.bounds(index_->row((*rows)[i]));
+    if (!bounds || !intersects(box, *bounds)) mask_of(*rows)[i] = 0;
+  }
+}
+
+void Selection::apply(const Filter& filter, Items& items) {
+  const auto files = files_passing(items.snapshot().database(), filter);
+  if (!files) return;
+  keep_only_files(*files);
+  if (filter.bbox && index_->layout.level() == Level::tiles) {
+    for (const catalog::FileId file : *files) drop_tiles_outside(*filter.bbox, file, items);
+  }
+}
+
+std::size_t Selection::drop_lacking(ExtractorSet needed) {
+  std::size_t dropped = 0;
+  for (std::uint32_t part = 0; part < masks_.size(); ++part) {
+    const auto& [segment, removed] = index_->parts[part];
+    if ((segment->missing_from_any() & needed) == 0) continue;
+    for (const Segment::FileEntry& entry : segment->files()) {
+      if ((entry.missing & needed) == 0) continue;
+      const auto mask = mask_of({part, &entry});
+      dropped +=
+          mask.empty() ? !std::ranges::binary_search(removed, entry.id) : std::ranges::max(mask);
+      std::ranges::fill(mask, 0);
+    }
+  }
+  return dropped;
+}
+
+}  // namespace quadrat
