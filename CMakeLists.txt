@@ -21,6 +21,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(QUADRAT_PRECOMPILE)
   add_compile_options(-pthread)  # some libraries ask for it, and the header's users must all agree
+  add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")  # for ccache
 endif()
 if(QUADRAT_SANITIZE)
   add_compile_options(-fsanitize=${QUADRAT_SANITIZE} -fno-sanitize-recover=all)

@@ -55,6 +55,7 @@ TEST(Dates, ReadsTheSpellingsThatPeopleUse) {
     EXPECT_EQ(parse_date(text), kFirstOfMay) << text;
   }
   EXPECT_EQ(parse_date("2024:05:01 12:30:05"), kFirstOfMay + 45005);
+  EXPECT_EQ(parse_date("2024-05-01T12:30:05Z"), kFirstOfMay + 45005);
   EXPECT_EQ(format_date(*parse_date("2024")), "2024-01-01T00:00:00");
   EXPECT_EQ(format_date(*parse_date("2024-05-01T12:30")), "2024-05-01T12:30:00");
 }

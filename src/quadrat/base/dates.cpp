@@ -12,6 +12,7 @@ namespace quadrat {
 
 std::optional<std::int64_t> parse_date(std::string_view text) {
   std::string spelled(trim(text));
+  if (spelled.ends_with('Z')) spelled.pop_back();  // dates are compared without their zones
   std::ranges::replace_if(
       spelled, [](char c) { return std::string_view("-/:.,").find(c) != std::string_view::npos; },
       ' ');

@@ -89,7 +89,7 @@ struct ExtractSettings {
   int tile_size = 64;
   std::vector<int> bands;  // of measurements, from 1: one for grey, three for red, green and blue
   std::vector<double> range;  // of measurements: the values shown as black and as white
-  std::string model;          // the folder of a neural model; empty for none
+  std::string model;          // as base/model.h writes it; empty for none
 
   bool operator==(const ExtractSettings&) const = default;
 };

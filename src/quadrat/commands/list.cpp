@@ -1,10 +1,10 @@
 #include "quadrat/base/dates.h"
 #include "quadrat/base/json.h"
 #include "quadrat/base/text.h"
-#include "quadrat/search/listing.h"
 #include "quadrat/commands/command.h"
 #include "quadrat/commands/query_options.h"
 #include "quadrat/commands/table.h"
+#include "quadrat/search/listing.h"
 
 namespace quadrat::commands {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "quadrat/search/query.h"
 #include "quadrat/commands/options.h"
+#include "quadrat/search/query.h"
 
 namespace quadrat::commands {
 

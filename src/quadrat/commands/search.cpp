@@ -3,13 +3,13 @@
 #include "quadrat/base/json.h"
 #include "quadrat/base/text.h"
 #include "quadrat/collection/outputs.h"
-#include "quadrat/search/saved_searches.h"
-#include "quadrat/search/scope.h"
-#include "quadrat/search/sheet.h"
 #include "quadrat/commands/answer_formats.h"
 #include "quadrat/commands/command.h"
 #include "quadrat/commands/query_options.h"
 #include "quadrat/commands/semantic_options.h"
+#include "quadrat/search/saved_searches.h"
+#include "quadrat/search/scope.h"
+#include "quadrat/search/sheet.h"
 
 namespace quadrat::commands {
 namespace {

@@ -1,8 +1,8 @@
 #include "quadrat/base/json.h"
-#include "quadrat/search/saved_searches.h"
 #include "quadrat/commands/command.h"
 #include "quadrat/commands/query_options.h"
 #include "quadrat/commands/table.h"
+#include "quadrat/search/saved_searches.h"
 
 namespace quadrat::commands {
 namespace {

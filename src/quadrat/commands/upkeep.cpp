@@ -3,10 +3,10 @@
 #include "quadrat/base/json.h"
 #include "quadrat/base/json_file.h"
 #include "quadrat/base/text.h"
-#include "quadrat/indexing/check.h"
-#include "quadrat/indexing/merge.h"
 #include "quadrat/collection/outputs.h"
 #include "quadrat/commands/command.h"
+#include "quadrat/indexing/check.h"
+#include "quadrat/indexing/merge.h"
 
 namespace quadrat::commands {
 namespace {

@@ -1,6 +1,6 @@
 #include "quadrat/features/derivatives.h"
 
-#include "quadrat/features/targets.h"
+#include "quadrat/base/simd_targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "quadrat/features/derivatives.cpp"

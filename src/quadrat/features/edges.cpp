@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "quadrat/features/targets.h"
+#include "quadrat/base/simd_targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "quadrat/features/edges.cpp"

@@ -3,7 +3,7 @@
 #include <bit>
 #include <numbers>
 
-#include "quadrat/features/targets.h"
+#include "quadrat/base/simd_targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "quadrat/features/fft.cpp"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "quadrat/base/simd_targets.h"
 #include "quadrat/features/gabor_bank.h"
-#include "quadrat/features/targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "quadrat/features/gabor.cpp"

@@ -2,8 +2,8 @@
 
 #include <new>
 
+#include "quadrat/base/simd_targets.h"
 #include "quadrat/features/resampling.h"
-#include "quadrat/features/targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "quadrat/features/plane.cpp"

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "quadrat/features/targets.h"
+#include "quadrat/base/simd_targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "quadrat/features/statistics.cpp"

@@ -5,9 +5,9 @@
 #include "quadrat/base/json.h"
 #include "quadrat/base/text.h"
 #include "quadrat/catalog/files.h"
+#include "quadrat/collection/segment_upkeep.h"
 #include "quadrat/indexing/companions.h"
 #include "quadrat/indexing/index.h"
-#include "quadrat/collection/segment_upkeep.h"
 
 namespace quadrat {
 namespace {

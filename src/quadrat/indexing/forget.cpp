@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "quadrat/catalog/files.h"
+#include "quadrat/collection/segment_upkeep.h"
 #include "quadrat/indexing/companions.h"
 #include "quadrat/indexing/index.h"
-#include "quadrat/collection/segment_upkeep.h"
 
 namespace quadrat {
 namespace {

@@ -5,12 +5,12 @@
 
 #include "quadrat/base/text.h"
 #include "quadrat/catalog/settings.h"
-#include "quadrat/indexing/companions.h"
 #include "quadrat/collection/models.h"
 #include "quadrat/collection/outputs.h"
-#include "quadrat/indexing/recorder.h"
 #include "quadrat/collection/roots.h"
 #include "quadrat/collection/segment_upkeep.h"
+#include "quadrat/indexing/companions.h"
+#include "quadrat/indexing/recorder.h"
 
 namespace quadrat {
 namespace fs = std::filesystem;

@@ -5,9 +5,9 @@
 
 #include "quadrat/base/json.h"
 #include "quadrat/catalog/settings.h"
+#include "quadrat/collection/segment_upkeep.h"
 #include "quadrat/indexing/companions.h"
 #include "quadrat/indexing/index.h"
-#include "quadrat/collection/segment_upkeep.h"
 
 namespace quadrat {
 namespace {

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <vector>
 
-#include "quadrat/indexing/backup.h"
 #include "quadrat/collection/collection.h"
+#include "quadrat/indexing/backup.h"
 
 namespace quadrat {
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "quadrat/base/simd_targets.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "quadrat/labeling/kernels.cpp"
 #include <hwy/foreach_target.h>

@@ -4,6 +4,8 @@
 #include <array>
 #include <limits>
 
+#include "quadrat/base/simd_targets.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "quadrat/labeling/retrieval.cpp"
 #include <hwy/foreach_target.h>

@@ -6,6 +6,8 @@
 
 #include "quadrat/media/pixels.h"
 
+#include "quadrat/base/simd_targets.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "quadrat/media/resize.cpp"
 #include <hwy/foreach_target.h>

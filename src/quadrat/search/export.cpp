@@ -7,8 +7,8 @@
 #include "quadrat/base/text.h"
 #include "quadrat/catalog/settings.h"
 #include "quadrat/collection/describe.h"
-#include "quadrat/search/items.h"
 #include "quadrat/collection/outputs.h"
+#include "quadrat/search/items.h"
 
 namespace quadrat {
 namespace fs = std::filesystem;

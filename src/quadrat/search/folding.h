@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "quadrat/search/selection.h"
 #include "quadrat/knn/metric.h"
+#include "quadrat/search/selection.h"
 
 namespace quadrat {
 

@@ -3,8 +3,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "quadrat/search/query.h"
 #include "quadrat/collection/snapshot.h"
+#include "quadrat/search/query.h"
 
 namespace quadrat {
 

@@ -6,9 +6,9 @@
 #include <set>
 
 #include "quadrat/base/text.h"
+#include "quadrat/indexing/scan.h"
 #include "quadrat/search/examples.h"
 #include "quadrat/search/items.h"
-#include "quadrat/indexing/scan.h"
 #include "quadrat/search/scope.h"
 #include "quadrat/semantic/batches.h"
 

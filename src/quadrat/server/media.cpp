@@ -7,8 +7,8 @@
 #include "quadrat/base/text.h"
 #include "quadrat/catalog/settings.h"
 #include "quadrat/collection/identity.h"
-#include "quadrat/search/items.h"
 #include "quadrat/commands/options.h"
+#include "quadrat/search/items.h"
 
 namespace quadrat::server {
 namespace fs = std::filesystem;
