@@ -39,7 +39,7 @@ dependencies:
   - libutf8proc
   - libcurl
   # Storage and interfaces
-  - libsqlite>=3.45
+  - sqlite>=3.45  # not just libsqlite: an old sqlite package would overwrite that library
   - sqlitecpp>=3.3,<4
   - xxhash>=0.8
   - fmt>=11
