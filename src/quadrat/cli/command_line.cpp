@@ -103,12 +103,9 @@ void add_common_options(CLI::App& app, CommandLine& line) {
   app.add_flag("--json", line.json, "Print the result as one JSON object")->group(kGroup);
 }
 
-}  // namespace
-
-std::optional<CommandLine> parse_command_line(std::span<const commands::CommandEntry> commands,
-                                              int argc, char** argv) {
-  CommandLine line;
-  CLI::App app("Searches pictures, videos and aerial imagery by what they show.", "quadrat");
+void declare(CLI::App& app, std::span<const commands::CommandEntry> commands, CommandLine& line) {
+  app.name("quadrat");
+  app.description("Searches pictures, videos and aerial imagery by what they show.");
   app.set_version_flag("--version", fmt::format("quadrat {}", kVersion));
   app.require_subcommand(0, 1);
   add_common_options(app, line);
@@ -121,7 +118,38 @@ std::optional<CommandLine> parse_command_line(std::span<const commands::CommandE
     for (const Option& option : options.all()) add_option(sub, option, line.arguments);
     add_common_options(sub, line);
   }
+}
 
+Syntax syntax_of(const CLI::App& app) {
+  Syntax syntax{app.get_name(), app.get_description()};
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->get_lnames().empty()) {
+      syntax.operand = option->get_type_name();
+      continue;
+    }
+    const bool is_letter = !option->get_snames().empty() && option->get_lnames()[0].size() == 1;
+    syntax.flags.push_back({(is_letter ? "-" : "--") + option->get_lnames()[0],
+                            option->get_expected_min() > 0 ? option->get_type_name() : "",
+                            option->get_description()});
+  }
+  for (const CLI::App* sub : app.get_subcommands({})) syntax.commands.push_back(syntax_of(*sub));
+  return syntax;
+}
+
+}  // namespace
+
+Syntax describe_command_line(std::span<const commands::CommandEntry> commands) {
+  CommandLine unused;
+  CLI::App app;
+  declare(app, commands, unused);
+  return syntax_of(app);
+}
+
+std::optional<CommandLine> parse_command_line(std::span<const commands::CommandEntry> commands,
+                                              int argc, char** argv) {
+  CommandLine line;
+  CLI::App app;
+  declare(app, commands, line);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

@@ -2,6 +2,7 @@
 #include <cstdio>
 
 #include "quadrat/cli/command_line.h"
+#include "quadrat/cli/completions.h"
 #include "quadrat/cli/terminal.h"
 #include "quadrat/server/serve.h"
 
@@ -19,10 +20,20 @@ void print(const std::string& text) {
   }
 }
 
+// The operations that every front end serves, then the program's own.
+std::span<const commands::CommandEntry> program_commands() {
+  static const std::vector kAll = [] {
+    std::vector all(commands::command_table().begin(), commands::command_table().end());
+    all.push_back(server::serve_command());
+    all.push_back({"completions", "Print a script that completes quadrat's commands in a shell",
+                   [] { return make_completions(program_commands()); }});
+    return all;
+  }();
+  return kAll;
+}
+
 int run(int argc, char** argv, Terminal& terminal) {
-  std::vector table(commands::command_table().begin(), commands::command_table().end());
-  table.push_back(server::serve_command());
-  const auto line = parse_command_line(table, argc, argv);
+  const auto line = parse_command_line(program_commands(), argc, argv);
   if (!line) return kDone;
   if (line->json && (line->arguments.contains("csv") || line->arguments.contains("geojson"))) {
     throw UsageError("choose one of --json, --csv and --geojson");
