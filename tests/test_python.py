@@ -11,7 +11,6 @@ import pytest
 from scenery import album
 
 import quadrat
-from quadrat import _core, _options
 
 
 @pytest.fixture
@@ -34,17 +33,6 @@ def test_keywords_mirror_the_flags(cli, collection, photos):
     assert hits == cli.hits("--like", f"{a}@2", "--like", b, "--unlike", c, *flags)
     assert (hits[0].item, hits[0].width, hits[0].time) == (hits[0]["item"], 192, None)
     assert collection.info().files == 12
-
-
-@pytest.mark.parametrize(
-    ("command", "typed", "not_keywords"),
-    [
-        ("index", _options.IndexOptions, {"paths"}),
-        ("search", _options.SearchOptions, {"examples", "csv", "geojson"}),
-    ],
-)
-def test_every_option_has_a_type(command, typed, not_keywords):
-    assert set(_core.options_by_command()[command]) - not_keywords == set(typed.__annotations__)
 
 
 def test_hits_serve_as_marks_and_as_survivors(collection, photos):

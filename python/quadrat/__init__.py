@@ -5,6 +5,7 @@ from quadrat._collection import Collection
 from quadrat._core import Error, LayerStats, SearchStats
 from quadrat._results import CollectionWarning, Hit, Hits, Result
 from quadrat._vector_index import VectorIndex
+from quadrat._vectors import Vectors
 
 __version__ = _core.version
 __all__ = [
@@ -17,4 +18,5 @@ __all__ = [
     "Result",
     "SearchStats",
     "VectorIndex",
+    "Vectors",
 ]

@@ -1,20 +1,27 @@
 from __future__ import annotations
 
 import pathlib
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, Literal
 
 from quadrat import _core
 from quadrat._options import (
+    FilterOptions,
     IndexOptions,
+    Item,
     Items,
+    LabelOptions,
+    Marks,
     Path,
     Paths,
     SearchOptions,
+    TrainOptions,
     plain,
     search_arguments,
 )
+from quadrat._pixels import temporary_files
 from quadrat._results import Hits, Result, warn_of
+from quadrat._vectors import Vectors
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -50,12 +57,112 @@ class Collection:
         """Adds or updates files. `progress(stage, done, total)` is called as it goes."""
         return self._call("index", {"paths": paths, **options}, progress)
 
-    def search(self, *examples: Items, **options: Unpack[SearchOptions]) -> Hits:
-        return Hits(self._call("search", search_arguments(examples, options)))
+    def search(self, *examples: Marks, **options: Unpack[SearchOptions]) -> Hits:
+        """An example or mark is an item, a hit, a NumPy array or a Pillow image."""
+        with temporary_files() as file_for:
+            arguments = search_arguments(examples, options, file_for)
+            return Hits(self._call("search", arguments), self.folder)
+
+    def vectors(self, *, tiles: bool = False, **options: Unpack[FilterOptions]) -> Vectors:
+        """A copy of the vectors of all pictures and key frames, or of their tiles."""
+        arguments = {name: plain(value) for name, value in options.items()}
+        items, values, blocks, messages = self._native.vectors(tiles, arguments)
+        warn_of(Result(warnings=messages))
+        return Vectors(items, values, blocks)
 
     def searches(self, *, delete: str | None = None) -> Result:
         """Lists the saved searches."""
         return self._call("searches", {"delete": delete})
+
+    def shots(
+        self, video: Path, *, storyboard: Path | None = None, progress: Progress | None = None
+    ) -> Result:
+        """The shots and key frames of any video, indexed or not."""
+        return self._call("shots", {"video": video, "storyboard": storyboard}, progress)
+
+    def export(
+        self,
+        item: Item,
+        out: Path,
+        *,
+        max_side: int | None = None,
+        progress: Progress | None = None,
+    ) -> Result:
+        """Writes an item as a still or a clip, as the extension of `out` says."""
+        return self._call("export", {"item": item, "out": out, "max_side": max_side}, progress)
+
+    def duplicates(
+        self, *, progress: Progress | None = None, **options: Unpack[FilterOptions]
+    ) -> Result:
+        """Groups the copies of pictures and videos, the best of each first."""
+        return self._call("duplicates", options, progress)
+
+    def train(self, *, progress: Progress | None = None, **options: Unpack[TrainOptions]) -> Result:
+        """Teaches a tile labeller from masks or polygons; with neither, from the marked tiles."""
+        return self._call("train", options, progress)
+
+    def label(
+        self,
+        items: Items = (),
+        *,
+        progress: Progress | None = None,
+        **options: Unpack[LabelOptions],
+    ) -> Result:
+        """Gives each tile its class; with no items, throughout the collection."""
+        return self._call("label", {"items": items, **options}, progress)
+
+    def mark(self, items: Items = (), as_: str | None = None, *, remove: bool = False) -> Result:
+        """Says which class some tiles show, to train from; with no items, lists the marks."""
+        return self._call("mark", {"items": items, "as": as_, "remove": remove})
+
+    def classes(
+        self,
+        *,
+        add: str | None = None,
+        colour: str | None = None,
+        rename: str | None = None,
+        to: str | None = None,
+        delete: str | None = None,
+    ) -> Result:
+        """Lists the classes to mark with, after any change."""
+        changes = {"add": add, "colour": colour, "rename": rename, "to": to, "delete": delete}
+        return self._call("classes", changes)
+
+    def suggest(
+        self, items: Items = (), *, k: int | None = None, progress: Progress | None = None
+    ) -> Result:
+        """The tiles that the labeller is least sure of."""
+        return self._call("suggest", {"items": items, "k": k}, progress)
+
+    def labellers(
+        self,
+        *,
+        use: str | None = None,
+        import_: Path | None = None,
+        export: Path | None = None,
+        name: str | None = None,
+        delete: str | None = None,
+    ) -> Result:
+        """Lists the labellers, after any change."""
+        changes = {"use": use, "import": import_, "export": export, "name": name, "delete": delete}
+        return self._call("labellers", changes)
+
+    def list(
+        self,
+        items: Items = (),
+        *,
+        order: Literal["newest", "oldest", "path"] | None = None,
+        offset: int | None = None,
+        limit: int | None = None,
+        **options: Unpack[FilterOptions],
+    ) -> Result:
+        """A page of the collection's files, and their total."""
+        page = {"items": items, "order": order, "offset": offset, "limit": limit}
+        return self._call("list", {**page, **options})
+
+    def models(self, *, use: str | None = None, progress: Progress | None = None) -> Result:
+        """Lists the recommended neural models. `use` indexes again with one, or with "none"."""
+        return self._call("models", {"use": use}, progress)
 
     def info(self) -> Result:
         return self._call("info", {})
@@ -64,12 +171,28 @@ class Collection:
         """Erases what the collection holds about the files. They stay on disk."""
         return self._call("forget", {"paths": paths})
 
+    def check(self, *, progress: Progress | None = None) -> Result:
+        """Verifies the collection, and repairs what can be."""
+        return self._call("check", {}, progress)
+
+    def backup(self, file: Path) -> Result:
+        """Writes the marks, classes and saved searches to a JSON file."""
+        return self._call("backup", {"file": file})
+
+    def restore(self, file: Path) -> Result:
+        """Adds the marks, classes and saved searches of a backup."""
+        return self._call("restore", {"file": file})
+
+    def merge(self, sources: Paths, *, progress: Progress | None = None) -> Result:
+        """Adds the collections in these folders to this one."""
+        return self._call("merge", {"sources": sources}, progress)
+
     def run(self, command: str, /, *, progress: Progress | None = None, **options: Any) -> Result:
         """Runs any of the command line's commands."""
         return self._call(command, options, progress)
 
     def _call(
-        self, command: str, options: dict[str, object], progress: Progress | None = None
+        self, command: str, options: Mapping[str, object], progress: Progress | None = None
     ) -> Result:
         arguments = {name: plain(value) for name, value in options.items()}
         return warn_of(Result(self._native.call(command, arguments, progress)), stacklevel=4)

@@ -6,13 +6,15 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, TypedDict
 
+from quadrat._pixels import FileFor, Pixels, is_pixels, refuse_pixels
 from quadrat._results import Hit, Hits
 
 Path = str | os.PathLike[str]
 Paths = Path | Iterable[Path]
 Item = Path | Hit
 Items = Item | Iterable[Item]
-Marks = Items | Mapping[str, float]  # an item, several, or each with its relevance
+Example = Item | Pixels
+Marks = Example | Iterable[Example] | Mapping[str, float]  # one, several, or each with a relevance
 Date = str | datetime.date
 
 
@@ -27,7 +29,15 @@ class IndexOptions(TypedDict, total=False):
     model: Path
 
 
-class SearchOptions(TypedDict, total=False):
+class FilterOptions(TypedDict, total=False):
+    under: Paths
+    kind: Literal["picture", "video"]
+    after: Date
+    before: Date
+    bbox: Sequence[float]
+
+
+class SearchOptions(FilterOptions, total=False):
     like: Marks
     unlike: Marks
     text: str | Iterable[str]
@@ -42,13 +52,8 @@ class SearchOptions(TypedDict, total=False):
     within: float
     among: Hits | Iterable[Item] | Path
     explain: bool
-    under: Paths
-    kind: Literal["picture", "video"]
-    after: Date
-    before: Date
-    bbox: Sequence[float]
     layout: Item
-    grid: Sequence[Sequence[str | None]] | str
+    grid: str | Sequence[Sequence[str | None]]
     shares: Mapping[str, float]
     shares_like: Item
     save: str
@@ -56,6 +61,25 @@ class SearchOptions(TypedDict, total=False):
     resume: str
     new: bool
     sheet: Path
+
+
+class TrainOptions(TypedDict, total=False):
+    images: Paths
+    masks: Path
+    classes: Path
+    polygons: Path
+    field: str
+    marks: bool
+    tile_size: int
+    name: str
+
+
+class LabelOptions(TypedDict, total=False):
+    out: Path
+    no_context: bool
+    greedy: bool
+    probabilities: bool
+    labeller: str
 
 
 def plain(value: object) -> object:
@@ -81,20 +105,24 @@ def plain(value: object) -> object:
     raise TypeError(f"an option cannot be a {type(value).__name__}")
 
 
-def plain_marks(marks: object) -> list[object]:
-    converted = plain(marks)
-    if isinstance(converted, dict):
-        return [{"item": item, "relevance": grade} for item, grade in converted.items()]
-    if converted is None:
+def plain_marks(marks: object, file_for: FileFor) -> list[object]:
+    if marks is None:
         return []
-    return converted if isinstance(converted, list) else [converted]
+    if is_pixels(marks):
+        return [plain(file_for(marks))]
+    if isinstance(marks, str | bytes | Hit) or not isinstance(marks, Iterable):
+        return [plain(marks)]
+    if isinstance(marks, Mapping):
+        return [{"item": plain(item), "relevance": plain(grade)} for item, grade in marks.items()]
+    return [mark for child in marks for mark in plain_marks(child, file_for)]
 
 
-def search_arguments(examples: Iterable[Items], options: SearchOptions) -> dict[str, object]:
-    arguments = {name: plain(value) for name, value in options.items()}
-    arguments["examples"] = [item for given in examples for item in plain_marks(given)]
-    for marks in ("like", "unlike"):
-        arguments[marks] = plain_marks(options.get(marks))
+def search_arguments(
+    examples: Iterable[Marks], options: SearchOptions, file_for: FileFor = refuse_pixels
+) -> dict[str, object]:
+    arguments: dict[str, object] = {**options, "examples": examples}
+    for marks in ("examples", "like", "unlike"):
+        arguments[marks] = plain_marks(arguments.get(marks), file_for)
     if isinstance(among := options.get("among"), Hits) and among.survivors is not None:
         arguments["among"] = among.survivors
-    return arguments
+    return {name: plain(value) for name, value in arguments.items()}

@@ -1,7 +1,10 @@
 """What a collection's methods return: the fields of the command's JSON, as keys and attributes."""
 
 import warnings
+from pathlib import Path
 from typing import Any
+
+from quadrat._notebook import gallery
 
 
 class CollectionWarning(UserWarning):
@@ -34,15 +37,25 @@ class Hit(Result):
     bounds: list[float] | None
     features: dict[str, float] | None
 
+    _collection: Path | None  # its folder, which unlike a Collection can be pickled
+
+    def _repr_html_(self) -> str:
+        return gallery([self])
+
 
 class Hits(list[Hit]):
     """Hits, best first. `pandas.DataFrame(hits)` makes a table of them."""
 
-    def __init__(self, answer: dict[str, Any]) -> None:
+    def __init__(self, answer: dict[str, Any], collection: Path | None = None) -> None:
         super().__init__(map(Hit, answer["hits"]))
+        for hit in self:
+            hit._collection = collection
         self.survivors: list[str] | None = answer.get("survivors")
         self.passes: list[dict[str, Any]] | None = answer.get("passes")
         self.warnings: list[str] = answer["warnings"]
+
+    def _repr_html_(self) -> str:
+        return gallery(self)
 
 
 def warn_of(result: Result, stacklevel: int = 3) -> Result:

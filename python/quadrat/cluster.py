@@ -108,7 +108,7 @@ class Shards:
     def merge(self, destination: Path) -> Collection:
         """Joins the shards into one collection, on this machine."""
         merged = Collection(destination)
-        merged.run("merge", sources=self.shards)
+        merged.merge(self.shards)
         return merged
 
     def _run_each(self, command: str, options: list[dict[str, Any]]) -> list[dict[str, Any]]:
