@@ -1,9 +1,11 @@
-# Finds every library, and names all that are missing in one message.
+# Finds every library, and names all that are missing in one message. how_to_find_<name> is the
+# line by which the installed package finds it again.
 
 set(missing "")
 
 macro(require_package name)
   find_package(${name} ${ARGN} QUIET)
+  string(JOIN " " how_to_find_${name} "find_dependency(${name}" ${ARGN} ")")
   if(NOT ${name}_FOUND)
     list(APPEND missing ${name})
   endif()
@@ -11,6 +13,7 @@ endmacro()
 
 # Defines the target PkgConfig::<name>.
 macro(require_pkg_config name)
+  string(JOIN " " how_to_find_${name} "quadrat_find_pkg_config(${name}" ${ARGN} ")")
   if(PKG_CONFIG_FOUND)
     pkg_check_modules(${name} QUIET IMPORTED_TARGET ${ARGN})
   endif()

@@ -15,6 +15,7 @@
 
 #include "quadrat/base/error.h"
 #include "quadrat/base/version.h"
+#include "quadrat/jobs/bundle.h"
 #include "quadrat/jobs/job.h"
 #include "quadrat/workers/channel.h"
 
@@ -62,13 +63,14 @@ Json answer(const Json& message, workers::Channel& channel) {
   }
 }
 
-int serve() {
+int serve(const char* program) {
   struct stat status{};
   if (fstat(workers::kWorkerDescriptor, &status) != 0 || !S_ISSOCK(status.st_mode)) {
     std::fputs("quadrat-worker is started by quadrat, not by hand\n", stderr);
     return 2;
   }
   be_quiet();
+  use_bundled_files(program);
   keep_freed_memory();
   std::thread(exit_with_parent).detach();
   workers::Channel channel{Descriptor(workers::kWorkerDescriptor)};
@@ -80,4 +82,4 @@ int serve() {
 }  // namespace
 }  // namespace quadrat::jobs
 
-int main() { return quadrat::jobs::serve(); }
+int main(int, char** argv) { return quadrat::jobs::serve(argv[0]); }

@@ -1,6 +1,5 @@
 #include "quadrat/workers/process.h"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/socket.h>
@@ -11,27 +10,12 @@
 #include <csignal>
 #include <cstring>
 
+#include "quadrat/workers/program.h"
+
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS declares it nowhere
 
 namespace quadrat::workers {
-namespace fs = std::filesystem;
 namespace {
-
-std::string worker_program() {
-  constexpr const char* kName = "quadrat-worker";
-  if (const char* chosen = std::getenv("QUADRAT_WORKER")) return chosen;
-
-  // For a program, as opposed to a shared library, glibc's dladdr gives only argv[0].
-  Dl_info self{};
-  dladdr(reinterpret_cast<const void*>(&worker_program), &self);
-  for (const char* binary : {self.dli_fname, "/proc/self/exe"}) {
-    if (binary == nullptr || binary[0] != '/') continue;
-    std::error_code error;
-    const fs::path beside = fs::canonical(binary, error).replace_filename(kName);
-    if (!error && fs::exists(beside, error)) return beside;
-  }
-  return kName;
-}
 
 pid_t spawn(std::string program, const Descriptor& socket) {
   posix_spawn_file_actions_t actions;
