@@ -2,8 +2,8 @@
 
 #include <iostream>
 
-#include "quadrat/collection/index.h"
-#include "quadrat/collection/search.h"
+#include "quadrat/indexing/index.h"
+#include "quadrat/search/search.h"
 
 int main(int argc, char** argv) {
   if (argc != 4) {

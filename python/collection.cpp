@@ -4,10 +4,10 @@
 
 #include "bindings.h"
 #include "conversions.h"
-#include "quadrat/collection/preview.h"
-#include "quadrat/collection/vectors.h"
 #include "quadrat/commands/command.h"
 #include "quadrat/commands/query_options.h"
+#include "quadrat/search/preview.h"
+#include "quadrat/search/vectors.h"
 
 namespace nb = nanobind;
 

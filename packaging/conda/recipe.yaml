@@ -59,8 +59,8 @@ requirements:
     # These come with libvips, but quadrat also calls them itself.
     - lcms2
     - libexif
-    - libheif
-    - libraw
+    - libheif >=1.19
+    - libraw >=0.22
     - llvm-openmp  # for the -fopenmp in its pkg-config file
   run:
     - python

@@ -4,7 +4,7 @@
 
 #include "quadrat/collection/collection.h"
 #include "quadrat/collection/layout.h"
-#include "quadrat/collection/query.h"
+#include "quadrat/search/query.h"
 
 namespace quadrat {
 

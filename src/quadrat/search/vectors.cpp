@@ -1,9 +1,9 @@
-#include "quadrat/collection/vectors.h"
+#include "quadrat/search/vectors.h"
 
 #include <algorithm>
 
 #include "quadrat/base/text.h"
-#include "quadrat/collection/selection.h"
+#include "quadrat/search/selection.h"
 
 namespace quadrat {
 namespace {

@@ -1,10 +1,10 @@
-#include "quadrat/collection/preview.h"
+#include "quadrat/search/preview.h"
 
 #include <cmath>
 
 #include "quadrat/base/json.h"
 #include "quadrat/catalog/settings.h"
-#include "quadrat/collection/items.h"
+#include "quadrat/search/items.h"
 
 namespace quadrat {
 namespace {
