@@ -14,7 +14,7 @@ std::string bytes_of(nb::handle text) {
 }  // namespace
 
 nb::object text_of(std::string_view bytes) {
-  return nb::steal(PyUnicode_DecodeFSDefaultAndSize(bytes.data(), std::ssize(bytes)));
+  return nb::steal(PyUnicode_DecodeFSDefaultAndSize(bytes.data(), bytes.size()));
 }
 
 Json json_of(nb::handle value) {

@@ -20,12 +20,12 @@
 
 namespace {
 
-std::string_view setting(const char* name) {
+const char* setting(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
 }
 
-long number(const char* name) { return std::strtol(setting(name).data(), nullptr, 10); }
+long number(const char* name) { return std::strtol(setting(name), nullptr, 10); }
 
 bool is_program(std::string_view name) { return program_invocation_short_name == name; }
 
@@ -38,14 +38,15 @@ bool is_file(int fd) {
 bool strikes() {
   if (!is_program("quadrat")) return false;
   static std::atomic<long> changes = 0;
-  static const long log = syscall(SYS_openat, AT_FDCWD, setting("FAULT_LOG").data(),
+  static const long log = syscall(SYS_openat, AT_FDCWD, setting("FAULT_LOG"),
                                   O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
   syscall(SYS_write, log, ".", 1);
   const long change = ++changes;
   const long chosen = number("FAULT_AT");
-  const bool is_full = setting("FAULT_KIND") == "full";
+  const std::string_view kind = setting("FAULT_KIND");
+  const bool is_full = kind == "full";
   if (chosen == 0 || (is_full ? change < chosen : change != chosen)) return false;
-  if (setting("FAULT_KIND") == "kill") raise(SIGKILL);
+  if (kind == "kill") raise(SIGKILL);
   errno = is_full ? ENOSPC : EIO;
   return true;
 }
@@ -85,7 +86,7 @@ int open(const char* path, int flags, ...) {  // NOLINT(modernize-avoid-variadic
   va_start(rest, flags);
   const mode_t mode = (flags & (O_CREAT | O_TMPFILE)) != 0 ? va_arg(rest, mode_t) : 0;
   va_end(rest);
-  if (is_program("quadrat-worker") && path == setting("FAULT_ON_OPENING")) {
+  if (is_program("quadrat-worker") && std::string_view(path) == setting("FAULT_ON_OPENING")) {
     raise(static_cast<int>(number("FAULT_SIGNAL")));
   }
   return static_cast<int>(syscall(SYS_openat, AT_FDCWD, path, flags, mode));

@@ -55,6 +55,7 @@ TEST(Svm, MeetsTheOptimalityConditions) {
   std::mt19937 random(2);
   const Matrix points = noise(150, 5, random);
   std::vector<Label> labels;
+  labels.reserve(points.rows);
   for (std::size_t i = 0; i < points.rows; ++i) labels.push_back(points[i][0] * points[i][1] > 0);
   const Machines machines = SvmTrainer(points, 0.3F).train(labels, 2, 4);
   const Matrix decisions = machines.decide(points);

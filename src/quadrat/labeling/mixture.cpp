@@ -98,6 +98,7 @@ Matrix principal_axes(const Matrix& points, std::size_t count) {
   std::minstd_rand random;
   for (float& value : axes.values) value = static_cast<float>(random() % 2001) / 1000 - 1;
   for (int iteration = 0; iteration < 12; ++iteration) {
+    // NOLINTNEXTLINE(readability-suspicious-call-argument): this gives a row for each axis
     Matrix scores = project(axes, points);
     for (std::size_t k = 0; k < count; ++k) {
       const float mean = std::accumulate(scores[k].begin(), scores[k].end(), 0.0F) / points.rows;

@@ -79,6 +79,7 @@ std::vector<Candidate> search_by_clip(Items& items, const Selection& selection,
     }
 
     std::vector<Candidate> ranking;
+    ranking.reserve(matches.size());
     for (const auto& [file, match] : matches) ranking.push_back(match);
     std::ranges::sort(ranking,
                       [&](const auto& a, const auto& b) { return items.ranks_before(a, b); });

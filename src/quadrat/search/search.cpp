@@ -111,6 +111,7 @@ class Search {
     std::vector<Candidate> kept = nearest.run(count, new_pass(query_.keep ? "keep" : "within"));
     if (query_.keep && query_.keep->count == 0) {
       std::vector<double> distances;
+      distances.reserve(kept.size());
       for (const Candidate& candidate : kept) distances.push_back(std::sqrt(candidate.dist2));
       kept.resize(std::min(kept.size(), feedback::automatic_cut(distances, query_.k)));
       answer_.passes.back().kept = kept.size();
