@@ -44,6 +44,8 @@ requirements:
     - libjpeg-turbo >=3
     - ffmpeg 8.* lgpl*
     - libgdal-core >=3.12,<4
+    # Holds GDAL to a version that has this plug-in.
+    - libgdal-jp2openjpeg >=3.12,<4
     - onnxruntime-cpp 1.* *cpu*
     - libsentencepiece
     - libutf8proc

@@ -7,5 +7,5 @@ c_stdlib:
     else: macosx_deployment_target
 c_stdlib_version:
   - if: linux
-    then: "2.28"
+    then: "2.34"
     else: "13.3"
