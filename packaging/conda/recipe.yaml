@@ -50,7 +50,7 @@ requirements:
     - libsentencepiece
     - libutf8proc
     - libcurl
-    - libsqlite >=3.45
+    - sqlite >=3.45
     - sqlitecpp >=3.3,<4
     - xxhash >=0.8
     - fmt >=11
