@@ -55,7 +55,7 @@ enter_environment() {
 
 # build_targets PRESET DIRECTORY TARGET…
 build_targets() {
-  [[ -e $2/build.ninja ]] || cmake -S "$checkout" -B "$2" --preset "$1" --log-level=WARNING -Wno-dev || return
+  [[ -e $2/build.ninja ]] || cmake -S "$checkout" -B "$2" --preset "$1" --log-level=WARNING -Wno-author || return
   # Ninja's default is two more jobs than cores, which only costs memory here.
   cmake --build "$2" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "${@:3}"
 }
