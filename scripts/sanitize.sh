@@ -30,6 +30,6 @@ fuzz() {
   python "$checkout/tests/fuzz/jpeg_seeds.py" "$folder/corpus/jpeg"
   for name in text index labeller jpeg; do
     TMPDIR=$folder "$folder/bin/${name}_fuzzer" "$folder/corpus/$name" -max_total_time="$1" \
-      -artifact_prefix="$folder/" -verbosity=0 -print_final_stats=1
+      -artifact_prefix="$folder/" -verbosity=0 -print_funcs=0 -print_final_stats=1
   done
 }

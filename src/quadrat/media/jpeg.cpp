@@ -29,7 +29,8 @@ constexpr int kMaxScans = 500;  // real files have ten or so; each costs a pass 
 // One pass of libjpeg over a file, with its errors as exceptions.
 class Decompressor {
  public:
-  explicit Decompressor(std::span<const std::uint8_t> bytes) {
+  // Delegating makes the destructor run if this throws, as it does for no bytes.
+  explicit Decompressor(std::span<const std::uint8_t> bytes) : Decompressor() {
     state.err = jpeg_std_error(&errors_);
     state.client_data = this;
     errors_.error_exit = [](j_common_ptr state) { self(state).fail(); };
@@ -65,6 +66,8 @@ class Decompressor {
   std::string damage;    // the first fault that decoding got past
 
  private:
+  Decompressor() = default;
+
   static Decompressor& self(j_common_ptr state) {
     return *static_cast<Decompressor*>(state->client_data);
   }
