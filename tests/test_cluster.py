@@ -97,6 +97,23 @@ def test_a_missing_shard_is_an_error(client, shards, photos, tmp_path):
     shutil.copytree(shards.folder, tmp_path / "shards", ignore=shutil.ignore_patterns("4-of-5"))
     with pytest.raises(quadrat.Error, match="4-of-5"):
         Shards(client, tmp_path / "shards").search(photos / "1.jpg")
+    with pytest.warns(quadrat.CollectionWarning, match="only 4 of 5 shards"):
+        quadrat.Collection(tmp_path / "merged").run(
+            "merge", sources=(tmp_path / "shards").iterdir()
+        )
+    shutil.copytree(shards.shards[0], tmp_path / "shards" / "4-of-5")
+    with pytest.raises(quadrat.Error, match="is not shard 4 of 5"):
+        Shards(client, tmp_path / "shards").search(photos / "1.jpg")
+
+
+def test_an_interrupted_shard_is_an_error(client, photos, tmp_path):
+    def interrupt(*progress):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        quadrat.Collection(tmp_path / "1-of-1").index(photos, progress=interrupt)
+    with pytest.raises(quadrat.Error, match="has not finished"):
+        Shards(client, tmp_path).search(photos / "1.jpg")
 
 
 def test_shards_are_labelled_as_one_collection(shards, whole, photos, tmp_path):

@@ -92,7 +92,7 @@ class Shards:
     def label(self, labeller: Path) -> Result:
         """Labels every shard with a labeller file, and returns the pictures in order of address."""
         for shard in self.shards:
-            if not shard.is_dir():
+            if not (shard / "catalog.sqlite").exists():
                 raise _core.Error(f"{shard}: this shard is missing")
         self._run_each("labellers", [{"import": _absolute(labeller)[0]}] * len(self.shards))
         results = self._run_each("label", [{}] * len(self.shards))

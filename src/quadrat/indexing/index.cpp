@@ -115,6 +115,7 @@ class Run {
     if (model) settings_.extract.model = *model;
     recipe_for(settings_.extract);  // throws if an extractor cannot work with them
     catalog::write_settings(database, settings_);
+    catalog::set_unfinished(database, true);
 
     for (const fs::path& path : options.paths) {
       const std::string root = root_named(database, path);
@@ -208,6 +209,7 @@ class Run {
 
     pair_companions(database);
     catalog::prune_contents(database);
+    catalog::set_unfinished(database, false);
     session.commit();
   }
 

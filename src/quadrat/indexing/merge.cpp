@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
+#include <set>
+#include <utility>
 
 #include "quadrat/base/json.h"
 #include "quadrat/catalog/settings.h"
@@ -57,13 +60,17 @@ std::size_t merge_labellers(Database& from, Database& to) {
       "SELECT name, created, used, file FROM labellers JOIN labeller_files USING (id) ORDER BY id");
   while (rows.next()) {
     const auto file = rows.array<std::uint8_t>(3);
-    if (to.integer("SELECT 1 FROM labeller_files WHERE file = ?", {catalog::Blob(file)}) != 0)
+    const auto used = had_none ? rows.integer(2) : 0;
+    if (const auto same =
+            to.integer("SELECT id FROM labeller_files WHERE file = ?", {catalog::Blob(file)})) {
+      to.execute("UPDATE labellers SET used = max(used, ?) WHERE id = ?", {used, same});
       continue;
+    }
     const auto id = to.integer(
         "INSERT INTO labellers (name, version, created, used) SELECT ?1, coalesce(max(version), 0) "
         "+ 1, "
         "?2, ?3 FROM labellers WHERE name = ?1 RETURNING id",
-        {rows.text(0), rows.integer(1), had_none ? rows.integer(2) : 0});
+        {rows.text(0), rows.integer(1), used});
     to.execute("INSERT INTO labeller_files VALUES (?, ?)", {id, catalog::Blob(file)});
     ++added;
   }
@@ -119,6 +126,24 @@ void agree_on_settings(Collection& destination, std::deque<Collection>& sources)
   session.commit();
 }
 
+// Shards may be merged a few at a time, so a gap is no error.
+void warn_of_gaps(std::deque<Collection>& sources, const Monitor& monitor) {
+  std::map<int, std::set<int>> numbers_by_count;
+  for (Collection& source : sources) {
+    const Session session = source.read();
+    const auto [number, count] = catalog::read_settings(session.database()).shard;
+    numbers_by_count[count].insert(number);
+    if (catalog::is_unfinished(session.database())) {
+      monitor.warn(fmt::format("{}: its indexing has not finished", source.folder().string()));
+    }
+  }
+  for (const auto& [count, numbers] : numbers_by_count) {
+    if (std::cmp_less(numbers.size(), count)) {
+      monitor.warn(fmt::format("these are only {} of {} shards", numbers.size(), count));
+    }
+  }
+}
+
 }  // namespace
 
 MergeReport merge(Collection& destination, const std::vector<std::filesystem::path>& sources,
@@ -133,6 +158,7 @@ MergeReport merge(Collection& destination, const std::vector<std::filesystem::pa
   }
   const Descriptor lock = lock_files(destination, monitor);
   agree_on_settings(destination, opened);
+  warn_of_gaps(opened, monitor);
   MergeReport report;
   for (Collection& source : opened) merge_collection(source, destination, report, monitor);
   for (const Level level : {Level::frames, Level::tiles}) {

@@ -18,6 +18,10 @@ using RowsByFile = std::map<catalog::FileId, std::vector<RowId>>;
 Json introduce(Collection& shard, Items& items, const Query& query, const Monitor& monitor) {
   catalog::Database& database = items.snapshot().database();
   const Layout& layout = items.index().layout;
+  if (catalog::is_unfinished(database)) {
+    throw Error("{}: its indexing has not finished", shard.folder().string());
+  }
+  const auto [number, count] = catalog::read_settings(database).shard;
   Json examples = Json::array();
   for (const Example& example : query.examples) {
     const auto file = catalog::find_file(database, example.address.path.string());
@@ -27,7 +31,11 @@ Json introduce(Collection& shard, Items& items, const Query& query, const Monito
       examples.push_back(resolved);
     }
   }
-  return {{"settings", layout.settings()}, {"examples", examples}};
+  return {{"folder", shard.folder().string()},
+          {"number", number},
+          {"count", count},
+          {"settings", layout.settings()},
+          {"examples", examples}};
 }
 
 // Folding a hit in a video looks at the same cell of the key frames around it.

@@ -68,7 +68,12 @@ class Coordinator {
   void meet_shards() {
     const std::vector<Json> replies = ask(Json::object(), 0, shards_.count);
     settings_ = replies.front().at("settings");
+    std::size_t number = 0;
     for (const Json& reply : replies) {
+      if (reply.at("number") != ++number || reply.at("count") != shards_.count) {
+        throw Error("{}: is not shard {} of {}", reply.at("folder").get<std::string>(), number,
+                    shards_.count);
+      }
       if (recipe_for(reply.at("settings")) != recipe_for(settings_)) {
         throw Error("the shards were indexed with different settings: {} and {}", dump(settings_),
                     dump(reply.at("settings")));
