@@ -5,7 +5,7 @@ import os
 import statistics
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,6 +56,14 @@ def median_seconds(*contenders: Callable[[], object], repeats: int = 3) -> list[
     return [statistics.median(seconds) for seconds in samples]
 
 
+def typical_seconds(work: Callable[[], object]) -> float:
+    """One run of slow work; of quick work, the median of as many as fit in half a second."""
+    samples: list[float] = []
+    while sum(samples) < 0.5 and len(samples) < 200:
+        samples += median_seconds(work, repeats=1)
+    return statistics.median(samples)
+
+
 @dataclass
 class PeakMemory:
     """Resident megabytes of a command and its workers."""
@@ -83,12 +91,21 @@ def peak_memory(*command: object) -> PeakMemory:
 class Report:
     """Prints a Markdown table, a row as soon as it is measured."""
 
-    def __init__(self, title: str) -> None:
-        print(f"\n## {title}\n\n| What | Measured | Target | Met |\n| --- | --- | --- | --- |")
+    def __init__(self, title: str, parts: Sequence[str] = ()) -> None:
+        self.parts = parts  # of a suite that has any; none means all
+        self.columns = ["What", "Measured", "Target", "Met"]  # may be set until the first row
+        self._started = False
+        print(f"\n## {title}\n")
+
+    def cells(self, *cells: str) -> None:
+        header = [] if self._started else [self.columns, ["---"] * len(self.columns)]
+        self._started = True
+        for line in (*header, cells):
+            print(f"| {' | '.join(line)} |", flush=True)
 
     def row(self, what: str, measured: str, target: str = "", met: bool | None = None) -> None:
         verdict = "" if met is None else "yes" if met else "**no**"
-        print(f"| {what} | {measured} | {target} | {verdict} |", flush=True)
+        self.cells(what, measured, target, verdict)
 
     def at_least(self, what: str, value: float, target: float, unit: str = "") -> None:
         self.row(what, f"{value:.3g}{unit}", f"≥ {target:g}{unit}", value >= target)

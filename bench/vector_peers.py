@@ -122,6 +122,10 @@ class Round:
     weights: Doubles
     previous: NDArray[np.int64]
 
+    def play(self, index: VectorIndex) -> tuple[Doubles, NDArray[np.int64]]:
+        k = len(self.previous)
+        return index.search(self.query, k, weights=self.weights, previous=self.previous, threads=1)
+
 
 def mars_round(vectors: Floats, index: VectorIndex, query: Floats) -> Round:
     ids = index.search(query, 20)[1]

@@ -42,16 +42,12 @@ def run(report: Report) -> None:
 
 
 def _play(index: VectorIndex, rounds: list[Round]) -> Callable[[], object]:
-    return lambda: [
-        index.search(r.query, len(r.previous), weights=r.weights, previous=r.previous, threads=1)
-        for r in rounds
-    ]
+    return lambda: [each.play(index) for each in rounds]
 
 
 def _check(vectors: Floats, index: VectorIndex, asked: Round) -> None:
     matrix = np.diag(asked.weights) if asked.weights.ndim == 1 else asked.weights
     differences = (part - asked.query.astype(float) for part in np.array_split(vectors, 200))
     exact = np.concatenate([((part @ matrix) * part).sum(1) for part in differences])
-    k = len(asked.previous)
-    found, _ = index.search(asked.query, k, weights=asked.weights, previous=asked.previous)
-    np.testing.assert_allclose(found, np.sort(exact)[:k], rtol=1e-6)
+    found, _ = asked.play(index)
+    np.testing.assert_allclose(found, np.sort(exact)[: len(found)], rtol=1e-6)
