@@ -1,11 +1,13 @@
 #include "quadrat/cli/terminal.h"
 
+#include <sys/time.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdio>
+#include <tuple>
 
 #include "quadrat/base/text.h"
 
@@ -18,9 +20,24 @@ constexpr std::chrono::milliseconds kLogInterval(5000);
 
 std::atomic<bool> interrupted = false;
 
+// A read from a failing drive may block for minutes. Ending abruptly loses nothing that was
+// committed, and workers end with their parent.
+void give_up(int) {
+  constexpr std::string_view kMessage = "\nquadrat: interrupted; what was finished is kept\n";
+  std::ignore = ::write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  _exit(128 + SIGINT);
+}
+
+void ask_to_stop(int) {
+  constexpr itimerval kGrace{.it_value = {.tv_usec = 800'000}};
+  interrupted = true;
+  std::signal(SIGALRM, give_up);
+  setitimer(ITIMER_REAL, &kGrace, nullptr);
+}
+
 void stop_at(int signal) {
   struct sigaction action{};
-  action.sa_handler = [](int) { interrupted = true; };
+  action.sa_handler = ask_to_stop;
   action.sa_flags = SA_RESETHAND;  // a second one ends the process at once
   sigaction(signal, &action, nullptr);
 }
