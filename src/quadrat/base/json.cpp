@@ -6,7 +6,8 @@
 namespace quadrat {
 namespace {
 
-constexpr int kMaxJsonDepth = 64;
+constexpr std::size_t kMostLevels = 64;
+constexpr std::size_t kMostKeys = 4096;  // filling an ordered object with n keys takes n² steps
 
 void make_utf8(Json& json) {
   if (json.is_string()) json = as_utf8(json.get_ref<const std::string&>());
@@ -16,17 +17,24 @@ void make_utf8(Json& json) {
 }
 
 // Not the parser's callback, with which an array of n objects takes n² steps.
-bool nests_too_deep(std::string_view text) {
-  std::ptrdiff_t depth = 0;
+void check_shape(std::string_view text, std::string_view source) {
+  std::vector<std::size_t> keys;  // of each object or array that is open
   bool quoted = false;
-  for (std::size_t i = 0; i < text.size() && depth <= kMaxJsonDepth; ++i) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
     if (c == '\\') ++i;
     if (c == '"') quoted = !quoted;
-    if (!quoted && (c == '[' || c == '{')) ++depth;
-    if (!quoted && (c == ']' || c == '}')) --depth;
+    if (quoted) continue;
+    if (c == '[' || c == '{') keys.push_back(0);
+    if (keys.size() > kMostLevels) {
+      throw UsageError("{}: is nested more than {} deep", source, kMostLevels);
+    }
+    if (keys.empty()) continue;
+    if (c == ':' && ++keys.back() > kMostKeys) {
+      throw UsageError("{}: has an object of more than {} keys", source, kMostKeys);
+    }
+    if (c == ']' || c == '}') keys.pop_back();
   }
-  return depth > kMaxJsonDepth;
 }
 
 }  // namespace
@@ -103,9 +111,7 @@ std::string dump(Json json, int indent) {
 }
 
 Json parse_json(std::string_view text, std::string_view source) {
-  if (nests_too_deep(text)) {
-    throw UsageError("{}: is nested more than {} deep", source, kMaxJsonDepth);
-  }
+  check_shape(text, source);
   try {
     return Json::parse(text);
   } catch (const Json::exception& error) {
