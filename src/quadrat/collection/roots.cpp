@@ -7,6 +7,13 @@
 namespace quadrat {
 namespace fs = std::filesystem;
 
+std::string_view nearest_above(std::string_view path, const Paths& folders) {
+  for (; !path.empty(); path = path.substr(0, path.rfind('/'))) {
+    if (folders.contains(path)) return path;
+  }
+  return folders.contains("/") ? "/" : "";
+}
+
 std::string root_named(catalog::Database& database, const fs::path& path) {
   const auto has_files = [&](const fs::path& root) {
     return !catalog::files_under(database, root).empty();

@@ -16,17 +16,6 @@ namespace quadrat {
 namespace fs = std::filesystem;
 namespace {
 
-using Paths = std::set<std::string, std::less<>>;
-
-// Empty if the path is within none. Walks up the path, since `index *.jpg` makes as many roots as
-// there are files.
-std::string_view nearest_above(std::string_view path, const Paths& folders) {
-  for (; !path.empty(); path = path.substr(0, path.rfind('/'))) {
-    if (folders.contains(path)) return path;
-  }
-  return folders.contains("/") ? "/" : "";
-}
-
 bool is_within_any(std::string_view path, const Paths& folders) {
   return !nearest_above(path, folders).empty();
 }
@@ -88,8 +77,8 @@ class Run {
     const Scan scan =
         scan_roots(present, {settings_.excludes, collection_.folder(), settings_.shard}, monitor_);
 
-    Recorder recorder(recipe_for(settings_.extract), report_, monitor_);
-    const std::vector<FoundFile> changed = plan(scan, recorder);
+    const std::vector<FoundFile> changed = plan(scan);
+    Recorder recorder(recipe_for(settings_.extract), changed, report_, monitor_);
     if (!changed.empty()) require_model_works(collection_, settings_.extract, monitor_);
     read_files(collection_, changed, settings_.extract, monitor_, [&](const auto& batch) {
       Session session = collection_.write();
@@ -108,7 +97,7 @@ class Run {
   // Settles the settings and the roots.
   Session begin(const IndexOptions& options, const std::optional<std::string>& model) {
     roots_.clear();
-    Session session = collection_.write();
+    Session session = collection_.write(&monitor_);
     catalog::Database& database = session.database();
     const catalog::Settings before = catalog::read_settings(database);
     settings_ = with_options(before, options);
@@ -147,8 +136,8 @@ class Run {
   }
 
   // The files that must be read.
-  std::vector<FoundFile> plan(const Scan& scan, const Recorder& recorder) {
-    Session session = collection_.write();
+  std::vector<FoundFile> plan(const Scan& scan) {
+    Session session = collection_.write(&monitor_);
     catalog::Database& database = session.database();
     for (const std::string& mount_point : scan.mount_points)
       catalog::add_root(database, mount_point);
@@ -169,7 +158,7 @@ class Run {
       if (known && known->stamp == file.stamp && known->recipe.satisfies(recipe)) {
         ++report_.unchanged;
         if (failed != attempts.end()) recovered_.insert(file.path);
-      } else if (failed == attempts.end() || failed->second != recorder.attempt_at(file)) {
+      } else if (failed == attempts.end() || failed->second != attempt_at(file, recipe)) {
         changed.push_back(file);
       }
     }
@@ -178,7 +167,7 @@ class Run {
 
   // Removal comes last, so that a moved file has been recognised at its new place.
   void finish(const Scan& scan) {
-    Session session = collection_.write();
+    Session session = collection_.write(&monitor_);
     catalog::Database& database = session.database();
     const Paths offline = offline_roots(database);
     report_.offline.assign(offline.begin(), offline.end());

@@ -1,24 +1,15 @@
 #include "quadrat/indexing/recorder.h"
 
-#include <unistd.h>
-
-#include <cerrno>
+#include <algorithm>
 #include <ranges>
 
 #include "quadrat/base/dates.h"
-#include "quadrat/base/files.h"
 #include "quadrat/base/version.h"
 #include "quadrat/catalog/marks.h"
 #include "quadrat/features/features.h"
 
 namespace quadrat {
 namespace {
-
-// Also if its folder has moved and left a link behind.
-bool has_vanished(const std::string& path) {
-  if (access(path.c_str(), F_OK) == 0) return absolute_path(path) != path;
-  return errno == ENOENT || errno == ENOTDIR;
-}
 
 // Near enough for a file that was saved again, as some programs do to edit its metadata.
 bool look_the_same(const Frame& a, const Frame& b) {
@@ -37,9 +28,9 @@ bool look_the_same(const Frame& a, const Frame& b) {
 
 }  // namespace
 
-std::string Recorder::attempt_at(const FoundFile& file) const {
+std::string attempt_at(const FoundFile& file, const catalog::Recipe& recipe) {
   return fmt::format("{} {} {} {} {} {}", kVersion, file.expected, file.stamp.size,
-                     file.stamp.modified, recipe_.band_settings.value_or(""), recipe_.extractors);
+                     file.stamp.modified, recipe.band_settings.value_or(""), recipe.extractors);
 }
 
 void Recorder::record(catalog::Database& database, const Reading& reading) {
@@ -77,7 +68,7 @@ void Recorder::record_failure(catalog::Database& database, const Reading& readin
   const FoundFile& found = *reading.file;
   const bool refused = reading.outcome == Reading::Outcome::refused;
   const std::string reason = refused && !found.expected ? "" : reading.cause;
-  catalog::write_skipped(database, {found.path, reason, refused ? attempt_at(found) : ""});
+  catalog::write_skipped(database, {found.path, reason, refused ? attempt_at(found, recipe_) : ""});
 
   // What was indexed stays, unless it is certain that the file now holds something else.
   const auto old = catalog::find_file(database, found.path);
@@ -107,7 +98,7 @@ void Recorder::record_arrival(catalog::Database& database, const std::string& pa
   } else if (auto copies = catalog::files_with_content(database, content.id); !copies.empty()) {
     vanished = &vanished_paths_[content.id];  // kept, or n copies would cost n² look-ups
     for (const catalog::File& copy : std::views::reverse(copies)) {
-      if (has_vanished(copy.path)) vanished->push_back(copy.path);
+      if (absences_.has_vanished(database, copy.path)) vanished->push_back(copy.path);
     }
   }
   if (vanished->empty()) {

@@ -2,21 +2,24 @@
 
 #include <unordered_map>
 
+#include "quadrat/indexing/absences.h"
 #include "quadrat/indexing/index.h"
 #include "quadrat/indexing/intake.h"
 
 namespace quadrat {
 
+// Equal for two tries at a file if the second must end as the first did.
+std::string attempt_at(const FoundFile& file, const catalog::Recipe& recipe);
+
 // Writes readings to the catalogue, telling new files from changed and moved ones.
 class Recorder {
  public:
-  Recorder(catalog::Recipe recipe, IndexReport& report, const Monitor& monitor)
-      : recipe_(std::move(recipe)), report_(report), monitor_(monitor) {}
+  // `files` are all that will be read.
+  Recorder(catalog::Recipe recipe, std::span<const FoundFile> files, IndexReport& report,
+           const Monitor& monitor)
+      : recipe_(std::move(recipe)), absences_(files), report_(report), monitor_(monitor) {}
 
   void record(catalog::Database& database, const Reading& reading);
-
-  // Equal for two tries at a file if the second must end as the first did.
-  std::string attempt_at(const FoundFile& file) const;
 
  private:
   void record_failure(catalog::Database& database, const Reading& reading);
@@ -26,6 +29,7 @@ class Recorder {
                       const catalog::Content& content);
 
   catalog::Recipe recipe_;
+  Absences absences_;
   IndexReport& report_;
   const Monitor& monitor_;
   std::unordered_map<catalog::ContentId, std::vector<std::string>> vanished_paths_;
