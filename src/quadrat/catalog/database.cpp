@@ -2,6 +2,9 @@
 
 #include <SQLiteCpp/Database.h>
 #include <SQLiteCpp/Statement.h>
+#include <sqlite3.h>
+
+#include <utility>
 
 #include "quadrat/base/error.h"
 #include "quadrat/base/hash.h"
@@ -10,7 +13,24 @@
 namespace quadrat::catalog {
 namespace {
 
-constexpr int kBusyMilliseconds = 60'000;
+constexpr int kPatienceSeconds = 120;  // with another writer
+constexpr int kPauseMilliseconds = 4;
+constexpr int kStepsBetweenChecks = 10'000;
+
+const char* advice_for(int error_code) {
+  switch (error_code) {
+    case SQLITE_BUSY:
+      return "; another program has been writing to it for two minutes";
+    case SQLITE_CORRUPT:
+      return "; save your marks with `quadrat backup`, index into a new collection, and "
+             "`quadrat restore` them there";
+    case SQLITE_CANTOPEN:
+    case SQLITE_READONLY:
+      return "; a collection's folder must be writable, even to search";
+    default:
+      return "";
+  }
+}
 
 struct Binder {
   SQLite::Statement& statement;
@@ -59,7 +79,9 @@ Rows::~Rows() {
 
 bool Rows::next() {
   try {
-    return statement_->executeStep();
+    const bool has_row = statement_->executeStep();
+    database_.rethrow_interruption();  // a checkpoint that gives up waiting reports no error
+    return has_row;
   } catch (const SQLite::Exception&) {
     database_.rethrow_with_path();
   }
@@ -88,12 +110,21 @@ Json Rows::cbor(int column) const {
 
 Database::Database(const std::filesystem::path& path) : path_(path) {
   try {
-    connection_ = std::make_unique<SQLite::Database>(
-        path.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE | SQLite::OPEN_NOMUTEX,
-        kBusyMilliseconds);
+    connection_ = std::make_unique<SQLite::Database>(path.string(),
+                                                     SQLite::OPEN_READWRITE | SQLite::OPEN_NOMUTEX);
   } catch (const SQLite::Exception&) {
     rethrow_with_path();
   }
+  const auto interrupts = [](void* self) -> int {
+    return static_cast<Database*>(self)->should_stop() ? 1 : 0;
+  };
+  const auto tries_again = [](void* self, int tries) -> int {
+    sqlite3_sleep(kPauseMilliseconds);
+    const bool is_patient = tries * kPauseMilliseconds < kPatienceSeconds * 1000;
+    return is_patient && !static_cast<Database*>(self)->should_stop() ? 1 : 0;
+  };
+  sqlite3_progress_handler(connection_->getHandle(), kStepsBetweenChecks, interrupts, this);
+  sqlite3_busy_handler(connection_->getHandle(), tries_again, this);
 }
 
 Database::~Database() = default;
@@ -119,11 +150,26 @@ std::int64_t Database::integer(const std::string& sql, const std::vector<Value>&
   return rows.next() ? rows.integer(0) : 0;
 }
 
-void Database::rethrow_with_path() const {
+bool Database::should_stop() noexcept {
+  try {
+    if (monitor_ != nullptr) monitor_->check();
+    return false;
+  } catch (...) {
+    interruption_ = std::current_exception();
+    return true;
+  }
+}
+
+void Database::rethrow_interruption() {
+  if (interruption_) std::rethrow_exception(std::exchange(interruption_, nullptr));
+}
+
+void Database::rethrow_with_path() {
+  rethrow_interruption();
   try {
     throw;
   } catch (const SQLite::Exception& error) {
-    throw Error("{}: {}", path_.string(), error.what());
+    throw Error("{}: {}{}", path_.string(), error.what(), advice_for(error.getErrorCode()));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <exception>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "quadrat/base/json_fwd.h"
+#include "quadrat/base/monitor.h"
 
 namespace SQLite {
 class Database;
@@ -77,7 +79,8 @@ class Rows {
   std::unique_ptr<SQLite::Statement> statement_;
 };
 
-// One connection, for one thread at a time. Every failure is an Error that names the file.
+// One connection to an existing file, for one thread at a time. Every failure is an Error that
+// names the file.
 class Database {
  public:
   explicit Database(const std::filesystem::path& path);
@@ -86,6 +89,10 @@ class Database {
   ~Database();
 
   const std::filesystem::path& path() const { return path_; }
+
+  // Until it is called with null, a long statement or a wait for another writer ends when the
+  // monitor says stop.
+  void watch(const Monitor* monitor) { monitor_ = monitor; }
 
   // Statements are prepared once and kept.
   Rows query(const std::string& sql, const std::vector<Value>& values = {});
@@ -98,9 +105,13 @@ class Database {
  private:
   friend class Rows;
   friend class Transaction;
-  [[noreturn]] void rethrow_with_path() const;
+  bool should_stop() noexcept;
+  void rethrow_interruption();
+  [[noreturn]] void rethrow_with_path();
 
   std::filesystem::path path_;
+  const Monitor* monitor_ = nullptr;
+  std::exception_ptr interruption_;  // on its way round SQLite, which is C
   std::unique_ptr<SQLite::Database> connection_;
   std::unordered_map<std::string, std::unique_ptr<SQLite::Statement>> idle_statements_;
 };

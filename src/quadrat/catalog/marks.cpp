@@ -26,7 +26,8 @@ Mark mark_from(const Rows& rows) {
   const auto pixels = [&](int column) { return static_cast<int>(rows.integer(column)); };
   if (!rows.is_null(5)) mark.address.region = {pixels(5), pixels(6), pixels(7), pixels(8)};
   mark.relevance = rows.real(9);
-  mark.vectors = unpack_vectors(rows.cbor(10));
+  // Without them the mark is read from its file again, and it can still be backed up.
+  if (rows.is_sound(10)) mark.vectors = unpack_vectors(rows.cbor(10));
   return mark;
 }
 

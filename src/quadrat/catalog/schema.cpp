@@ -110,6 +110,16 @@ CREATE TABLE segments (
   stamp TEXT NOT NULL);
 )sql";
 
+constexpr const char* kConnectionSettings = R"sql(
+PRAGMA foreign_keys = ON;
+PRAGMA synchronous = FULL;
+PRAGMA fullfsync = ON;                 -- on macOS, fsync stops at the drive's cache
+PRAGMA secure_delete = ON;             -- a forgotten thumbnail must not linger in free pages
+PRAGMA cell_size_check = ON;           -- notices a damaged page on reading it
+PRAGMA trusted_schema = OFF;           -- a collection may come from someone else
+PRAGMA journal_size_limit = 67108864;  -- or the log stays as large as it ever was
+)sql";
+
 bool is_blank(Database& database) {
   return database.integer("SELECT count(*) FROM sqlite_schema") == 0;
 }
@@ -136,9 +146,7 @@ std::unique_ptr<Database> open(const std::filesystem::path& path) {
     throw Error("{}: has format {}, but this quadrat reads format {}; upgrade quadrat",
                 path.string(), version, kFormatVersion);
   }
-  // secure_delete: a forgotten picture's thumbnail must not linger in free pages.
-  database->execute_script(
-      "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON");
+  database->execute_script(kConnectionSettings);
   return database;
 }
 

@@ -9,7 +9,6 @@
 #include <thread>
 
 #include "quadrat/base/parallel.h"
-#include "quadrat/catalog/schema.h"
 
 namespace quadrat {
 namespace fs = std::filesystem;
@@ -29,34 +28,25 @@ fs::path default_folder() {
   return (data.empty() ? "~/.local/share" : data) / "quadrat" / "collection";
 }
 
-Descriptor open_private(const fs::path& path, int flags) {
-  return Descriptor(open(path.c_str(), flags | O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
-}
-
 }  // namespace
 
-Session::Session(Collection& collection, catalog::Transaction::Mode mode)
-    : collection_(collection),
-      database_(collection.connect()),
-      transaction_(std::make_unique<catalog::Transaction>(*database_, mode)) {}
-
-Session::~Session() {
-  if (!database_) return;
-  transaction_.reset();
-  const std::scoped_lock guard(collection_.mutex_);
-  collection_.idle_connections_.push_back(std::move(database_));
+Session::Session(Connections& connections, catalog::Transaction::Mode mode, const Monitor* monitor)
+    : database_(connections.take()) {
+  database_->watch(monitor);
+  transaction_ = std::make_unique<catalog::Transaction>(*database_, mode);
 }
 
 Collection::Collection(const fs::path& folder, int threads)
     : folder_(absolute_path(folder.empty() ? default_folder() : folder)),
       threads_(thread_count(threads)),
-      workers_(threads_ + kSpareWorkers) {}
+      workers_(threads_ + kSpareWorkers),
+      connections_(folder_ / "catalog.sqlite") {}
 
 Collection::~Collection() = default;
 
 bool Collection::exists() const {
   std::error_code ignored;
-  return fs::exists(catalog_path(), ignored);
+  return fs::exists(connections_.path(), ignored);
 }
 
 void Collection::require_exists() const {
@@ -66,30 +56,19 @@ void Collection::require_exists() const {
   }
 }
 
-void Collection::create_folder() const {
-  std::error_code error;
-  fs::create_directories(folder_, error);
-  // A folder that holds other things keeps its permissions; our own files are private either way.
-  if (!error && fs::is_empty(folder_, error)) chmod(folder_.c_str(), S_IRWXU);
-  if (error) throw Error("{}: cannot hold a collection: {}", folder_.string(), error.message());
-  // SQLite gives its other files the permissions of this one.
-  if (open_private(catalog_path(), O_EXCL).get() < 0 && errno != EEXIST) {
-    throw_system_error(catalog_path());
-  }
+Session Collection::read(const Monitor* monitor) {
+  return {connections_, catalog::Transaction::Mode::read, monitor};
 }
 
-std::unique_ptr<catalog::Database> Collection::connect() {
-  const std::scoped_lock guard(mutex_);
-  if (idle_connections_.empty()) {
-    if (!exists()) create_folder();
-    return catalog::open(catalog_path());
-  }
-  auto database = std::move(idle_connections_.back());
-  idle_connections_.pop_back();
-  return database;
+Session Collection::write(const Monitor* monitor) {
+  return {connections_, catalog::Transaction::Mode::write, monitor};
 }
 
-void Collection::checkpoint() { connect()->execute("PRAGMA wal_checkpoint(TRUNCATE)"); }
+bool Collection::checkpoint(const Monitor& monitor) {
+  const Connections::Lease database = connections_.take();
+  database->watch(&monitor);
+  return database->integer("PRAGMA wal_checkpoint(TRUNCATE)") == 0;
+}
 
 Descriptor Collection::lock(std::string_view name, std::string_view holder,
                             const Monitor& monitor) {
@@ -97,7 +76,7 @@ Descriptor Collection::lock(std::string_view name, std::string_view holder,
   constexpr int kPausesBeforeTelling = 25;
   read();  // makes the collection, or refuses one that we must not touch
   const fs::path path = folder_ / fmt::format("{}.lock", name);
-  Descriptor file = open_private(path, 0);
+  Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
   if (file.get() < 0) throw_system_error(path);
   for (int pauses = 0; flock(file.get(), LOCK_EX | LOCK_NB) != 0; ++pauses) {
     if (errno != EWOULDBLOCK) throw_system_error(path);

@@ -3,37 +3,31 @@
 #include <filesystem>
 #include <memory>
 #include <mutex>
-#include <vector>
+#include <unordered_map>
 
 #include "quadrat/base/files.h"
 #include "quadrat/base/monitor.h"
-#include "quadrat/catalog/database.h"
+#include "quadrat/collection/connections.h"
 #include "quadrat/workers/pool.h"
 
 namespace quadrat {
 
-class Collection;
-
 // A connection to a collection's catalogue, inside one transaction.
 class Session {
  public:
-  Session(Session&&) noexcept = default;
-  ~Session();
-
   catalog::Database& database() const { return *database_; }
   void commit() { transaction_->commit(); }
 
  private:
   friend class Collection;
-  Session(Collection& collection, catalog::Transaction::Mode mode);
+  Session(Connections& connections, catalog::Transaction::Mode mode, const Monitor* monitor);
 
-  Collection& collection_;
-  std::unique_ptr<catalog::Database> database_;
+  Connections::Lease database_;
   std::unique_ptr<catalog::Transaction> transaction_;
 };
 
-// A folder that holds a catalogue and its search index; made on first use. The operations on it are
-// the functions of this module: index(), search(), forget() and so on. Any number of threads and
+// A folder that holds a catalogue and its search index; made on first use. The operations on it
+// are functions that take it: index(), search(), forget() and so on. Any number of threads and
 // processes may use one collection at once.
 class Collection {
  public:
@@ -49,11 +43,12 @@ class Collection {
   bool exists() const;
   void require_exists() const;  // throws an Error that says how to make one
 
-  Session read() { return {*this, catalog::Transaction::Mode::read}; }
-  Session write() { return {*this, catalog::Transaction::Mode::write}; }
+  // A monitor can end long statements and the wait for another writer. It must outlive the session.
+  Session read(const Monitor* monitor = nullptr);
+  Session write(const Monitor* monitor = nullptr);
 
-  // Moves the write-ahead log into the catalogue and empties it.
-  void checkpoint();
+  // Moves the write-ahead log into the catalogue and empties it. False if a reader prevents that.
+  bool checkpoint(const Monitor& monitor);
 
   workers::Pool& workers() { return workers_; }
 
@@ -73,16 +68,11 @@ class Collection {
   }
 
  private:
-  friend class Session;
-  std::filesystem::path catalog_path() const { return folder_ / "catalog.sqlite"; }
-  std::unique_ptr<catalog::Database> connect();
-  void create_folder() const;
-
   std::filesystem::path folder_;
   int threads_;
   workers::Pool workers_;
+  Connections connections_;
   std::mutex mutex_;
-  std::vector<std::unique_ptr<catalog::Database>> idle_connections_;
   std::unordered_map<const void*, std::shared_ptr<void>> caches_;
 };
 

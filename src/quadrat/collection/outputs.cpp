@@ -8,25 +8,38 @@ namespace quadrat {
 namespace fs = std::filesystem;
 namespace {
 
+// The hash of the file that is about to be replaced stays beside the new one, so that either is
+// known as ours wherever a crash falls.
+void note_output(Collection& collection, const fs::path& path, const fs::path& replacement) {
+  std::string hashes = content_hash(replacement);
+  if (access(path.c_str(), R_OK) == 0) hashes += " " + content_hash(path);
+  try {
+    Session session = collection.write();
+    session.database().execute("REPLACE INTO outputs VALUES (?, ?)", {path, hashes});
+    session.commit();
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+    // A backup matters most when the catalogue is damaged or its disk is full. Without the note,
+    // the file only cannot be replaced.
+  }
+}
+
 void write_guarded(Collection& collection, const fs::path& given,
                    const std::function<void(AtomicFile&)>& write) {
   const fs::path path = absolute_path(given);
   check_output(collection, path);
   AtomicFile file(path);
   write(file);
-  const std::string hash = content_hash(file.temporary_path());
   check_output(collection, path);
+  note_output(collection, path, file.temporary_path());
   file.commit();
-  Session session = collection.write();
-  session.database().execute("REPLACE INTO outputs VALUES (?, ?)", {path, hash});
-  session.commit();
 }
 
 }  // namespace
 
 bool is_own_output(catalog::Database& database, const fs::path& path) {
   catalog::Rows rows = database.query("SELECT hash FROM outputs WHERE path = ?", {path});
-  return rows.next() && access(path.c_str(), R_OK) == 0 && rows.text(0) == content_hash(path);
+  return rows.next() && access(path.c_str(), R_OK) == 0 &&
+         rows.text(0).find(content_hash(path)) != std::string::npos;
 }
 
 void check_output(Collection& collection, const fs::path& path) {

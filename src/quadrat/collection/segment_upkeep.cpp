@@ -88,7 +88,7 @@ class Planner {
       return;
     }
     const std::size_t removed = removed_from(database_, entry, *segment).size();
-    if (removed > (upkeep == Upkeep::purge ? 0 : segment->files().size() / 4)) {
+    if (removed > (upkeep == Upkeep::routine ? segment->files().size() / 4 : 0)) {
       build_up_to(entry.last_file);
       return;
     }
@@ -231,7 +231,7 @@ bool is_segment_due(catalog::Database& database, const Layout& layout, catalog::
 
 int update_segments(Collection& collection, Level level, Upkeep upkeep, const Monitor& monitor) {
   const Descriptor lock = collection.lock("segments", "the search index to be built", monitor);
-  const Session session = collection.read();
+  const Session session = collection.read(&monitor);
   catalog::Database& database = session.database();
   const Layout layout(catalog::read_settings(database).extract, level);
   Planner planner(collection, database, layout, monitor);

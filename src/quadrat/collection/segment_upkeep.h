@@ -44,7 +44,7 @@ bool is_segment_due(catalog::Database& database, const Layout& layout, catalog::
 enum class Upkeep {
   routine,  // cover new files; replace segments that are damaged or largely removed
   purge,    // also replace any that still holds a removed file
-  verify,   // as routine, but read every segment whole instead of trusting its stamp
+  verify,   // as purge, but read every segment whole instead of trusting its stamp
 };
 
 // Returns the number of segments that were found damaged or missing, and have been rebuilt.

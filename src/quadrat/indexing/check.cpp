@@ -36,6 +36,12 @@ std::vector<Column> blob_columns(catalog::Database& database) {
   return columns;
 }
 
+// The rows whose blobs fail their checksums.
+struct Damage {
+  std::set<catalog::ContentId> contents;
+  std::set<std::int64_t> marks;
+};
+
 // The values of `key` in the rows whose blob fails its checksum.
 std::set<std::int64_t> damaged_rows(catalog::Database& database, const Column& column,
                                     std::string_view key, const Monitor& monitor) {
@@ -49,46 +55,57 @@ std::set<std::int64_t> damaged_rows(catalog::Database& database, const Column& c
   return keys;
 }
 
-void drop_content(catalog::Database& database, catalog::ContentId content, CheckReport& report) {
-  for (const catalog::File& file : catalog::files_with_content(database, content)) {
-    catalog::remove_file(database, file.path);
-    report.repaired.push_back(
-        fmt::format("{}: its record was damaged; `quadrat index` will read it again", file.path));
-  }
-}
-
-void check_blobs(catalog::Database& database, CheckReport& report, const Monitor& monitor) {
+// What cannot be repaired goes to the report instead.
+Damage check_blobs(catalog::Database& database, CheckReport& report, const Monitor& monitor) {
+  Damage damage;
   for (const Column& column : blob_columns(database)) {
     const std::string& table = column.first;
     const bool is_of_content =
         database.integer("SELECT 1 FROM pragma_table_info(?) WHERE name = 'content'", {table}) != 0;
-    const auto keys = damaged_rows(database, column, is_of_content ? "content" : "rowid", monitor);
-    if (keys.empty()) continue;
+    auto keys = damaged_rows(database, column, is_of_content ? "content" : "rowid", monitor);
     if (is_of_content || table == "contents") {
-      for (const std::int64_t content : keys) drop_content(database, content, report);
+      damage.contents.merge(keys);
     } else if (table == "marks") {
-      const Bytes none = Json::to_cbor(Json::object());
-      for (const std::int64_t mark : keys) {
-        database.execute("UPDATE marks SET vectors = ? WHERE id = ?", {catalog::Blob(none), mark});
-      }
-      report.repaired.push_back(count_of(keys.size(), "mark") +
-                                " will be read from the file again");
-    } else {
+      damage.marks.merge(keys);
+    } else if (!keys.empty()) {
       report.problems.push_back(fmt::format("{}: damage in {} of the table {}",
                                             database.path().string(), count_of(keys.size(), "row"),
                                             table));
     }
   }
+  return damage;
 }
 
+void repair(catalog::Database& database, const Damage& damage, CheckReport& report) {
+  for (const catalog::ContentId content : damage.contents) {
+    for (const catalog::File& file : catalog::files_with_content(database, content)) {
+      catalog::remove_file(database, file.path);
+      report.repaired.push_back(
+          fmt::format("{}: its record was damaged; `quadrat index` will read it again", file.path));
+    }
+  }
+  catalog::prune_contents(database);
+  pair_companions(database);
+
+  const Bytes none = Json::to_cbor(Json::object());
+  for (const std::int64_t mark : damage.marks) {
+    database.execute("UPDATE marks SET vectors = ? WHERE id = ?", {catalog::Blob(none), mark});
+  }
+  if (!damage.marks.empty()) {
+    report.repaired.push_back(count_of(damage.marks.size(), "mark") +
+                              " will be read from the file again");
+  }
+}
+
+// Reading may take minutes, so it holds up nobody who is marking meanwhile.
 void check_catalog(Collection& collection, CheckReport& report, const Monitor& monitor) {
-  Session session = collection.write();
-  check_structure(session.database(), report);
+  monitor.progress("Checking", 0, 0);
+  check_structure(collection.read(&monitor).database(), report);
   if (!report.problems.empty()) return;  // writing to a broken file could spread the damage
-  check_blobs(session.database(), report, monitor);
-  catalog::prune_contents(session.database());
-  if (report.repaired.empty()) return;
-  pair_companions(session.database());
+  const Damage damage = check_blobs(collection.read(&monitor).database(), report, monitor);
+  if (damage.contents.empty() && damage.marks.empty()) return;
+  Session session = collection.write(&monitor);
+  repair(session.database(), damage, report);
   session.commit();
 }
 
@@ -105,6 +122,7 @@ CheckReport check(Collection& collection, const Monitor& monitor) {
       report.repaired.push_back(fmt::format("rebuilt the search index of {}", name_of(level)));
     }
   }
+  collection.checkpoint(monitor);  // finishes the erasing of an interrupted `forget`
   return report;
 }
 

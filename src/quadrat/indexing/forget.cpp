@@ -46,7 +46,7 @@ ForgetReport forget(Collection& collection, const std::vector<std::filesystem::p
   const Descriptor lock = lock_files(collection, monitor);
   ForgetReport report;
   {
-    Session session = collection.write();
+    Session session = collection.write(&monitor);
     catalog::Database& database = session.database();
     for (const auto& path : paths) {
       const auto has_rows = [&](const char* table) {
@@ -66,7 +66,11 @@ ForgetReport forget(Collection& collection, const std::vector<std::filesystem::p
   for (const Level level : {Level::frames, Level::tiles}) {
     update_segments(collection, level, Upkeep::purge, monitor);
   }
-  collection.checkpoint();
+  if (!collection.checkpoint(monitor)) {
+    monitor.warn(
+        "another program is reading the collection; run `quadrat check` later, to "
+        "overwrite the space that these files took");
+  }
   return report;
 }
 

@@ -84,14 +84,14 @@ void merge_collection(Collection& source, Collection& destination, MergeReport& 
   const std::vector<catalog::File> files = catalog::files_under(from, "/");
   for (std::size_t done = 0; done < files.size();) {
     monitor.progress("Merging", static_cast<double>(done), static_cast<double>(files.size()));
-    Session session = destination.write();
+    Session session = destination.write(&monitor);
     for (const auto end = std::min(files.size(), done + kFilesPerCommit); done < end; ++done) {
       merge_file(from, session.database(), files[done], report);
     }
     session.commit();
   }
 
-  Session session = destination.write();
+  Session session = destination.write(&monitor);
   Database& to = session.database();
   for (const std::string& root : catalog::read_roots(from)) catalog::add_root(to, root);
   for (const auto& skipped : catalog::skipped_under(from, "/")) {

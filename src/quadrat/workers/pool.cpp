@@ -54,7 +54,8 @@ class Pool::Turn {
     while (!process && !pool_.idle_.empty()) {
       process = std::move(pool_.idle_.back());
       pool_.idle_.pop_back();
-      if (process->channel().wait({})) process.reset();  // it died while idle
+      const bool has_died = process->channel().wait({});
+      if (has_died || process->is_inherited()) process.reset();
     }
   }
   Turn(const Turn&) = delete;

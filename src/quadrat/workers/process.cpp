@@ -39,7 +39,7 @@ pid_t spawn(std::string program, const Descriptor& socket) {
 
 }  // namespace
 
-Process::Process() {
+Process::Process() : parent_(getpid()) {
 #ifdef SOCK_CLOEXEC
   constexpr int kType = SOCK_STREAM | SOCK_CLOEXEC;
 #else
@@ -57,8 +57,10 @@ Process::Process() {
 
 Process::~Process() { stop(); }
 
+bool Process::is_inherited() const { return parent_ != getpid(); }
+
 std::string Process::stop() {
-  if (pid_ == 0) return "stopped";
+  if (pid_ == 0 || is_inherited()) return "stopped";
   kill(pid_, SIGKILL);
   int status = 0;
   while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) continue;

@@ -26,10 +26,14 @@ class Process {
 
   Channel& channel() { return channel_; }
 
+  // After a fork, the child holds objects whose workers answer to its parent.
+  bool is_inherited() const;
+
   // Ends the process if it still runs, and says how it ended: "Segmentation fault".
   std::string stop();
 
  private:
+  pid_t parent_;
   pid_t pid_ = 0;
   Channel channel_{Descriptor()};
 };
