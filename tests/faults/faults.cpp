@@ -4,9 +4,11 @@
 //                                          that call; or fail it and every later one.
 //   FAULT_LOG=path                         Gets a byte for each such change.
 //   FAULT_SIGNAL=n FAULT_ON_OPENING=path   A worker raises the signal when it opens that file.
+//   FAULT_SOCKETS=path                     Is made if any process asks for a network socket.
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -77,8 +79,15 @@ ssize_t pwrite64(int fd, const void* data, size_t size, off64_t offset) {
 }
 int fsync(int fd) { return change_file<int>("fsync", fd); }
 int fdatasync(int fd) { return change_file<int>("fdatasync", fd); }
+int ftruncate(int fd, off_t size) { return change_file<int>("ftruncate", fd, size); }
+int ftruncate64(int fd, off64_t size) { return change_file<int>("ftruncate64", fd, size); }
 int rename(const char* from, const char* to) {
   return strikes() ? -1 : call_next<int>("rename", from, to);
+}
+
+int socket(int domain, int type, int protocol) {
+  if (domain != AF_UNIX) mknod(setting("FAULT_SOCKETS"), S_IFREG | S_IRUSR, 0);
+  return call_next<int>("socket", domain, type, protocol);
 }
 
 int open(const char* path, int flags, ...) {  // NOLINT(modernize-avoid-variadic-functions)

@@ -50,6 +50,8 @@ Layout::Layout(const ExtractSettings& settings, Level level)
     blocks_.insert(blocks_.end(), extractor.blocks.begin(), extractor.blocks.end());
     key_ += "\n" + extractor.id;
   }
+  // Tile segments without this may be out of order, and are built again.
+  if (level == Level::tiles) key_ += "\nordered";
 }
 
 std::optional<Layout::Place> Layout::place_of(const std::string& extractor) const {

@@ -60,30 +60,29 @@ void Segment::append_frames(catalog::Database& database, const Layout& layout,
 
 void Segment::append_tiles(catalog::Database& database, const Layout& layout,
                            const catalog::File& file) {
-  // A frame's runs come extractor by extractor. The first to come sets the frame's rows.
-  std::size_t frame_start = own_rows_.size();
-  std::string leader;
+  // Runs interleave where a picture was read in columns, so the rows are put in order first.
+  const std::size_t first = own_rows_.size();
+  catalog::Rows runs =
+      database.query("SELECT frame, extractor, cells FROM tiles WHERE content = ?", {file.content});
+  while (runs.next()) {
+    if (!layout.place_of(runs.text(1))) continue;
+    const auto frame = static_cast<std::int32_t>(runs.integer(0));
+    for (const auto cell : runs.array<std::int32_t>(2)) own_rows_.push_back({file.id, frame, cell});
+  }
+  const auto added = std::span(own_rows_).subspan(first);
+  std::ranges::sort(added);
+  own_rows_.resize(own_rows_.size() - std::ranges::unique(added).size());
+  own_vectors_.resize(own_rows_.size() * layout.dim());
+
+  const auto rows = std::span(own_rows_).subspan(first);
   catalog::for_each_tile_run(database, file.content, [&](const TileRun& run) {
     const auto place = layout.place_of(run.extractor);
     if (!place) return;
-    if (leader.empty() || own_rows_.back().frame != run.frame) {
-      frame_start = own_rows_.size();
-      leader = run.extractor;
-    }
-    if (run.extractor == leader) {
-      for (const auto cell : run.cells) {
-        own_rows_.push_back({file.id, run.frame, static_cast<std::int32_t>(cell)});
-      }
-      own_vectors_.resize(own_rows_.size() * layout.dim());
-    }
-    const auto frame_rows = std::span(own_rows_).subspan(frame_start);
     for (std::size_t i = 0; i < run.cells.size(); ++i) {
-      const auto cell = static_cast<std::int32_t>(run.cells[i]);
-      const auto row = std::ranges::lower_bound(frame_rows, cell, {}, &Row::cell);
-      if (row == frame_rows.end() || row->cell != cell) continue;
-      const std::size_t number = frame_start + (row - frame_rows.begin());
+      const Row wanted{file.id, run.frame, static_cast<std::int32_t>(run.cells[i])};
+      const std::size_t row = first + (std::ranges::lower_bound(rows, wanted) - rows.begin());
       std::copy_n(&run.vectors.at(i * place->size), place->size,
-                  &own_vectors_[number * layout.dim() + place->offset]);
+                  &own_vectors_[row * layout.dim() + place->offset]);
     }
   });
 }

@@ -27,6 +27,8 @@ class Segment {
     catalog::FileId file;
     std::int32_t frame;
     std::int32_t cell;  // -1 for a whole frame
+
+    auto operator<=>(const Row&) const = default;
   };
 
   // Reads the vectors of `files`, which are in order of path. The result is searched by a scan.

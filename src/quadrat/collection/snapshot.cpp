@@ -92,9 +92,8 @@ std::optional<RowId> SearchIndex::find(const Segment::Row& wanted) const {
   const auto file = rows_of(wanted.file);
   if (!file) return std::nullopt;
   const auto rows = parts[file->part].segment->rows().subspan(file->entry->first_row, file->size());
-  const auto place = [](const Segment::Row& row) { return std::pair(row.frame, row.cell); };
-  const auto found = std::ranges::lower_bound(rows, place(wanted), {}, place);
-  if (found == rows.end() || place(*found) != place(wanted)) return std::nullopt;
+  const auto found = std::ranges::lower_bound(rows, wanted);
+  if (found == rows.end() || *found != wanted) return std::nullopt;
   return (*file)[found - rows.begin()];
 }
 

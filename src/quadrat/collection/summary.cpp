@@ -1,6 +1,7 @@
 #include "quadrat/collection/summary.h"
 
 #include "quadrat/collection/layout.h"
+#include "quadrat/collection/segment_upkeep.h"
 
 namespace quadrat {
 namespace fs = std::filesystem;
@@ -17,7 +18,15 @@ std::size_t bytes_under(const fs::path& folder) {
   return bytes;
 }
 
-void read_catalog(catalog::Database& database, Summary& summary) {
+// Counting reads every file's row, and the page asks twice a second.
+struct LatestCounts {
+  std::mutex mutex;
+  std::int64_t revision = 0;
+  Summary counts;
+};
+
+Summary count_files(catalog::Database& database) {
+  Summary summary;
   catalog::Rows totals = database.query(
       "SELECT count(*), total(kind = 'video'), total(frames * (companion_of IS NULL)), "
       "total(tiles * (companion_of IS NULL)) FROM files JOIN contents ON contents.id = content");
@@ -26,11 +35,24 @@ void read_catalog(catalog::Database& database, Summary& summary) {
   summary.videos = totals.integer(1);
   summary.items = totals.integer(2);
   summary.tiles = totals.integer(3);
+  return summary;
+}
+
+Summary read_catalog(catalog::Database& database, LatestCounts& latest) {
+  std::unique_lock lock(latest.mutex);
+  if (const auto revision = last_file(database) + last_removal(database);
+      revision != latest.revision) {
+    latest.counts = count_files(database);
+    latest.revision = revision;
+  }
+  Summary summary = latest.counts;
+  lock.unlock();
   summary.marks = database.integer("SELECT count(*) FROM marks");
   summary.roots = catalog::read_roots(database);
   summary.skipped = catalog::skipped_under(database, "/");
   std::erase_if(summary.skipped, [](const auto& file) { return file.reason.empty(); });
   summary.settings = catalog::read_settings(database);
+  return summary;
 }
 
 }  // namespace
@@ -38,7 +60,7 @@ void read_catalog(catalog::Database& database, Summary& summary) {
 Summary summarise(Collection& collection) {
   Summary summary;
   if (collection.exists()) {
-    read_catalog(collection.read().database(), summary);
+    summary = read_catalog(collection.read().database(), collection.cache<LatestCounts>());
     summary.bytes = bytes_under(collection.folder());
   }
   summary.features = Layout(summary.settings.extract, Level::frames).blocks();

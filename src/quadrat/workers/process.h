@@ -15,8 +15,7 @@ class Unavailable : public Error {
   using Error::Error;
 };
 
-// A running quadrat-worker, which ends with this object. The program is $QUADRAT_WORKER, else the
-// one beside the binary or module that holds this code, else the one on PATH.
+// A running quadrat-worker, which ends with this object.
 class Process {
  public:
   Process();
