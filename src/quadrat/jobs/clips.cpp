@@ -6,7 +6,7 @@
 namespace quadrat::jobs {
 namespace {
 
-// {item, out, max_side = the video's, threads} → parts {progress}; {size, duration}.
+// {item, out, max_side = the video's, threads} → parts {progress}; {size, duration, has_sound}.
 // An item without a range runs to the end of its video. `out` is replaced if it exists.
 Json export_clip(const Json& request, const Send& send) {
   const Address item = parse_address(request.at("item").get<std::string>());
@@ -20,7 +20,7 @@ Json export_clip(const Json& request, const Send& send) {
   options.on_progress = [&](double done, double total) { send({{"progress", done / total}}); };
   const video::Clip clip =
       video::export_clip(item.path, request.at("out").get<std::string>(), options);
-  return {{"size", clip.size}, {"duration", clip.duration}};
+  return {{"size", clip.size}, {"duration", clip.duration}, {"has_sound", clip.has_sound}};
 }
 
 const Registration kJobs({{"export_clip", naming_item<export_clip>}});

@@ -105,6 +105,7 @@ Clip export_clip(const std::filesystem::path& source, const std::filesystem::pat
   Clip clip{.size = clip_size(reader.info().size, options.max_side)};
   PictureTrack pictures(muxer, clip.size, reader.frame_interval(), options.threads);
   SoundTrack sound(source, reader.origin() + options.start, muxer);
+  clip.has_sound = sound.exists();
   muxer.begin();
   const double total = std::min(options.end, reader.info().duration) - options.start;
   for (; shown && shown->time < options.end; shown = std::exchange(following, reader.next())) {

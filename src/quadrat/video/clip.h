@@ -19,10 +19,12 @@ struct ClipOptions {
 struct Clip {
   Size size;
   double duration = 0;
+  bool has_sound = false;
 };
 
 // Encodes a stretch of video so that any browser plays it: upright, SDR, with its sound. The
-// extension of `out` chooses H.264 with AAC (.mp4, .m4v, .mov) or VP9 with Opus (.webm).
+// extension of `out` chooses H.264 with AAC (.mp4, .m4v, .mov, fragmented .m4s) or VP9 with Opus
+// (.webm).
 Clip export_clip(const std::filesystem::path& source, const std::filesystem::path& out,
                  const ClipOptions& options);
 

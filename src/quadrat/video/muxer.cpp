@@ -14,10 +14,13 @@ struct Muxer::Format {
 
 namespace {
 
-constexpr Muxer::Format kFormats[] = {{".mp4", "mp4", "movflags=+faststart", "libopenh264", "aac"},
-                                      {".m4v", "mp4", "movflags=+faststart", "libopenh264", "aac"},
-                                      {".mov", "mov", "movflags=+faststart", "libopenh264", "aac"},
-                                      {".webm", "webm", "", "libvpx-vp9", "libopus"}};
+constexpr Muxer::Format kFormats[] = {
+    {".mp4", "mp4", "movflags=+faststart", "libopenh264", "aac"},
+    {".m4v", "mp4", "movflags=+faststart", "libopenh264", "aac"},
+    {".mov", "mov", "movflags=+faststart", "libopenh264", "aac"},
+    // In fragments, which a browser's MediaSource can join.
+    {".m4s", "mp4", "movflags=+frag_keyframe+delay_moov+default_base_moof", "libopenh264", "aac"},
+    {".webm", "webm", "", "libvpx-vp9", "libopus"}};
 
 const Muxer::Format& format_of(const std::filesystem::path& path) {
   const std::string extension = fold_case(as_utf8(path.extension().string()));

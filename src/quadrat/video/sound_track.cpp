@@ -39,23 +39,27 @@ void SoundTrack::write_until(double time) {
   if (!decoder_) return;
   const int block = track_.encoder->frame_size;
   while (written_ + block <= time * kRate) {
-    if (av_audio_fifo_size(queue_.get()) >= block) {
-      write(block);
-    } else if (!decode_more()) {
-      return;
-    }
+    fill_queue(block);
+    write(block);
   }
 }
 
 void SoundTrack::finish(double duration) {
   if (!decoder_) return;
   write_until(duration);
-  decode_more();
-  const auto rest =
-      std::min<std::int64_t>({std::llround(duration * kRate) - written_,
-                              av_audio_fifo_size(queue_.get()), track_.encoder->frame_size});
-  if (rest > 0) write(static_cast<int>(rest));
+  const auto rest = static_cast<int>(std::min<std::int64_t>(
+      std::llround(duration * kRate) - written_, track_.encoder->frame_size));
+  if (rest > 0) {
+    fill_queue(rest);
+    write(rest);
+  }
   muxer_.write(track_, nullptr);
+}
+
+void SoundTrack::fill_queue(int samples) {
+  while (av_audio_fifo_size(queue_.get()) < samples) {
+    if (!decode_more()) enqueue(*make_frame(samples));
+  }
 }
 
 // A damaged packet leaves a gap, which append() fills.
@@ -89,15 +93,16 @@ void SoundTrack::append(const AVFrame& decoded) {
   }
   const bool is_first = written_ == 0 && av_audio_fifo_size(queue_.get()) == 0;
   if (gap < -kDrift && !is_first) return;
-  const auto enqueue = [&](const AVFrame& frame) {
-    muxer_.require(av_audio_fifo_write(queue_.get(), reinterpret_cast<void* const*>(frame.data),
-                                       frame.nb_samples));
-  };
   if (gap > (is_first ? 0 : kDrift)) enqueue(*make_frame(std::min<std::int64_t>(gap, kLongestGap)));
   enqueue(*converted);
   if (is_first && gap < 0) {
     av_audio_fifo_drain(queue_.get(), std::min<std::int64_t>(-gap, converted->nb_samples));
   }
+}
+
+void SoundTrack::enqueue(const AVFrame& frame) {
+  muxer_.require(av_audio_fifo_write(queue_.get(), reinterpret_cast<void* const*>(frame.data),
+                                     frame.nb_samples));
 }
 
 void SoundTrack::write(int samples) {

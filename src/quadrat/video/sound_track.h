@@ -11,12 +11,16 @@ class SoundTrack {
   // `start` is in seconds of the source's own clock.
   SoundTrack(const std::filesystem::path& source, double start, Muxer& muxer);
 
-  // Both take seconds of the clip.
+  bool exists() const { return decoder_ != nullptr; }
+
+  // Both take seconds of the clip. Where the sound has ended, silence is written.
   void write_until(double time);
   void finish(double duration);
 
  private:
+  void fill_queue(int samples);
   bool decode_more();
+  void enqueue(const AVFrame& frame);
   void append(const AVFrame& decoded);
   void write(int samples);
   Owned<AVFrame> make_frame(int samples) const;
