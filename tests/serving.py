@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import time
+from contextlib import closing
 from http.client import HTTPConnection
 
 import numpy as np
@@ -68,14 +69,17 @@ class Server:
             self.process.kill()
             self.process.stdout.close()
 
-    def send(self, method, path, body=None, **headers):
+    def begin(self, method, path, body=None, **headers):
+        """Sends a request, and gives its connection to use in a `with`."""
         headers = {"Authorization": f"Bearer {self.token}", **headers}
         connection = HTTPConnection("127.0.0.1", self.port)
         connection.request(method, path, body, {k: v for k, v in headers.items() if v})
-        response = connection.getresponse()
-        content = response.read()
-        connection.close()
-        return response, content
+        return closing(connection)
+
+    def send(self, method, path, body=None, **headers):
+        with self.begin(method, path, body, **headers) as connection:
+            response = connection.getresponse()
+            return response, response.read()
 
     def get(self, path, status=200, **headers):
         return self.checked("get", path, status, *self.send("GET", path, **headers))

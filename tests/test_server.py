@@ -7,9 +7,12 @@ import socket
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
+from unittest.mock import ANY
 
 import numpy as np
+import psutil
 import pytest
 from conftest import Command
 from openapi_spec_validator import validate
@@ -77,6 +80,34 @@ def test_pages_of_the_list_make_up_the_collection(server, archive):
     assert "negative" in server.call("list", 400, offset=-1)["error"]
 
 
+def test_folders_are_listed_with_their_files(server, archive):
+    coast = {"folder": str(archive / "coast"), "files": 3}
+    assert server.get("/api/folders") == {"parent": str(archive), "folders": [coast]}
+    assert server.get(f"/api/folders?under={archive}/coast")["folders"] == []
+    everything = {"folder": f"/{archive.parts[1]}", "files": server.call("info")["files"]}
+    assert server.get("/api/folders?under=/")["folders"] == [everything]
+
+
+def test_a_download_keeps_an_odd_name(server, archive):
+    response, _ = server.send("GET", media(server, archive / ODD_NAME) + "/original")
+    assert response.headers.get_filename() == ODD_NAME
+
+
+def test_a_saved_search_is_recalled_without_its_files(cli, archive, tmp_path):
+    cli("index", archive / "coast")
+    outside = save(tmp_path / "outside.jpg", scene(1))
+    hits = cli.hits(outside, "--save", "mine")
+    outside.unlink()
+    with Server(cli, "--no-browser") as server:
+        query = server.call("searches")["searches"][0]["query"]
+        server.call("search", 404, **query)
+        server.call("search", 404, **query, recall="another")
+        more = {"unlike": [hits[0]["item"]], "recall": "mine"}
+        assert len(server.call("search", **query | more)["hits"]) == len(hits) - 1
+        assert server.call("search", **query, recall="mine", save="copy")["hits"] == hits
+    assert cli.hits("--resume", "mine") == cli.hits("--resume", "copy") == hits
+
+
 def test_the_other_commands_answer_as_documented(server, archive):
     north = str(archive / "coast" / "north.tif")
     assert len(server.call("shots", video=str(archive / "unplayable.avi"))["shots"]) == 3
@@ -124,28 +155,71 @@ def test_an_upload_is_an_example(server, archive):
     upload = server.post("/api/uploads?name=../../a.jpg", (archive / "scene4.jpg").read_bytes())
     assert server.call("search", like=[upload["item"]])["hits"][0]["path"].endswith("scene4.jpg")
     assert pixels(server.get(f"/api/media/{upload['id']}/thumbnail")).shape == (192, 256, 3)
+    facts = server.get(f"/api/media/{upload['id']}/facts")
+    assert (facts["kind"], facts["width"], facts["height"]) == ("picture", *scene(4).shape[1::-1])
     folder = Path(upload["item"]).parent
     assert str(folder) == server.get("/api/status")["uploads"]
     assert folder.stat().st_mode & 0o077 == 0
 
 
-def test_uploads_are_bounded(server):
-    assert server.post("/api/uploads?name=notes.jpg", b"words", 422)["error"].startswith(
-        "notes.jpg"
-    )
-    assert (
-        "256 MB"
-        in server.post("/api/uploads", b"", 413, **{"Content-Length": "300000000"})["error"]
-    )
-    server.post(
-        "/api/uploads", b"--x--", 415, **{"Content-Type": "multipart/form-data; boundary=x"}
-    )
-    for shade in range(66):
+def test_old_uploads_make_room_unless_a_saved_search_marks_them(server):
+    def upload(shade):
         png = io.BytesIO()
         Image.new("L", (16, 16), shade).save(png, "png")
-        newest = Path(server.post("/api/uploads", png.getvalue())["item"])
-    assert newest.exists()
-    assert len(list(newest.parent.iterdir())) == 64
+        return Path(server.post("/api/uploads", png.getvalue())["item"])
+
+    marked = upload(255)
+    server.call("search", like=[str(marked)], save="white")
+    uploads = [upload(shade) for shade in range(66)]
+    assert {*marked.parent.iterdir()} == {marked, *uploads[-64:]}
+    server.call("searches", delete="white")
+
+
+def test_an_upload_must_be_a_picture_or_video_sent_as_it_is(server):
+    assert server.post("/api/uploads?name=a.jpg", b"words", 422)["error"].startswith("a.jpg")
+    form = {"Content-Type": "multipart/form-data; boundary=x"}
+    server.post("/api/uploads", b"--x--", 415, **form)
+
+
+def test_what_is_past_a_limit_is_refused_with_that_limit(server, archive):
+    def refusal(path, body, status, **headers):
+        return server.post(path, body, status, **headers)["error"]
+
+    # These two bodies never come, so the refusal cannot have waited for them.
+    assert "2000 MB" in refusal("/api/uploads", b"", 413, **{"Content-Length": "2000000001"})
+    assert "16 MB" in refusal("/api/search", b"", 413, **{"Content-Length": "16000001"})
+    assert "64 deep" in refusal("/api/search", '{"like":' + "[" * 100_000, 400)
+    like = [str(archive / "scene0.jpg")]
+    assert "10,000 items" in server.call("search", 413, like=like * 10_001)["error"]
+    assert server.call("search", like=like * 10_000, k=1_000_000)["hits"]
+    assert re.search("1,?000,?000", server.call("search", 400, like=like, k=1_000_001)["error"])
+
+    server.get("/api/status", Cookie="a" * 60_000)
+    assert "65536 bytes" in server.get("/api/status", 400, Cookie="a" * 66_000)["error"]
+    server.get("/api/status", 400, **{f"X-{number}": "1" for number in range(100)})
+    server.get("/api/status?" + "a" * 8200, 414)
+
+
+def test_slow_uploads_run_side_by_side_up_to_a_limit(server, archive):
+    picture = (archive / "scene4.jpg").read_bytes()
+    folder = Path(server.get("/api/status")["uploads"])
+    with ExitStack() as stack:
+        for count in range(1, 9):
+            server.post("/api/uploads", picture)
+            stack.enter_context(server.begin("POST", "/api/uploads", **{"Content-Length": "9"}))
+            while len(list(folder.glob(".*"))) < count:
+                time.sleep(0.01)
+        assert "8 uploads at once" in server.post("/api/uploads", b"", 429)["error"]
+    while list(folder.glob(".*")):
+        time.sleep(0.01)
+    server.post("/api/uploads", picture)
+
+
+def test_conversions_are_limited(server, archive):
+    url = media(server, archive / "unplayable.avi") + "/clip?format=webm"
+    with ExitStack() as stack:
+        clients = [stack.enter_context(server.begin("GET", url)) for _ in range(40)]
+        assert any(client.getresponse().status == 429 for client in reversed(clients))
 
 
 def test_all_data_needs_the_token(server):
@@ -216,6 +290,10 @@ def test_no_offered_option_takes_a_path_unchecked(server):
 def test_only_recommended_models_can_be_chosen(server, tmp_path):
     assert any(model["reads_text"] for model in server.call("models")["recommended"])
     server.call("index", 403, model=str(tmp_path))
+    server.call("models", 400, use=str(tmp_path))
+    server.call("index", model="none")
+    server.wait_for_index()
+    assert server.call("models", use="none")["index"]["unchanged"] > 0
 
 
 @pytest.mark.parametrize("body", ["{", "[]", '{"k": "many"}', '{"colour": 1}', '{"like": [[1]]}'])
@@ -265,13 +343,22 @@ def test_the_browser_gets_a_ticket_that_works_once(cli, tmp_path):
         assert "Location" not in second.headers
 
 
-def test_ctrl_c_does_not_wait_for_a_stalled_client(cli):
-    with socket.socket() as client:
-        with Server(cli, "--no-browser") as server:
-            client.connect(("127.0.0.1", server.port))
-            client.sendall(b"GET / HTTP/1.1\r\n")
-            server.get("/api/status")
-        assert client.recv(100) == b""
+def test_ctrl_c_waits_for_no_client_or_worker_and_leaves_none(cli, archive):
+    cli("index", archive / "unplayable.avi")
+    with ExitStack() as stack:
+        with Server(cli, archive, "--tiles", "--no-browser") as server:
+            stalled = stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+            stalled.sendall(b"GET / HTTP/1.1\r\n")
+            stack.enter_context(server.begin("POST", "/api/uploads", **{"Content-Length": "9"}))
+            clip = media(server, archive / "unplayable.avi") + "/clip?format=webm"
+            stack.enter_context(server.begin("GET", clip))
+            while not (workers := psutil.Process(server.process.pid).children()):
+                time.sleep(0.01)
+            for worker in workers:
+                worker.suspend()  # as a decoder that hangs
+        assert stalled.recv(100) == b""
+    assert not any(worker.is_running() for worker in workers)
+    assert cli("index")["skipped"] == [{"path": str(archive / "empty.jpg"), "reason": ANY}]
 
 
 def test_a_taken_port_or_a_missing_folder_is_an_error(cli, server, tmp_path):

@@ -24,6 +24,9 @@ class SearchCommand : public Command {
     options.add("resume", "NAME", resumed_, "Go on with a saved search; new marks are added to it");
     options.add("new", "", only_new_,
                 "With --resume: only what was indexed since it was last saved");
+    options.add(
+        "recall", "NAME", recalled_,
+        "Examples that this saved search holds need no files; nothing else is taken from it");
     options.add("csv", "", csv_, "Print the hits as CSV");
     options.add("geojson", "", geojson_, "Print the hits as GeoJSON");
     options.add("sheet", "OUT.jpg", sheet_, "Draw the hits as a contact sheet");
@@ -41,6 +44,7 @@ class SearchCommand : public Command {
     if (csv_ && geojson_) throw UsageError("choose either csv or geojson");
     if (only_new_ && !resumed_) throw UsageError("new: needs a saved search to resume");
     if (only_new_) query_.filter.newer_than = saved_.last_content;
+    if (recalled_) recall_marks(collection, *recalled_, query_.examples);
     if (!sheet_.empty()) check_output(collection, sheet_);
 
     if (wanted_.count() > 0 && save_as_) throw UsageError("save: keeps searches by example only");
@@ -87,6 +91,7 @@ class SearchCommand : public Command {
   SavedSearch saved_;
   std::optional<std::string> save_as_;
   std::optional<std::string> resumed_;
+  std::optional<std::string> recalled_;
   bool replace_ = false;
   bool only_new_ = false;
   bool csv_ = false;

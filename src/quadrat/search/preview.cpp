@@ -7,32 +7,34 @@
 #include "quadrat/search/items.h"
 
 namespace quadrat {
-namespace {
-
-constexpr Size kRenderedSize{256, 256};
-
-Bytes stored_thumbnail(catalog::Database& database, const Address& item) {
-  const auto file = catalog::find_file(database, item.path.string());
-  if (!file || item.region) return {};
-  const auto frames = catalog::read_frame_times(database, file->content);
-  const int frame = frames_at(frames, item).first;
-  if (item.time && (frames.empty() || std::abs(frames[frame].time - *item.time) > kTimeTolerance)) {
-    return {};
-  }
-  return catalog::read_thumbnail(database, file->content, frame);
-}
-
-}  // namespace
 
 Bytes preview(Collection& collection, const Address& item, const Monitor& monitor) {
   collection.require_exists();
-  if (Bytes stored = stored_thumbnail(collection.read().database(), item); !stored.empty()) {
-    return stored;
+  if (const Session session = collection.read();
+      const auto file = catalog::find_file(session.database(), item.path.string())) {
+    Bytes stored = stored_thumbnail(session.database(), file->content, item);
+    if (!stored.empty()) return stored;
   }
+  return render_item(collection, item, kPreviewSide, monitor).jpeg;
+}
+
+Bytes stored_thumbnail(catalog::Database& database, catalog::ContentId content,
+                       const Address& part) {
+  if (part.region) return {};
+  if (!part.time) return catalog::read_thumbnail(database, content, 0);
+  const auto frames = catalog::read_frame_times(database, content);
+  const int frame = frames_at(frames, part).first;
+  if (frames.empty() || std::abs(frames[frame].time - *part.time) > kTimeTolerance) return {};
+  return catalog::read_thumbnail(database, content, frame);
+}
+
+Rendering render_item(Collection& collection, const Address& item, int side,
+                      const Monitor& monitor) {
   const Json request{{"item", to_string(item)},
-                     {"size", kRenderedSize},
+                     {"size", Size{side, side}},
                      {"settings", catalog::read_settings(collection.read().database()).extract}};
-  return unpack<std::uint8_t>(collection.workers().call("render", request, monitor).at("image"));
+  const Json result = collection.workers().call("render", request, monitor);
+  return {unpack<std::uint8_t>(result.at("image")), result.at("info")};
 }
 
 }  // namespace quadrat

@@ -125,6 +125,18 @@ void delete_search(Collection& collection, const std::string& name) {
   session.commit();
 }
 
+void recall_marks(Collection& collection, const std::string& name, std::span<Example> examples) {
+  collection.require_exists();
+  for (const catalog::Mark& mark :
+       catalog::read_marks(collection.read().database(), kOwner, name)) {
+    for (Example& example : examples) {
+      if (example.address != mark.address) continue;
+      example.hash = mark.hash;
+      example.vectors = mark.vectors;
+    }
+  }
+}
+
 std::vector<SavedSearch> saved_searches(Collection& collection) {
   if (!collection.exists()) return {};
   const Session session = collection.read();

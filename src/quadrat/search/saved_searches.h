@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,10 @@ void extend_search(Collection& collection, const std::string& name, const Query&
 // Both throw UsageError, listing the names that there are, for an unknown one.
 SavedSearch load_search(Collection& collection, const std::string& name);
 void delete_search(Collection& collection, const std::string& name);
+
+// Gives each example that the named search also holds the vectors of that mark, so that it needs no
+// file. An unknown name holds none.
+void recall_marks(Collection& collection, const std::string& name, std::span<Example> examples);
 
 std::vector<SavedSearch> saved_searches(Collection& collection);
 

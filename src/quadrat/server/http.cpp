@@ -2,6 +2,9 @@
 
 // The library's 5 drops connections when a page opens several at once.
 #define CPPHTTPLIB_LISTEN_BACKLOG 256
+// Its 8 kB is too little for the cookies that other programs have set for this host.
+#define CPPHTTPLIB_HEADER_MAX_LENGTH 65536
+#define CPPHTTPLIB_MAX_LINE_LENGTH 65536
 #include <httplib.h>
 
 #include <atomic>
@@ -9,12 +12,12 @@
 #include <thread>
 
 #include "quadrat/base/text.h"
+#include "quadrat/server/limits.h"
 
 namespace quadrat::server {
 namespace {
 
 constexpr const char* kLoopback = "127.0.0.1";
-constexpr std::size_t kThreads = 64;  // each open connection holds one
 constexpr std::size_t kRequestsPerConnection = 10'000;
 constexpr std::chrono::seconds kKeepAlive(2);
 constexpr std::chrono::seconds kPatience(30);
@@ -57,6 +60,17 @@ void send_file(const Response& from, httplib::Response& to) {
         const auto count = pread(file->get(), chunk.data(), chunk.size(), offset);
         return count > 0 && sink.write(chunk.data(), count);
       });
+}
+
+// The library's own refusals come with no cause.
+void explain_refusal(const httplib::Request&, httplib::Response& response) {
+  if (!response.body.empty()) return;
+  const std::string cause =
+      response.status == httplib::BadRequest_400
+          ? fmt::format("the request is malformed, or is past the limit of {} headers of {} bytes",
+                        CPPHTTPLIB_HEADER_MAX_COUNT, CPPHTTPLIB_HEADER_MAX_LENGTH)
+          : httplib::status_message(response.status);
+  response.set_content(fmt::format(R"({{"error":"{}"}})", cause), "application/json");
 }
 
 // The library would wait for each client, and a browser stops reading a video that is paused.
@@ -103,7 +117,8 @@ class HttpServer::State {
 
  private:
   void configure() {
-    server_.new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
+    // Each open connection holds a thread.
+    server_.new_task_queue = [] { return new httplib::ThreadPool(kConnectionsAtOnce); };
     // The default, SO_REUSEPORT, would let a second server share the port unnoticed.
     server_.set_socket_options([](socket_t socket) {
       const int yes = 1;
@@ -113,7 +128,8 @@ class HttpServer::State {
     server_.set_keep_alive_max_count(kRequestsPerConnection);
     server_.set_keep_alive_timeout(kKeepAlive);
     server_.set_write_timeout(kPatience);
-    server_.set_payload_max_length(2 * kLargestBody);  // so that our own limits speak first
+    server_.set_payload_max_length(2 * kLargestUpload);  // so that our own limits speak first
+    server_.set_error_handler(explain_refusal);
 
     // The library would read the body of any other request into memory before a handler saw it.
     server_.set_pre_routing_handler([this](const auto& request, auto& response) {

@@ -15,9 +15,6 @@
 
 namespace quadrat::server {
 
-// No request may carry more; most routes allow far less.
-inline constexpr std::uint64_t kLargestBody = 256'000'000;
-
 enum class Status {
   ok = 200,
   see_other = 303,
@@ -29,6 +26,7 @@ enum class Status {
   too_large = 413,
   unsupported_type = 415,
   unprocessable = 422,
+  too_many = 429,
   internal_error = 500,
   unavailable = 503,
 };

@@ -1,6 +1,7 @@
 #include "quadrat/server/indexer.h"
 
 #include "quadrat/base/json.h"
+#include "quadrat/server/http.h"
 
 namespace quadrat::server {
 namespace {
@@ -14,13 +15,17 @@ Indexer::~Indexer() {
   if (thread_.joinable()) thread_.join();
 }
 
-bool Indexer::start(std::unique_ptr<commands::Command> index) {
+std::future<Json> Indexer::start(Run run) {
   const std::scoped_lock lock(mutex_);
-  if (progress_.running) return false;
+  if (progress_.running) {
+    throw Refusal(Status::conflict, "indexing is under way; try again when it has ended");
+  }
   if (thread_.joinable()) thread_.join();
   progress_ = {.running = true, .stage = "Starting"};
-  thread_ = std::thread([this, index = std::move(index)] { run(*index); });
-  return true;
+  std::packaged_task<Json()> task([this, run = std::move(run)] { return watch(run); });
+  std::future<Json> result = task.get_future();
+  thread_ = std::thread(std::move(task));
+  return result;
 }
 
 Indexer::Progress Indexer::progress() const {
@@ -38,7 +43,7 @@ void Indexer::report_to(const Monitor& monitor) {
   }
 }
 
-void Indexer::run(commands::Command& index) {
+Json Indexer::watch(const Run& run) {
   const auto note_progress = [this](std::string_view stage, double done, double total) {
     const std::scoped_lock lock(mutex_);
     progress_.stage = stage;
@@ -50,12 +55,17 @@ void Indexer::run(commands::Command& index) {
     untold_.push_back(message);
     if (progress_.warnings.size() < kMostWarnings) progress_.warnings.push_back(message);
   };
-  std::string failure;
   try {
-    index.run(collection_, {note_progress, note_warning, [this] { return stopping_.load(); }});
+    Json result = run({note_progress, note_warning, [this] { return stopping_.load(); }});
+    finish("");
+    return result;
   } catch (const std::exception& error) {
-    failure = error.what();
+    finish(error.what());
+    throw;
   }
+}
+
+void Indexer::finish(const std::string& failure) {
   const std::scoped_lock lock(mutex_);
   if (!failure.empty()) untold_.push_back("indexing stopped: " + failure);
   progress_.error = failure;

@@ -1,15 +1,17 @@
 #pragma once
 
 #include <atomic>
-#include <memory>
+#include <future>
 #include <mutex>
 #include <thread>
+#include <vector>
 
-#include "quadrat/commands/command.h"
+#include "quadrat/base/json_fwd.h"
+#include "quadrat/base/monitor.h"
 
 namespace quadrat::server {
 
-// Runs `index` in the background, one run at a time. Thread-safe.
+// Runs the commands that index in the background, one at a time. Thread-safe.
 class Indexer {
  public:
   struct Progress {
@@ -21,11 +23,12 @@ class Indexer {
     std::vector<std::string> warnings;  // the first few of the last run
   };
 
-  explicit Indexer(Collection& collection) : collection_(collection) {}
+  using Run = std::function<Json(const Monitor&)>;
+
   ~Indexer();
 
-  // Takes an `index` command whose options are assigned. False if a run is under way.
-  bool start(std::unique_ptr<commands::Command> index);
+  // Refuses if a run is under way. The run goes on whether or not its result is awaited.
+  std::future<Json> start(Run run);
 
   Progress progress() const;
 
@@ -33,9 +36,9 @@ class Indexer {
   void report_to(const Monitor& monitor);
 
  private:
-  void run(commands::Command& index);
+  Json watch(const Run& run);
+  void finish(const std::string& failure);
 
-  Collection& collection_;
   mutable std::mutex mutex_;
   Progress progress_;
   std::vector<std::string> untold_;

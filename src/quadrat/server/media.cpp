@@ -5,20 +5,29 @@
 
 #include "quadrat/base/json.h"
 #include "quadrat/base/text.h"
-#include "quadrat/catalog/settings.h"
 #include "quadrat/collection/identity.h"
 #include "quadrat/commands/options.h"
-#include "quadrat/search/items.h"
+#include "quadrat/search/preview.h"
+#include "quadrat/server/responses.h"
 
 namespace quadrat::server {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr int kThumbnailSide = 256;
 constexpr int kDefaultSide = 1024;
-constexpr int kLargestSide = 4096;
 constexpr int kClipSide = 960;
-constexpr double kLongestClip = 30;
+
+struct ClipFormat {
+  std::string_view type;
+  std::string_view video_codec;
+  std::string_view sound_codec;
+};
+
+// By extension.
+const std::map<std::string, ClipFormat> kClipFormats{
+    {"mp4", {"video/mp4", "avc1.42E01F", "mp4a.40.2"}},
+    {"m4s", {"video/mp4", "avc1.42E01F", "mp4a.40.2"}},
+    {"webm", {"video/webm", "vp9", "opus"}}};
 
 template <class T>
 std::optional<T> parameter(const Request& request, const std::string& name) {
@@ -37,6 +46,22 @@ Response file_response(const fs::path& path) {
   return {.type = type_of(path), .file = std::make_shared<Descriptor>(open_for_reading(path))};
 }
 
+// RFC 8187, which allows little to stay as it is.
+std::string attachment(const fs::path& name) {
+  std::string header = "attachment; filename*=UTF-8''";
+  for (const unsigned char c : as_utf8(name.filename().string())) {
+    header += std::isalnum(c) != 0 || c == '.' ? std::string(1, c) : fmt::format("%{:02X}", c);
+  }
+  return header;
+}
+
+Response jpeg_response(const Bytes& jpeg) {
+  return {.type = "image/jpeg",
+          .body = {jpeg.begin(), jpeg.end()},
+          .headers = {{"Cache-Control", "private, max-age=3600"}}};
+}
+
+// One file, as one request asks for it.
 class Medium {
  public:
   Medium(Collection& collection, const Uploads& uploads, std::string_view id,
@@ -51,15 +76,27 @@ class Medium {
   }
 
   Response thumbnail() const {
-    const Bytes stored = stored_thumbnail();
-    if (!stored.empty()) return {"image/jpeg", {stored.begin(), stored.end()}};
-    return {"image/jpeg", render_jpeg(collection_, item(), kThumbnailSide, monitor_)};
+    const Bytes stored =
+        upload_ ? Bytes() : stored_thumbnail(collection_.read().database(), content_, part());
+    return stored.empty() ? rendered(kPreviewSide) : jpeg_response(stored);
   }
 
   Response picture() const {
     const int side = parameter<int>(request_, "size").value_or(kDefaultSide);
     if (side < 1 || side > kLargestSide) throw UsageError("size: must be 1 to {}", kLargestSide);
-    return {"image/jpeg", render_jpeg(collection_, item(), side, monitor_)};
+    return rendered(side);
+  }
+
+  Response facts() const {
+    const fs::path file = path();
+    const MediaInfo info = render_item(collection_, {file}, 1, monitor_).info;
+    Json facts{{"kind", info.kind},
+               {"width", info.size.width},
+               {"height", info.size.height},
+               {"bytes", fs::file_size(file)}};
+    if (info.kind == Kind::video) facts["duration"] = info.duration;
+    if (info.footprint) facts["bounds"] = info.footprint->bounds;
+    return json_response(std::move(facts));
   }
 
   Response clip() const {
@@ -70,24 +107,29 @@ class Medium {
     }
     stretch.end = stretch.time.value_or(0) + seconds;
     stretch.time = stretch.time.value_or(0);
-    const bool is_webm =
-        commands::read_choice(request_.parameter("format").value_or("mp4"), {"mp4", "webm"}) == 1;
+    const auto format = kClipFormats.find(fold_case(request_.parameter("format").value_or("mp4")));
+    if (format == kClipFormats.end()) throw UsageError("format: must be mp4, m4s or webm");
+
     // Never committed: the open descriptor outlives the name.
-    const AtomicFile out(uploads_.folder() / (is_webm ? "clip.webm" : "clip.mp4"));
-    collection_.workers().call("export_clip",
-                               {{"item", to_string(stretch)},
-                                {"out", out.temporary_path().string()},
-                                {"max_side", kClipSide},
-                                {"threads", collection_.threads()}},
-                               monitor_);
-    return file_response(out.temporary_path());
+    const AtomicFile out(uploads_.folder() / ("clip." + format->first));
+    const Json clip = collection_.workers().call("export_clip",
+                                                 {{"item", to_string(stretch)},
+                                                  {"out", out.temporary_path().string()},
+                                                  {"max_side", kClipSide},
+                                                  {"threads", collection_.threads()}},
+                                                 monitor_);
+    const auto& [type, video_codec, sound_codec] = format->second;
+    Response response = file_response(out.temporary_path());
+    response.type = clip.at("has_sound").get<bool>()
+                        ? fmt::format(R"({}; codecs="{},{}")", type, video_codec, sound_codec)
+                        : fmt::format(R"({}; codecs="{}")", type, video_codec);
+    return response;
   }
 
   Response original() const {
     const fs::path file = path();
     Response response = file_response(file);
-    response.headers["Content-Disposition"] =
-        "attachment; filename*=UTF-8''" + percent_encode(as_utf8(file.filename().string()));
+    response.headers["Content-Disposition"] = attachment(file);
     return response;
   }
 
@@ -105,8 +147,9 @@ class Medium {
                   files[0].path + ": is offline, or has changed since it was indexed");
   }
 
-  Address item() const {
-    Address address{path(), parameter<double>(request_, "t")};
+  // The moment and region that are asked for, with no path.
+  Address part() const {
+    Address address{.time = parameter<double>(request_, "t")};
     if (const auto box = parameter<std::vector<int>>(request_, "xywh")) {
       if (box->size() != 4) throw UsageError("xywh: takes left, top, width and height");
       address.region = Region{box->at(0), box->at(1), box->at(2), box->at(3)};
@@ -114,16 +157,14 @@ class Medium {
     return address;
   }
 
-  // Empty unless the request is for a whole picture or key frame.
-  Bytes stored_thumbnail() const {
-    if (upload_ || request_.parameter("xywh")) return {};
-    const Session session = collection_.read();
-    const auto time = parameter<double>(request_, "t");
-    if (!time) return catalog::read_thumbnail(session.database(), content_, 0);
-    const auto frames = catalog::read_frame_times(session.database(), content_);
-    const auto frame = std::ranges::find_if(
-        frames, [&](const Frame& each) { return std::abs(each.time - *time) <= kTimeTolerance; });
-    return catalog::read_thumbnail(session.database(), content_, frame - frames.begin());
+  Address item() const {
+    Address address = part();
+    address.path = path();
+    return address;
+  }
+
+  Response rendered(int side) const {
+    return jpeg_response(render_item(collection_, item(), side, monitor_).jpeg);
   }
 
   Collection& collection_;
@@ -136,27 +177,17 @@ class Medium {
 
 }  // namespace
 
-Response serve_media(Collection& collection, const Uploads& uploads, std::string_view id,
-                     std::string_view form, const Request& request, const Monitor& monitor) {
-  const Medium medium(collection, uploads, id, request, monitor);
-  if (form == "clip") return medium.clip();
+Response Media::serve(std::string_view id, std::string_view form, const Request& request,
+                      const Monitor& monitor) {
+  const Medium medium(collection_, uploads_, id, request, monitor);
+  if (form == "thumbnail") return medium.thumbnail();
+  if (form == "picture") return medium.picture();
+  if (form == "facts") return medium.facts();
   if (form == "original") return medium.original();
-  if (form != "thumbnail" && form != "picture") {
-    throw Refusal(Status::not_found, "ask for a thumbnail, picture, clip or original");
-  }
-  Response response = form == "thumbnail" ? medium.thumbnail() : medium.picture();
-  response.headers["Cache-Control"] = "private, max-age=3600";
-  return response;
-}
-
-std::string render_jpeg(Collection& collection, const Address& item, int side,
-                        const Monitor& monitor) {
-  const ExtractSettings settings = catalog::read_settings(collection.read().database()).extract;
-  const Json result = collection.workers().call(
-      "render", {{"item", to_string(item)}, {"settings", settings}, {"size", Size{side, side}}},
-      monitor);
-  const Bytes& jpeg = result.at("image").get_binary();
-  return {jpeg.begin(), jpeg.end()};
+  if (form != "clip")
+    throw Refusal(Status::not_found, "/api/openapi.json lists the forms of media");
+  const auto place = conversions_.take();
+  return medium.clip();
 }
 
 }  // namespace quadrat::server

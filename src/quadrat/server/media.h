@@ -1,18 +1,24 @@
 #pragma once
 
-#include "quadrat/base/address.h"
 #include "quadrat/collection/collection.h"
 #include "quadrat/server/uploads.h"
 
 namespace quadrat::server {
 
 // Answers /api/media/{id}/{form}. An id is a content's number or an upload's name, never a path.
-// The forms are thumbnail, picture, clip and original.
-Response serve_media(Collection& collection, const Uploads& uploads, std::string_view id,
-                     std::string_view form, const Request& request, const Monitor& monitor);
+// Thread-safe.
+class Media {
+ public:
+  Media(Collection& collection, const Uploads& uploads)
+      : collection_(collection), uploads_(uploads) {}
 
-// A JPEG that fits a square, rendered by a worker.
-std::string render_jpeg(Collection& collection, const Address& item, int side,
-                        const Monitor& monitor);
+  Response serve(std::string_view id, std::string_view form, const Request& request,
+                 const Monitor& monitor);
+
+ private:
+  Collection& collection_;
+  const Uploads& uploads_;
+  Quota conversions_{kConversionsAtOnce, "conversions"};
+};
 
 }  // namespace quadrat::server

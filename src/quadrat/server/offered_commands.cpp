@@ -1,10 +1,12 @@
 #include "quadrat/server/offered_commands.h"
 
 #include <algorithm>
+#include <set>
 
 #include "quadrat/base/json.h"
 #include "quadrat/base/text.h"
 #include "quadrat/catalog/files.h"
+#include "quadrat/catalog/marks.h"
 
 namespace quadrat::server {
 namespace {
@@ -28,6 +30,14 @@ class KnownItems {
   KnownItems(Collection& collection, const Uploads& uploads)
       : session_(collection.read()), uploads_(uploads) {}
 
+  // A search takes these from the catalogue, so they need not be its files.
+  void add_marks_of(const std::string& search) {
+    for (const auto& mark :
+         catalog::read_marks(session_.database(), catalog::MarkOwner::search, search)) {
+      recalled_.insert(to_string(mark.address));
+    }
+  }
+
   // An item, {item, relevance}, or a list of those.
   void require(const Json& value) const {
     if (value.is_array()) {
@@ -41,6 +51,7 @@ class KnownItems {
   void require_one(const Json& value) const {
     const auto item =
         commands::read_as<std::string>(value.contains("item") ? value["item"] : value);
+    if (recalled_.contains(item)) return;
     const auto hash = item.rfind('#');
     const bool has_fragment = hash != std::string::npos && is_fragment(item.substr(hash + 1));
     if ((has_fragment && is_known(item.substr(0, hash))) || is_known(item)) return;
@@ -58,6 +69,7 @@ class KnownItems {
 
   Session session_;
   const Uploads& uploads_;
+  std::set<std::string> recalled_;
 };
 
 }  // namespace
@@ -78,13 +90,20 @@ void check_arguments(commands::Command& command, const Json& arguments, Collecti
                      const Uploads& uploads) {
   commands::Options options;
   command.declare(options);
-  const KnownItems known(collection, uploads);
+  KnownItems known(collection, uploads);
+  if (const Json name = arguments.value("recall", Json()); name.is_string()) {
+    known.add_marks_of(name);
+  }
   for (const commands::Option& option : options.all()) {
     const auto value = arguments.find(option.name);
     if (value == arguments.end() || value->is_null() || option.names == Names::nothing) continue;
     if (!is_offered(option) || (option.name == kAmong && !value->is_array())) {
       throw Refusal(Status::forbidden,
                     option.name + ": names a path, which only the command line may do");
+    }
+    if (option.name != kAmong && value->size() > kMostItems) {
+      throw Refusal(Status::too_large,
+                    fmt::format("{}: the limit is {}", option.name, count_of(kMostItems, "item")));
     }
     known.require(*value);
   }

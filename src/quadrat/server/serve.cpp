@@ -37,7 +37,9 @@ class ServeCommand : public Service {
     require_paths(roots);
     site_.emplace(collection);
     listen();
-    if (!paths_.empty() || !roots.empty()) site_->indexer().start(std::move(index_));
+    if (!paths_.empty() || !roots.empty()) {
+      site_->indexer().start([&](const Monitor& own) { return index_->run(collection, own); });
+    }
 
     const Access& access = site_->access();
     const std::string page = fmt::format("http://127.0.0.1:{}/", http_->port());

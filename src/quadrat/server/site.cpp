@@ -4,9 +4,10 @@
 
 #include "quadrat/base/json.h"
 #include "quadrat/base/text.h"
+#include "quadrat/collection/models.h"
+#include "quadrat/search/folders.h"
 #include "quadrat/search/listing.h"
 #include "quadrat/server/embedded.h"
-#include "quadrat/server/media.h"
 #include "quadrat/server/offered_commands.h"
 #include "quadrat/server/openapi.h"
 #include "quadrat/server/responses.h"
@@ -14,7 +15,7 @@
 namespace quadrat::server {
 namespace {
 
-constexpr std::uint64_t kLargestJson = 16'000'000;
+constexpr std::chrono::milliseconds kTick(20);
 
 Refusal no_route(const Request& request) {
   return {Status::not_found, fmt::format("there is no {} {}; /api/openapi.json lists the routes",
@@ -32,9 +33,8 @@ Json read_arguments(const Request& request) {
 // Work stops when its client has gone. Asking costs system calls, so it is done only now and then.
 Monitor monitor_for(const Request& request) {
   using Clock = std::chrono::steady_clock;
-  static constexpr std::chrono::milliseconds kInterval(20);
   return {.should_stop = [&request, asked = Clock::now(), is_gone = false]() mutable {
-    if (!is_gone && Clock::now() - asked > kInterval) {
+    if (!is_gone && Clock::now() - asked > kTick) {
       asked = Clock::now();
       is_gone = request.is_abandoned();
     }
@@ -50,21 +50,24 @@ std::string type_of_page_file(std::string_view name) {
 }
 
 // Any other model would be a path on this machine.
-void require_recommended(const Json& model, Collection& collection, const Monitor& monitor) {
-  const Json listed =
-      commands::execute(*commands::make_command("models"), collection, Json::object(), monitor);
-  for (const Json& each : listed.at("recommended")) {
-    if (each.at("name") == model) return;
-  }
+void require_recommended(const Json& model) {
+  const auto is_it = [&](const RecommendedModel& each) { return model == each.name; };
+  if (model == "none" || std::ranges::any_of(recommended_models(), is_it)) return;
   throw Refusal(Status::forbidden, "model: only those that /api/models lists can be chosen here");
+}
+
+bool is_given(const Json& arguments, const char* option) {
+  return !arguments.value(option, Json()).is_null();
+}
+
+bool is_set(const Json& arguments, const char* flag) {
+  return is_given(arguments, flag) && commands::read_as<bool>(arguments[flag]);
 }
 
 }  // namespace
 
 Site::Site(Collection& collection)
-    : collection_(collection),
-      uploads_(collection.folder() / "page-uploads"),
-      indexer_(collection) {}
+    : collection_(collection), uploads_(collection), media_(collection, uploads_) {}
 
 Response Site::answer(const Request& request) {
   Response response = answer_or_error([&] { return route(request); });
@@ -81,15 +84,23 @@ Response Site::route(const Request& request) {
 
   access_.require_token(request);
   const Monitor monitor = monitor_for(request);
-  if (request.method == "POST") {
-    if (name == "index") return start_indexing(request, monitor);
-    return name == "uploads" ? upload(request, monitor) : run_command(name, request, monitor);
-  }
-  if (request.method != "GET") throw no_route(request);
+  if (request.method == "GET") return get(name, request, monitor);
+  if (request.method == "POST") return post(name, request, monitor);
+  throw no_route(request);
+}
+
+Response Site::get(std::string_view name, const Request& request, const Monitor& monitor) {
   if (name == "status") return status();
+  if (name == "folders") return folders(request);
   const auto parts = split(name, '/');
   if (parts.size() != 3 || parts[0] != "media") throw no_route(request);
-  return serve_media(collection_, uploads_, parts[1], parts[2], request, monitor);
+  return media_.serve(parts[1], parts[2], request, monitor);
+}
+
+Response Site::post(std::string_view name, const Request& request, const Monitor& monitor) {
+  if (name == "index") return start_indexing(request);
+  if (name == "uploads") return upload(request, monitor);
+  return run_command(name, request, monitor);
 }
 
 Response Site::page(const Request& request) {
@@ -107,49 +118,51 @@ Response Site::page(const Request& request) {
 
 Response Site::status() const {
   const Indexer::Progress progress = indexer_.progress();
+  Json requests = Json::array();
+  for (const auto& [command, stage, done, total] : activities_.list()) {
+    requests.push_back({{"command", command}, {"stage", stage}, {"done", done}, {"total", total}});
+  }
   return json_response({{"indexing", progress.running},
                         {"stage", progress.stage},
                         {"done", progress.done},
                         {"total", progress.total},
                         {"error", progress.error},
                         {"warnings", progress.warnings},
+                        {"requests", std::move(requests)},
                         {"revision", revision_of(collection_.read().database())},
-                        {"uploads", to_string(Address{uploads_.folder()})}});
+                        {"uploads", to_string(Address{uploads_.folder()})},
+                        {"largest_upload", kLargestUpload}});
 }
 
-Response Site::start_indexing(const Request& request, const Monitor& monitor) {
+Response Site::folders(const Request& request) {
+  using std::filesystem::path;
+  const auto under = request.parameter("under");
+  const auto [parent, files_in] =
+      list_folders(collection_, under ? commands::read_as<path>(*under) : path());
+  Json folders = Json::array();
+  for (const auto& [folder, files] : files_in) {
+    folders.push_back({{"folder", to_string(Address{folder})}, {"files", files}});
+  }
+  return json_response({{"parent", to_string(Address{parent})}, {"folders", std::move(folders)}});
+}
+
+Response Site::start_indexing(const Request& request) {
   const Json arguments = read_arguments(request);
   for (const auto& [name, value] : arguments.items()) {
     if (name == "model") {
-      require_recommended(value, collection_, monitor);
+      require_recommended(value);
     } else if (name != "tiles" && name != "tile_size") {
       throw Refusal(Status::forbidden, name + ": only the command line may choose what is indexed");
     }
   }
-  auto index = commands::make_command("index");
-  commands::Options options;
-  index->declare(options);
-  options.assign(arguments);
-  if (!indexer_.start(std::move(index))) {
-    throw Refusal(Status::conflict, "indexing is under way; try again when it has ended");
-  }
+  run_in_background("index", arguments);
   return status();
 }
 
 Response Site::upload(const Request& request, const Monitor& monitor) {
-  const std::string name = request.parameter("name").value_or("the upload");
-  const Address item{uploads_.add(request, name)};
-  try {
-    render_jpeg(collection_, item, 1, monitor);
-  } catch (const Error& error) {
-    std::filesystem::remove(item.path);
-    std::string message = error.what();
-    if (const std::string path = to_string(item); message.starts_with(path)) {
-      message.replace(0, path.size(), name);
-    }
-    throw Error("{}", message);
-  }
-  return json_response({{"item", to_string(item)}, {"id", item.path.filename().string()}});
+  const auto path =
+      uploads_.add(request, request.parameter("name").value_or("the upload"), monitor);
+  return json_response({{"item", to_string(Address{path})}, {"id", path.filename().string()}});
 }
 
 Response Site::run_command(std::string_view name, const Request& request, const Monitor& monitor) {
@@ -159,12 +172,28 @@ Response Site::run_command(std::string_view name, const Request& request, const 
   const Json arguments = read_arguments(request);
   const auto command = entry->make();
   check_arguments(*command, arguments, collection_, uploads_);
-  Json result = commands::execute(*command, collection_, arguments, monitor);
 
-  const auto asks_for = [&](const char* flag) { return arguments.value(flag, Json()) == true; };
-  if (asks_for("csv")) return {"text/csv; charset=utf-8", command->text(result)};
-  if (asks_for("geojson")) return {"application/geo+json", command->text(result)};
+  if (name == "models" && is_given(arguments, "use")) {  // which indexes
+    std::future<Json> result = run_in_background(entry->name, arguments);
+    while (result.wait_for(kTick) == std::future_status::timeout) monitor.check();
+    return json_response(result.get());
+  }
+  Activities::Entry activity(activities_, name);
+  Json result = commands::execute(*command, collection_, arguments, activity.watch(monitor));
+  if (is_set(arguments, "csv")) return {"text/csv; charset=utf-8", command->text(result)};
+  if (is_set(arguments, "geojson")) return {"application/geo+json", command->text(result)};
   return json_response(std::move(result));
+}
+
+std::future<Json> Site::run_in_background(std::string_view command, const Json& arguments) {
+  // Wrong usage is the request's error, not the run's.
+  const auto trial = commands::make_command(command);
+  commands::Options options;
+  trial->declare(options);
+  options.assign(arguments);
+  return indexer_.start([this, name = std::string(command), arguments](const Monitor& monitor) {
+    return commands::execute(*commands::make_command(name), collection_, arguments, monitor);
+  });
 }
 
 }  // namespace quadrat::server

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "quadrat/server/access.h"
+#include "quadrat/server/activities.h"
 #include "quadrat/server/indexer.h"
+#include "quadrat/server/media.h"
 #include "quadrat/server/uploads.h"
 
 namespace quadrat::server {
@@ -18,15 +20,21 @@ class Site {
 
  private:
   Response route(const Request& request);
+  Response get(std::string_view name, const Request& request, const Monitor& monitor);
+  Response post(std::string_view name, const Request& request, const Monitor& monitor);
   Response page(const Request& request);
   Response status() const;
-  Response start_indexing(const Request& request, const Monitor& monitor);
+  Response folders(const Request& request);
+  Response start_indexing(const Request& request);
   Response upload(const Request& request, const Monitor& monitor);
   Response run_command(std::string_view name, const Request& request, const Monitor& monitor);
+  std::future<Json> run_in_background(std::string_view command, const Json& arguments);
 
   Collection& collection_;
   Access access_;
   Uploads uploads_;
+  Media media_;
+  Activities activities_;
   Indexer indexer_;
 };
 

@@ -7,13 +7,14 @@
 #include <vector>
 
 #include "quadrat/base/hash.h"
+#include "quadrat/search/preview.h"
 
 namespace quadrat::server {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::size_t kMostUploads = 64;
-constexpr std::uintmax_t kMostBytes = 1'000'000'000;
+constexpr std::size_t kUploadsKept = 64;
+constexpr std::uintmax_t kBytesKept = 2 * kLargestUpload;
 constexpr std::size_t kHashDigits = 32;
 constexpr std::size_t kLongestExtension = 5;
 
@@ -30,21 +31,36 @@ bool is_id(std::string_view name) {
          (name.size() == kHashDigits || is_extension(name.substr(kHashDigits)));
 }
 
-}  // namespace
-
-Uploads::Uploads(fs::path folder) : folder_(std::move(folder)) {
-  if (mkdir(folder_.c_str(), S_IRWXU) != 0 && errno != EEXIST) throw_system_error(folder_);
+// What a server that was killed had half written. Younger files may be a running server's.
+void remove_leftovers(const fs::path& folder) {
+  const auto yesterday = fs::file_time_type::clock::now() - std::chrono::days(1);
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    if (entry.path().filename().string().starts_with(AtomicFile::kPrefix) &&
+        entry.last_write_time(ignored) < yesterday) {
+      fs::remove(entry, ignored);
+    }
+  }
 }
 
-fs::path Uploads::add(const Request& request, const fs::path& name) {
-  const std::scoped_lock one_at_a_time(mutex_);  // which also bounds the unfinished ones
-  AtomicFile incoming(folder_ / "incoming");     // never committed: it is renamed to its hash
-  request.read_body(kLargestBody, [&](std::string_view bytes) {
+}  // namespace
+
+Uploads::Uploads(Collection& collection)
+    : collection_(collection), folder_(collection.folder() / "page-uploads") {
+  if (mkdir(folder_.c_str(), S_IRWXU) != 0 && errno != EEXIST) throw_system_error(folder_);
+  remove_leftovers(folder_);
+}
+
+fs::path Uploads::add(const Request& request, const std::string& name, const Monitor& monitor) {
+  const auto place = quota_.take();
+  std::string extension = fs::path(name).extension();
+  if (!is_extension(extension)) extension.clear();
+  AtomicFile incoming(folder_ / ("incoming" + extension));  // not committed, but named by its hash
+  request.read_body(kLargestUpload, [&](std::string_view bytes) {
     incoming.write(std::as_bytes(std::span(bytes)));
   });
-  const std::string extension = name.extension().string();
-  fs::path path = folder_ / content_hash(incoming.temporary_path());
-  if (is_extension(extension)) path += extension;
+  require_readable(incoming.temporary_path(), name, monitor);
+  fs::path path = folder_ / (content_hash(incoming.temporary_path(), monitor) + extension);
   fs::rename(incoming.temporary_path(), path);
   evict();
   return path;
@@ -56,7 +72,21 @@ std::optional<fs::path> Uploads::find(std::string_view id) const {
   return folder_ / id;
 }
 
+void Uploads::require_readable(const fs::path& path, const std::string& name,
+                               const Monitor& monitor) {
+  try {
+    render_item(collection_, {path}, 1, monitor);
+  } catch (const Error& error) {
+    std::string message = error.what();
+    if (const std::string item = to_string(Address{path}); message.starts_with(item)) {
+      message.replace(0, item.size(), name);
+    }
+    throw Error("{}", message);
+  }
+}
+
 void Uploads::evict() {
+  const std::scoped_lock lock(eviction_);
   std::vector<std::pair<fs::file_time_type, fs::path>> uploads;
   for (const auto& entry : fs::directory_iterator(folder_)) {
     if (is_id(entry.path().filename().string())) {
@@ -64,10 +94,15 @@ void Uploads::evict() {
     }
   }
   std::ranges::sort(uploads, std::greater{});
+  const Session session = collection_.read();
   std::uintmax_t bytes = 0;
   for (std::size_t i = 0; i < uploads.size(); ++i) {
-    bytes += fs::file_size(uploads[i].second);
-    if (i >= kMostUploads || bytes > kMostBytes) fs::remove(uploads[i].second);
+    const fs::path& path = uploads[i].second;
+    bytes += fs::file_size(path);
+    if (i < kUploadsKept && bytes <= kBytesKept) continue;
+    if (session.database().integer("SELECT 1 FROM marks WHERE path = ?", {path}) == 0) {
+      fs::remove(path);
+    }
   }
 }
 

@@ -3,29 +3,38 @@
 #include <filesystem>
 #include <mutex>
 
-#include "quadrat/server/http.h"
+#include "quadrat/collection/collection.h"
+#include "quadrat/server/limits.h"
+#include "quadrat/server/quota.h"
 
 namespace quadrat::server {
 
 // Examples that the user dropped on the page. They lie in a private folder under their hashes, so
-// that bookmarks and saved searches still find them; the oldest make room for new ones.
+// that bookmarks still find them. The oldest make room for new ones, unless they bear a saved mark.
+// Thread-safe.
 class Uploads {
  public:
-  explicit Uploads(std::filesystem::path folder);
+  explicit Uploads(Collection& collection);
 
   const std::filesystem::path& folder() const { return folder_; }
 
-  // Stores a request's body. Of `name`, only a plain extension is used.
-  std::filesystem::path add(const Request& request, const std::filesystem::path& name);
+  // Stores a request's body if it is a picture or video. Of `name`, which errors mention, only a
+  // plain extension is kept.
+  std::filesystem::path add(const Request& request, const std::string& name,
+                            const Monitor& monitor);
 
   // By its file name. None for anything that add() did not return.
   std::optional<std::filesystem::path> find(std::string_view id) const;
 
  private:
+  void require_readable(const std::filesystem::path& path, const std::string& name,
+                        const Monitor& monitor);
   void evict();
 
+  Collection& collection_;
   std::filesystem::path folder_;
-  std::mutex mutex_;
+  Quota quota_{kUploadsAtOnce, "uploads"};
+  std::mutex eviction_;
 };
 
 }  // namespace quadrat::server
