@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "quadrat/knn/monitored_for.h"
+#include "quadrat/base/monitored_for.h"
 #include "quadrat/knn/segment.h"
 
 namespace quadrat::knn {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "quadrat/base/error.h"
-#include "quadrat/knn/monitored_for.h"
+#include "quadrat/base/monitored_for.h"
 
 namespace quadrat::knn {
 namespace {

@@ -5,11 +5,11 @@
 #include <new>
 #include <random>
 
+#include "quadrat/base/monitored_for.h"
 #include "quadrat/knn/huge_pages.h"
 #include "quadrat/knn/kd_order.h"
 #include "quadrat/knn/kernels.h"
 #include "quadrat/knn/linear_algebra.h"
-#include "quadrat/knn/monitored_for.h"
 #include "quadrat/knn/segment.h"
 
 namespace quadrat::knn {

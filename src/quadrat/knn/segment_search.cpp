@@ -4,8 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include "quadrat/base/monitored_for.h"
 #include "quadrat/knn/leaf_queue.h"
-#include "quadrat/knn/monitored_for.h"
 #include "quadrat/knn/plan.h"
 
 namespace quadrat::knn {

@@ -3,9 +3,9 @@
 #include <limits>
 
 #include "quadrat/base/error.h"
+#include "quadrat/base/monitored_for.h"
 #include "quadrat/knn/huge_pages.h"
 #include "quadrat/knn/index_file.h"
-#include "quadrat/knn/monitored_for.h"
 #include "quadrat/knn/query.h"
 #include "quadrat/knn/segment_search.h"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <optional>
 
-#include "quadrat/labeling/steps.h"
+#include "quadrat/base/monitored_for.h"
 
 namespace quadrat::labeling {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "quadrat/labeling/steps.h"
+#include "quadrat/base/monitored_for.h"
 
 namespace quadrat::labeling {
 namespace {

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
+#include <string_view>
 #include <thread>
 
 #include "quadrat/base/monitor.h"
 #include "quadrat/base/parallel.h"
 
-namespace quadrat::knn {
+namespace quadrat {
 
 // Like parallel_for, but body(i, monitor) gets `monitor` on the calling thread and a silent one on
 // the others, and an exception stops every thread after its current item.
@@ -32,4 +33,16 @@ void monitored_for(std::size_t count, int threads, const Monitor& monitor, const
   });
 }
 
-}  // namespace quadrat::knn
+// Like parallel_for, with progress and cancellation, which only the calling thread attends to.
+template <class Step>
+void run_steps(std::string_view stage, std::size_t count, int threads, const Monitor& monitor,
+               const Step& step) {
+  std::atomic<std::size_t> done = 0;
+  monitored_for(count, threads, monitor, [&](std::size_t i, const Monitor& own) {
+    own.progress(stage, static_cast<double>(done), static_cast<double>(count));
+    step(i);
+    ++done;
+  });
+}
+
+}  // namespace quadrat
