@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 DATA = Path(os.environ.get("QUADRAT_DATA", Path(__file__).parents[2] / "shared" / "data"))
+SANITIZED = "ASAN_OPTIONS" in os.environ  # by ./dev sanitize, for either sanitizer
 
 
 @pytest.fixture(scope="session")

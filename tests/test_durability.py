@@ -1,5 +1,6 @@
 """Crashes, failing disks, damage, and moving what was taught between collections."""
 
+import json
 import os
 import random
 import shutil
@@ -13,6 +14,7 @@ from scenery import album, counts
 
 # Of each command's writes and syncs, how many get each kind of fault. 0 is all of them.
 FAULT_SAMPLE = int(os.environ.get("QUADRAT_FAULT_SAMPLE", 3))
+PAGE = 4096  # bytes, in the catalogue
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +58,12 @@ def sql(cli, statement):
 @pytest.mark.parametrize("kind", ["kill", "fail", "full"])
 @pytest.mark.parametrize("command", ["index", "train", "label", "forget"])
 def test_a_fault_at_any_write_loses_nothing(original, tmp_path, faults, command, kind):
-    arguments = {"index": [original.more], "forget": [original.photos / "3.jpg"]}.get(command, [])
+    arguments = {
+        "index": [original.more],
+        "train": [],
+        "label": ["--out", tmp_path / "copy" / "maps"],
+        "forget": [original.photos / "3.jpg"],
+    }[command]
     undisturbed = copy_of(original, tmp_path / "copy")
     marks = undisturbed("info")["marks"]
     undisturbed(command, *arguments, env=faults(LOG=tmp_path / "log"))
@@ -65,6 +72,7 @@ def test_a_fault_at_any_write_loses_nothing(original, tmp_path, faults, command,
     assert writes
 
     sample = min(FAULT_SAMPLE or len(writes), len(writes))
+    print(f"{sample} of {len(writes)} writes")
     for write in random.Random(command + kind).sample(writes, sample):
         cli = copy_of(original, tmp_path / "copy")
         line = cli.line(command, *arguments)
@@ -106,6 +114,34 @@ def test_damage_that_cannot_be_repaired_fails_the_check(copy):
     assert "labeller_files" in copy.run("check", status=1).stdout
     (copy.collection / "catalog.sqlite").write_bytes(b"something else entirely" * 100)
     assert "catalog.sqlite: file is not a database" in copy.error("check")
+
+
+def test_an_emptied_catalogue_is_not_taken_for_a_new_one(copy):
+    (copy.collection / "catalog.sqlite").write_bytes(b"")
+    assert "catalog.sqlite: is damaged" in copy.error("info")
+
+
+def test_a_ruined_page_is_reported_and_never_changes_an_answer(original, tmp_path):
+    expected = original.hits("--resume", "mine")
+    content = (copy_of(original, tmp_path / "copy").collection / "catalog.sqlite").read_bytes()
+    pages = range(0, len(content), PAGE)
+    for start in random.Random(0).sample(pages, 3 * FAULT_SAMPLE or len(pages)):
+        cli = copy_of(original, tmp_path / "copy")
+        noise = random.Random(start).randbytes(PAGE)
+        ruined = content[:start] + noise + content[start + PAGE :]
+        (cli.collection / "catalog.sqlite").write_bytes(ruined)
+        done = subprocess.run(cli.line("search", "--resume", "mine", "--json"), capture_output=True)
+        if done.returncode == 0:
+            assert json.loads(done.stdout)["hits"] == expected, start
+        else:
+            assert done.returncode == 1 and b"catalog.sqlite" in done.stderr, (start, done.stderr)
+
+
+def test_marks_can_be_rescued_from_a_damaged_catalogue(copy, tmp_path):
+    sql(copy, "UPDATE marks SET vectors = randomblob(length(vectors)) WHERE id = 1")
+    sql(copy, "CREATE TRIGGER fail BEFORE INSERT ON outputs BEGIN SELECT raise(FAIL, 'full'); END")
+    assert copy("backup", tmp_path / "taught.json")["marks"] == 8
+    assert "1 mark will be read" in copy("check")["repaired"][0]
 
 
 def test_a_newer_format_is_refused_untouched(original, copy):

@@ -71,6 +71,16 @@ def test_an_unmounted_drive_is_offline_and_loses_nothing(cli, photos, left_behin
     assert cli.hits(photos / "0.jpg", "--sheet", photos.parent / "sheet.jpg") == before
 
 
+def test_a_copy_from_an_unplugged_drive_is_no_move(cli, photos, tmp_path):
+    cli("index", photos)
+    (tmp_path / "desktop").mkdir()
+    shutil.copy(photos / "0.jpg", tmp_path / "desktop")
+    elsewhere = photos.rename(tmp_path / "elsewhere")
+    assert counts(cli("index", tmp_path / "desktop")) == {"added": 1}
+    assert cli("info")["files"] == 7
+    assert counts(cli("index", elsewhere)) == {"moved": 6}
+
+
 def test_a_drive_that_is_mounted_during_a_run_loses_nothing(cli, photos, tmp_path, spy):
     cli("index", photos)
     unplugged = photos.rename(tmp_path / "unplugged")
