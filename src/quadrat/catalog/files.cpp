@@ -54,6 +54,15 @@ std::vector<File> files_under(Database& database, const std::string& path) {
   return select_files(database, under_condition("path", 1), {path});
 }
 
+std::vector<File> files_with_stem(Database& database, const std::string& stem) {
+  // '/' follows '.'.
+  auto files = select_files(database, "path > ?1 || '.' AND path < ?1 || '/'", {stem});
+  std::erase_if(files, [&](const File& file) {
+    return file.path.find_first_of("./", stem.size() + 1) != std::string::npos;
+  });
+  return files;
+}
+
 std::vector<File> files_with_content(Database& database, ContentId content) {
   return select_files(database, "content = ?", {content});
 }

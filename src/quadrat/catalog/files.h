@@ -39,6 +39,7 @@ std::optional<File> find_file(Database& database, FileId id);
 
 // Each in order of path.
 std::vector<File> files_under(Database& database, const std::string& path);
+std::vector<File> files_with_stem(Database& database, const std::string& stem);  // "/a/b" for b.jpg
 std::vector<File> files_with_content(Database& database, ContentId content);
 std::vector<File> files_between(Database& database, FileId after, FileId last);
 

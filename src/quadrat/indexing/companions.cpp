@@ -1,6 +1,7 @@
 #include "quadrat/indexing/companions.h"
 
 #include <cstdlib>
+#include <set>
 #include <unordered_map>
 #include <utility>
 
@@ -32,10 +33,7 @@ bool accompanies(catalog::Database& database, const catalog::File& file,
   return !info.taken || !taken || std::abs(*info.taken - *taken) <= kClockTolerance;
 }
 
-}  // namespace
-
-void pair_companions(catalog::Database& database) {
-  std::vector<catalog::File> files = catalog::files_under(database, "/");
+void pair_among(catalog::Database& database, std::vector<catalog::File> files) {
   std::unordered_map<std::string, const catalog::File*> stills;
   for (const catalog::File& file : files) {
     if (is_camera_still(file.path)) stills.emplace(without_extension(file.path), &file);
@@ -50,6 +48,20 @@ void pair_companions(catalog::Database& database) {
     if (std::exchange(file.companion_of, companion_of) != companion_of) {
       catalog::write_file(database, file);
     }
+  }
+}
+
+}  // namespace
+
+void pair_companions(catalog::Database& database) {
+  pair_among(database, catalog::files_under(database, "/"));
+}
+
+void pair_companions_of(catalog::Database& database, std::span<const catalog::File> files) {
+  std::set<std::string> stems;
+  for (const catalog::File& file : files) stems.insert(without_extension(file.path));
+  for (const std::string& stem : stems) {
+    pair_among(database, catalog::files_with_stem(database, stem));
   }
 }
 

@@ -11,6 +11,7 @@
 #include "quadrat/collection/segment_upkeep.h"
 #include "quadrat/indexing/companions.h"
 #include "quadrat/indexing/recorder.h"
+#include "quadrat/indexing/remembered.h"
 
 namespace quadrat {
 namespace fs = std::filesystem;
@@ -20,40 +21,12 @@ bool is_within_any(std::string_view path, const Paths& folders) {
   return !nearest_above(path, folders).empty();
 }
 
-std::string normal_glob(std::string glob) {
-  if (glob.starts_with('/') || glob.starts_with("~/") || glob.starts_with("../")) {
-    return absolute_path(glob);
-  }
-  if (glob.starts_with("./")) glob.erase(0, 2);
-  while (glob.size() > 1 && glob.ends_with('/')) glob.pop_back();
-  return glob;
-}
-
-catalog::Settings with_options(catalog::Settings settings, const IndexOptions& options) {
-  ExtractSettings& extract = settings.extract;
-  extract.tiles = options.tiles.value_or(extract.tiles || options.tile_size);
-  extract.tile_size = options.tile_size.value_or(extract.tile_size);
-  extract.bands = options.bands.value_or(extract.bands);
-  extract.range = options.range.value_or(extract.range);
-  if (extract.bands.size() == 2 || extract.bands.size() > 3 ||
-      std::ranges::any_of(extract.bands, [](int band) { return band < 1; })) {
-    throw UsageError("bands: give one band, or three for red, green and blue, counting from 1");
-  }
-  if (!extract.range.empty() &&
-      (extract.range.size() != 2 || extract.range[0] >= extract.range[1])) {
-    throw UsageError("range: give the value for black, then a higher one for white");
-  }
-
-  settings.shard = options.shard.value_or(settings.shard);
-  if (settings.shard.number < 1 || settings.shard.number > settings.shard.count) {
-    throw UsageError("shard: give its number from 1, then how many there are, as in 3/16");
-  }
-
-  std::set<std::string> excludes(settings.excludes.begin(), settings.excludes.end());
-  for (const std::string& glob : options.exclude) excludes.insert(normal_glob(glob));
-  for (const std::string& glob : options.unexclude) excludes.erase(normal_glob(glob));
-  settings.excludes.assign(excludes.begin(), excludes.end());
-  return settings;
+std::vector<std::string> outermost(const Paths& folders) {
+  std::vector<std::string> found;
+  std::ranges::copy_if(folders, std::back_inserter(found), [&](const std::string& folder) {
+    return folder == "/" || !is_within_any(folder.substr(0, folder.rfind('/')), folders);
+  });
+  return found;
 }
 
 // One call of index().
@@ -69,6 +42,7 @@ class Run {
       model = set_up_model(collection_, *options.model, monitor_);
     }
     begin(options, model).commit();
+    known_ = files_under_roots(collection_.read(&monitor_).database());
     std::vector<std::string> present;
     std::ranges::copy_if(roots_, std::back_inserter(present), [](const std::string& root) {
       std::error_code ignored;
@@ -104,7 +78,10 @@ class Run {
     if (model) settings_.extract.model = *model;
     recipe_for(settings_.extract);  // throws if an extractor cannot work with them
     catalog::write_settings(database, settings_);
+    is_resumed_ = catalog::is_unfinished(database);
     catalog::set_unfinished(database, true);
+    last_file_before_ = last_file(database);
+    removals_before_ = last_removal(database);
 
     for (const fs::path& path : options.paths) {
       const std::string root = root_named(database, path);
@@ -135,6 +112,25 @@ class Run {
     }
   }
 
+  // In order of path. Only these are read, so that adding a folder costs the same in any
+  // collection.
+  std::vector<catalog::File> files_under_roots(catalog::Database& database) const {
+    std::vector<catalog::File> files;
+    for (const std::string& root : outermost(roots_)) {
+      std::ranges::move(catalog::files_under(database, root), std::back_inserter(files));
+    }
+    // "/a b" comes after the root "/a", but before its files.
+    if (!std::ranges::is_sorted(files, {}, &catalog::File::path)) {
+      std::ranges::sort(files, {}, &catalog::File::path);
+    }
+    return files;
+  }
+
+  const catalog::File* known_at(const std::string& path) const {
+    const auto file = std::ranges::lower_bound(known_, path, {}, &catalog::File::path);
+    return file != known_.end() && file->path == path ? &*file : nullptr;
+  }
+
   // The files that must be read.
   std::vector<FoundFile> plan(const Scan& scan) {
     Session session = collection_.write(&monitor_);
@@ -150,12 +146,13 @@ class Run {
     std::vector<FoundFile> changed;
     for (const FoundFile& file : scan.files) {
       monitor_.check();
-      const auto known = catalog::find_file(reading.database(), file.path);
-      if (!known && !roots_.contains(file.path) && is_own_output(reading.database(), file.path)) {
+      const catalog::File* known = known_at(file.path);
+      if (known == nullptr && !roots_.contains(file.path) &&
+          is_own_output(reading.database(), file.path)) {
         continue;
       }
       const auto failed = attempts.find(file.path);
-      if (known && known->stamp == file.stamp && known->recipe.satisfies(recipe)) {
+      if (known != nullptr && known->stamp == file.stamp && known->recipe.satisfies(recipe)) {
         ++report_.unchanged;
         if (failed != attempts.end()) recovered_.insert(file.path);
       } else if (failed == attempts.end() || failed->second != attempt_at(file, recipe)) {
@@ -177,11 +174,12 @@ class Run {
              nearest_above(path, unseen).size() >= nearest_above(path, roots_).size();
     };
     const auto is_gone = [&](const std::string& path) {
-      return is_within_any(path, roots_) &&
-             !std::ranges::binary_search(scan.files, path, {}, &FoundFile::path);
+      return !std::ranges::binary_search(scan.files, path, {}, &FoundFile::path) &&
+             is_within_any(path, roots_);
     };
-    for (const catalog::File& file : catalog::files_under(database, "/")) {
+    for (const catalog::File& file : known_) {
       if (!is_gone(file.path) || is_kept(file.path)) continue;
+      if (!catalog::find_file(database, file.path)) continue;  // it has moved
       catalog::remove_file(database, file.path);
       ++report_.removed;
     }
@@ -196,8 +194,13 @@ class Run {
       report_.skipped.push_back({file.path, file.reason});
     }
 
-    pair_companions(database);
-    catalog::prune_contents(database);
+    if (is_resumed_ || last_removal(database) != removals_before_) {
+      pair_companions(database);
+      catalog::prune_contents(database);
+    } else {
+      pair_companions_of(database,
+                         catalog::files_between(database, last_file_before_, last_file(database)));
+    }
     catalog::set_unfinished(database, false);
     session.commit();
   }
@@ -226,6 +229,10 @@ class Run {
   const Monitor& monitor_;
   catalog::Settings settings_;
   Paths roots_;
+  std::vector<catalog::File> known_;  // under the roots, before this run
+  bool is_resumed_ = false;
+  catalog::FileId last_file_before_ = 0;
+  std::int64_t removals_before_ = 0;
   Paths unmounted_at_start_;
   Paths recovered_;  // listed as skipped, yet indexed and unchanged
   IndexReport report_;

@@ -1,5 +1,7 @@
 #include "quadrat/indexing/intake.h"
 
+#include <fcntl.h>
+
 #include <atomic>
 #include <cmath>
 #include <condition_variable>
@@ -24,6 +26,16 @@ std::size_t bytes_in(const Record& record) {
   for (const Frame& frame : record.frames) bytes += frame.thumbnail.size();
   for (const TileRun& run : record.tiles) bytes += run.vectors.size() * sizeof(float);
   return bytes;
+}
+
+// Lets a slow drive fetch a file while the cores are busy with those before it.
+void read_ahead([[maybe_unused]] const FoundFile& file) {
+#ifdef POSIX_FADV_WILLNEED
+  constexpr off_t kMostBytes = 64 << 20;
+  if (!file.expected) return;
+  const Descriptor opened(open(file.path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  posix_fadvise(opened.get(), 0, kMostBytes, POSIX_FADV_WILLNEED);
+#endif
 }
 
 class Intake {
@@ -71,11 +83,14 @@ class Intake {
   }
 
  private:
+  std::size_t threads() const { return fractions_.size(); }
+
   void work(std::atomic<double>& fraction) {
     const Monitor monitor{.on_progress = [&](auto, double done, double) { fraction = done; },
                           .should_stop = [&] { return stopping_.load(); }};
     try {
       for (std::size_t i = next_++; i < files_.size() && !stopping_; i = next_++) {
+        if (i + threads() < files_.size()) read_ahead(files_[i + threads()]);
         Reading reading = read(files_[i], monitor);
         fraction = 0;
         unread_bytes_ -= files_[i].stamp.size;

@@ -54,6 +54,11 @@ class Scanner {
   Scan result;
 
  private:
+  struct Entry {
+    fs::directory_entry found;
+    FileType type;
+  };
+
   // A * spans folders only below the root, or `*tmp*` would exclude all of /tmp/photos.
   bool is_excluded(const std::string& path) const {
     const auto matches = [](const std::string& glob, const std::string& text) {
@@ -72,28 +77,27 @@ class Scanner {
     if (device != parent_device) result.mount_points.push_back(folder);
 
     std::error_code error;
-    std::vector<fs::directory_entry> entries;
+    std::vector<Entry> entries;
     for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
          entry.increment(error)) {
-      entries.push_back(*entry);
+      entries.push_back({*entry, type_by_name(entry->path())});
     }
     if (error) {
       result.unreadable.push_back({folder, error.message()});
       result.unknown_below.push_back(folder);
     }
-    const bool has_sidecars = std::ranges::any_of(entries, [](const fs::directory_entry& entry) {
-      return type_by_name(entry.path()) == FileType::georeference;
-    });
-    for (const fs::directory_entry& entry : entries) {
-      if (!is_excluded(entry.path())) scan_entry(entry, device, has_sidecars);
+    const bool has_sidecars = std::ranges::count(entries, FileType::georeference, &Entry::type) > 0;
+    for (const Entry& entry : entries) {
+      if (!is_excluded(entry.found.path()))
+        scan_entry(entry.found, entry.type, device, has_sidecars);
     }
   }
 
-  void scan_entry(const fs::directory_entry& entry, dev_t device, bool has_sidecars) {
+  void scan_entry(const fs::directory_entry& entry, FileType type, dev_t device,
+                  bool has_sidecars) {
     const fs::path& path = entry.path();
     std::error_code ignored;
     if (!entry.is_directory(ignored)) {
-      const FileType type = type_by_name(path);
       if (type == FileType::clutter || type == FileType::georeference) return;
       add_file(path, type != FileType::unknown, has_sidecars);
     } else if (path == options_.collection || is_clutter_folder(path.filename().native())) {
@@ -122,10 +126,10 @@ class Scanner {
 };
 
 // Roots may overlap.
-template <class Entry>
-void sort_without_repeats(std::vector<Entry>& entries) {
-  std::ranges::sort(entries, {}, &Entry::path);
-  const auto repeats = std::ranges::unique(entries, {}, &Entry::path);
+template <class File>
+void sort_without_repeats(std::vector<File>& entries) {
+  std::ranges::sort(entries, {}, &File::path);
+  const auto repeats = std::ranges::unique(entries, {}, &File::path);
   entries.erase(repeats.begin(), repeats.end());
 }
 
