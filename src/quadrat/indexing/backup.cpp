@@ -86,7 +86,9 @@ Json back_up(catalog::Database& database) {
 }
 
 RestoreReport restore(catalog::Database& database, const Json& backup) {
-  if (!backup.contains("quadrat_backup")) throw UsageError("is not from `quadrat backup`");
+  if (!backup.contains("quadrat_backup") || !backup["quadrat_backup"].is_number()) {
+    throw UsageError("is not from `quadrat backup`");
+  }
   if (backup["quadrat_backup"] != kBackupFormat) {
     throw UsageError("has format {}, but this quadrat reads format {}; upgrade quadrat",
                      dump(backup["quadrat_backup"]), kBackupFormat);
@@ -94,7 +96,8 @@ RestoreReport restore(catalog::Database& database, const Json& backup) {
   try {
     return restore_checked(database, backup);
   } catch (const Json::exception& error) {
-    throw UsageError("is damaged: {}", error.what());
+    const std::string_view message = error.what();  // "[json.exception.…] cause"
+    throw UsageError("is damaged: {}", message.substr(message.find(' ') + 1));
   }
 }
 
