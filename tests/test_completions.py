@@ -53,9 +53,9 @@ def offered(request, cli, tmp_path):
 
 
 def test_commands_and_flags_are_those_of_the_help(cli, offered):
-    commands = cli.run("--help").stdout.partition("SUBCOMMANDS")[2]
+    commands = cli.run("--help").stdout.partition("Examples")[0]
     assert offered("quadrat ") == set(re.findall(r"^  (\w+)", commands, re.MULTILINE))
-    flags = re.findall(r"^ +(?:-h, +)?(--[\w-]+)", cli.run("search", "--help").stdout, re.MULTILINE)
+    flags = re.findall(r"^  (--[\w-]+)", cli.run("search", "--help").stdout, re.MULTILINE)
     assert offered("quadrat search a.jpg --") == set(flags)
     assert offered("quadrat index --tile") == {"--tiles", "--tile-size"}
 

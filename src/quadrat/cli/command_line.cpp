@@ -3,7 +3,9 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "quadrat/base/text.h"
 #include "quadrat/base/version.h"
+#include "quadrat/cli/help.h"
 
 namespace quadrat::cli {
 namespace {
@@ -11,12 +13,24 @@ namespace {
 using commands::Option;
 
 constexpr int kMostThreads = 1024;
+constexpr const char* kCommonHeading = "For every command";
+constexpr const char* kExamples =
+    "quadrat serve ~/Pictures\n"
+    "quadrat index ~/Pictures\n"
+    "quadrat search beach.jpg --sheet hits.jpg\n"
+    "quadrat help search";
+
+commands::Options options_of(commands::Command& command) {
+  commands::Options options;
+  command.declare(options);
+  return options;
+}
 
 std::string flag_for(const Option& option) {
   if (option.is_positional) return option.name;
   std::string name = option.name;
   std::ranges::replace(name, '_', '-');
-  return name.size() == 1 ? fmt::format("-{0},--{0}", name) : "--" + name;
+  return (name.size() == 1 ? "-" : "--") + name;
 }
 
 bool is_repeatable(const CLI::Option& option) {
@@ -77,63 +91,92 @@ void add_option(CLI::App& app, const Option& option, Json& arguments) {
     arguments[name] = is_list ? Json(values) : Json(values.back());
     return true;
   };
+  const std::string names = flag_for(option) + (option.name.size() == 1 ? ",--" + option.name : "");
+  const std::string heading = option.heading.empty() ? "Options" : option.heading;
   if (option.arity == Option::Arity::flag) {
     app.add_flag_function(
-        flag_for(option), [store](std::int64_t count) { store({count > 0 ? "true" : "false"}); },
-        option.help);
+           names, [store](std::int64_t count) { store({count > 0 ? "true" : "false"}); },
+           option.help)
+        ->group(heading);
     return;
   }
-  CLI::Option* added = app.add_option(flag_for(option), store, option.help);
-  added->type_name(option.value_name);
+  CLI::Option* added = app.add_option(names, store, option.help);
+  added->type_name(option.value_name)->group(heading);
   // Extra arguments would also make CLI11 split a value in brackets, such as the glob [ab].
   if (is_list) added->take_all()->expected(1)->allow_extra_args(false);
 }
 
 void add_common_options(CLI::App& app, CommandLine& line) {
-  constexpr const char* kGroup = "COMMON OPTIONS";
   app.add_option("--collection", line.collection,
-                 "The collection's folder (default: $QUADRAT_COLLECTION, else in your data folder)")
+                 "The collection's folder (default: $QUADRAT_COLLECTION, else "
+                 "~/.local/share/quadrat/collection)")
       ->type_name("DIR")
       ->take_last()
-      ->group(kGroup);
+      ->group(kCommonHeading);
   app.add_option("--threads", line.threads, "How many cores to use (default: all)")
       ->check(CLI::Range(0, kMostThreads).description(""))
       ->type_name("N")
-      ->group(kGroup);
-  app.add_flag("--json", line.json, "Print the result as one JSON object")->group(kGroup);
+      ->group(kCommonHeading);
+  app.add_flag("--json", line.json, "Print the result as one JSON object")->group(kCommonHeading);
+  app.set_help_flag("-h,--help", "Print this help")->group(kCommonHeading);
 }
 
 void declare(CLI::App& app, std::span<const commands::CommandEntry> commands, CommandLine& line) {
   app.name("quadrat");
-  app.description("Searches pictures, videos and aerial imagery by what they show.");
-  app.set_version_flag("--version", fmt::format("quadrat {}", kVersion));
+  app.description("Search pictures, videos and aerial imagery by what they show");
+  app.footer(kExamples);
   app.require_subcommand(0, 1);
   add_common_options(app, line);
+  app.set_version_flag("--version", fmt::format("quadrat {}", kVersion), "Print the version")
+      ->group("Without a command");
   for (const commands::CommandEntry& entry : commands) {
     CLI::App& sub = *app.add_subcommand(std::string(entry.name), std::string(entry.summary));
     sub.callback([&] { line.command = &entry; });
-    commands::Options options;
+    sub.group(std::string(entry.heading))->footer(std::string(entry.examples));
     const auto command = entry.make();
-    command->declare(options);
+    const commands::Options options = options_of(*command);
     for (const Option& option : options.all()) add_option(sub, option, line.arguments);
     add_common_options(sub, line);
   }
 }
 
+Syntax::Flag flag_of(const CLI::Option& option) {
+  Syntax::Flag flag{.value = option.get_expected_min() > 0 ? option.get_type_name() : "",
+                    .help = option.get_description(),
+                    .heading = option.get_group(),
+                    .repeats = option.get_trigger_on_parse() ||
+                               (option.get_expected_min() > 0 && is_repeatable(option))};
+  if (!option.get_positional()) {
+    const std::string& name = option.get_lnames().front();
+    flag.name = (name.size() == 1 ? "-" : "--") + name;
+  }
+  return flag;
+}
+
 Syntax syntax_of(const CLI::App& app) {
-  Syntax syntax{app.get_name(), app.get_description()};
+  Syntax syntax{app.get_name(), app.get_description(), app.get_group()};
+  const std::string examples = app.get_footer();
+  for (const std::string_view line : split(examples, '\n')) syntax.examples.emplace_back(line);
   for (const CLI::Option* option : app.get_options()) {
-    if (option->get_lnames().empty()) {
-      syntax.operand = option->get_type_name();
-      continue;
-    }
-    const bool is_letter = !option->get_snames().empty() && option->get_lnames()[0].size() == 1;
-    syntax.flags.push_back({(is_letter ? "-" : "--") + option->get_lnames()[0],
-                            option->get_expected_min() > 0 ? option->get_type_name() : "",
-                            option->get_description()});
+    (option->get_positional() ? syntax.operand : syntax.flags.emplace_back()) = flag_of(*option);
   }
   for (const CLI::App* sub : app.get_subcommands({})) syntax.commands.push_back(syntax_of(*sub));
   return syntax;
+}
+
+// The command that the line has named, else the program.
+const CLI::App& named_in(const CLI::App& app) {
+  return app.get_subcommands().empty() ? app : *app.get_subcommands().front();
+}
+
+[[noreturn]] void refuse_extra_word(const CLI::App& app) {
+  const auto extras = [](const CLI::App& of) {
+    std::vector<std::string> words = of.remaining();
+    std::erase(words, "--");
+    return words;
+  };
+  const CLI::App& at_fault = extras(named_in(app)).empty() ? app : named_in(app);
+  throw UsageError("{}", unexpected_word(syntax_of(at_fault), extras(at_fault).at(0)));
 }
 
 }  // namespace
@@ -152,18 +195,37 @@ std::optional<CommandLine> parse_command_line(std::span<const commands::CommandE
   declare(app, commands, line);
   try {
     app.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    std::cout << help_text(syntax_of(named_in(app)));
+    return std::nullopt;
   } catch (const CLI::Success& request) {
     app.exit(request);
     return std::nullopt;
+  } catch (const CLI::ExtrasError&) {
+    refuse_extra_word(app);
   } catch (const CLI::ParseError& error) {
     throw UsageError("{}; see --help", error.what());
   }
   if (line.command == nullptr) {
-    std::cerr << app.help() << '\n';
+    std::cerr << help_text(syntax_of(app)) << '\n';
     throw UsageError("name a command");
   }
-  refuse_ambiguous_example(*app.get_subcommands().front(), line.arguments);
+  refuse_ambiguous_example(named_in(app), line.arguments);
+  if (line.json && (line.arguments.contains("csv") || line.arguments.contains("geojson"))) {
+    throw UsageError("choose one of --json, --csv and --geojson");
+  }
   return line;
+}
+
+std::string with_flag_spelt(const commands::CommandEntry& command, std::string_view message) {
+  const auto made = command.make();
+  const commands::Options options = options_of(*made);
+  for (const Option& option : options.all()) {
+    if (message.starts_with(option.name + ": ")) {
+      return flag_for(option).append(message.substr(option.name.size()));
+    }
+  }
+  return std::string(message);
 }
 
 }  // namespace quadrat::cli

@@ -3,9 +3,9 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "quadrat/base/json.h"
+#include "quadrat/cli/syntax.h"
 #include "quadrat/commands/command.h"
 
 namespace quadrat::cli {
@@ -22,21 +22,9 @@ struct CommandLine {
 std::optional<CommandLine> parse_command_line(std::span<const commands::CommandEntry> commands,
                                               int argc, char** argv);
 
-// What may be typed after the program's name, or after a command's.
-struct Syntax {
-  struct Flag {
-    std::string name;   // with its dashes
-    std::string value;  // as the help shows it, such as "DIR" or "picture|video"; empty for none
-    std::string help;
-  };
-
-  std::string name;
-  std::string summary;
-  std::string operand;  // likewise
-  std::vector<Flag> flags;
-  std::vector<Syntax> commands;
-};
-
 Syntax describe_command_line(std::span<const commands::CommandEntry> commands);
+
+// An error about an option starts with its key, as in "tile_size: …". This puts the flag there.
+std::string with_flag_spelt(const commands::CommandEntry& command, std::string_view message);
 
 }  // namespace quadrat::cli

@@ -46,7 +46,7 @@ std::string bash_script(const Syntax& program) {
   std::string cases;
   for (const Syntax& command : program.commands) {
     names += command.name + " ";
-    cases += bash_cases(command, command.name, choices_of(command.operand));
+    cases += bash_cases(command, command.name, choices_of(command.operand.value));
   }
   return fmt::format(R"(_quadrat() {{
   local word command= words= commands='{}'
@@ -75,7 +75,7 @@ std::string zsh_arguments(const Syntax& command) {
     add(fmt::format("*{}[{}]{}", flag.name, with_backslashes(flag.help, "[]"),
                     flag.value.empty() ? "" : zsh_action(flag.value)));
   }
-  if (!command.operand.empty()) add("*" + zsh_action(command.operand));
+  if (!command.operand.value.empty()) add("*" + zsh_action(command.operand.value));
   return words;
 }
 
@@ -113,7 +113,7 @@ std::string fish_lines(const Syntax& command, std::string_view condition) {
                          flag.name.substr(is_long ? 2 : 1), flag.value.empty() ? "" : value,
                          for_fish(flag.help));
   }
-  if (const std::string choices = choices_of(command.operand); !choices.empty()) {
+  if (const std::string choices = choices_of(command.operand.value); !choices.empty()) {
     lines += fmt::format("{} -f -a {}\n", start, for_fish(choices));
   }
   return lines;

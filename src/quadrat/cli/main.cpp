@@ -3,6 +3,7 @@
 
 #include "quadrat/cli/command_line.h"
 #include "quadrat/cli/completions.h"
+#include "quadrat/cli/help.h"
 #include "quadrat/cli/terminal.h"
 #include "quadrat/server/serve.h"
 
@@ -20,13 +21,17 @@ void print(const std::string& text) {
   }
 }
 
-// The operations that every front end serves, then the program's own.
+// The operations that every front end serves, and the program's own.
 std::span<const commands::CommandEntry> program_commands() {
   static const std::vector kAll = [] {
-    std::vector all(commands::command_table().begin(), commands::command_table().end());
-    all.push_back(server::serve_command());
+    constexpr std::string_view kHeading = "The command line";
+    std::vector all{server::serve_command()};
+    std::ranges::copy(commands::command_table(), std::back_inserter(all));
+    all.push_back({"help", "List the commands, or explain one",
+                   [] { return make_help(program_commands()); }, kHeading, "quadrat help search"});
     all.push_back({"completions", "Print a script that completes quadrat's commands in a shell",
-                   [] { return make_completions(program_commands()); }});
+                   [] { return make_completions(program_commands()); }, kHeading,
+                   "eval \"$(quadrat completions bash)\""});
     return all;
   }();
   return kAll;
@@ -35,12 +40,14 @@ std::span<const commands::CommandEntry> program_commands() {
 int run(int argc, char** argv, Terminal& terminal) {
   const auto line = parse_command_line(program_commands(), argc, argv);
   if (!line) return kDone;
-  if (line->json && (line->arguments.contains("csv") || line->arguments.contains("geojson"))) {
-    throw UsageError("choose one of --json, --csv and --geojson");
-  }
   Collection collection(line->collection, line->threads);
   const auto command = line->command->make();
-  const Json result = commands::execute(*command, collection, line->arguments, terminal.monitor());
+  Json result;
+  try {
+    result = commands::execute(*command, collection, line->arguments, terminal.monitor());
+  } catch (const UsageError& error) {
+    throw UsageError("{}", with_flag_spelt(*line->command, error.what()));
+  }
   terminal.erase_bar();
   print(line->json ? dump(result) + "\n" : command->text(result));
   if (auto* service = dynamic_cast<server::Service*>(command.get())) {

@@ -30,10 +30,17 @@ class Command {
   virtual bool failed(const Json& /*result*/) const { return false; }
 };
 
+// The headings under which the help lists commands.
+inline constexpr std::string_view kFinding = "Finding";
+inline constexpr std::string_view kLabelling = "Labelling tiles";
+inline constexpr std::string_view kUpkeep = "Looking after a collection";
+
 struct CommandEntry {
   std::string_view name;
   std::string_view summary;
   std::unique_ptr<Command> (*make)();
+  std::string_view heading;
+  std::string_view examples;  // command lines, one a line; the test of the manual runs them
 };
 
 std::span<const CommandEntry> command_table();

@@ -10,7 +10,6 @@ class ExportCommand : public Command {
  public:
   void declare(Options& options) override {
     options.add("item", "ITEM", item_, "A picture, a patch, a moment or a stretch of video")
-        .naming(Option::Names::item)
         .positional();
     options.add("out", "FILE", out_, "A still (.jpg, .png) or a clip (.mp4, .webm)");
     options.add("max_side", "PIXELS", max_side_, "Reduce the longer side to this");

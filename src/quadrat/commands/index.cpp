@@ -3,6 +3,7 @@
 #include "quadrat/base/json.h"
 #include "quadrat/base/text.h"
 #include "quadrat/commands/command.h"
+#include "quadrat/commands/skipped_files.h"
 #include "quadrat/semantic/label.h"
 
 namespace quadrat::commands {
@@ -21,41 +22,38 @@ class IndexCommand : public Command {
     options
         .add_many("paths", "PATH", options_.paths, "Folders and files; with none, all known ones")
         .positional();
-    options.add_many("exclude", "GLOB", options_.exclude, "Leave out what matches (remembered)");
-    options.add_many("unexclude", "GLOB", options_.unexclude, "Drop a remembered exclusion");
-    options.add("tiles", "", options_.tiles, "Also describe tiles, to search patches (remembered)");
-    options.add("tile_size", "PIXELS", options_.tile_size, "The side of a tile (default 64)");
+    options.start_heading("Settings, which the collection remembers");
+    options.add_many(
+        "exclude", "GLOB", options_.exclude,
+        "Leave out paths that end like this, in any letter case: *.png, raw, 2019/drafts");
+    options.add_many("unexclude", "GLOB", options_.unexclude, "Drop an exclusion");
+    options.add("tiles", "", options_.tiles,
+                "Also describe tiles, to search for patches; --tiles=false drops them");
+    options.add("tile_size", "PIXELS", options_.tile_size,
+                "The side of a tile, 16 to 512 (default 64)");
     options.add("bands", "R,G,B", options_.bands,
-                "The one or three bands to read of measured rasters, or auto (remembered)");
-    options.add("range", "LOW,HIGH", options_.range,
-                "Their values for black and white, or auto (remembered)");
-    options.add("shard", "I/N", "Take only the I-th of N shares of the files (remembered)",
+                "The one or three bands to read of measured rasters, counted from 1, or auto");
+    options.add("range", "LOW,HIGH", options_.range, "Their values for black and white, or auto");
+    options.add("shard", "I/N", "Take only the I-th of N shares of the files",
                 [&](const Json& json) { options_.shard = read_shard(json); });
     options
         .add("model", "NAME|DIR|none", options_.model,
-             "Also describe with a neural model; `models` lists some (remembered)")
+             "Also describe with a neural model; `models` lists some")
         .naming(Option::Names::path);
+    options.start_heading("");
   }
 
   Json run(Collection& collection, const Monitor& monitor) override {
     const IndexReport report = index(collection, options_, monitor);
     semantic::label_new_files(collection, monitor);
-    Json skipped = Json::array();
-    for (const auto& [path, reason] : report.skipped) {
-      skipped.push_back({{"path", path}, {"reason", reason}});
-    }
-    return {{"added", report.added},         {"updated", report.updated}, {"moved", report.moved},
-            {"unchanged", report.unchanged}, {"removed", report.removed}, {"skipped", skipped},
+    return {{"added", report.added},     {"updated", report.updated},
+            {"moved", report.moved},     {"unchanged", report.unchanged},
+            {"removed", report.removed}, {"skipped", skipped_as_json(report.skipped)},
             {"offline", report.offline}};
   }
 
   std::string text(const Json& result) const override {
-    std::string text;
-    for (const Json& file : result["skipped"]) {
-      text += as_printable(fmt::format("Skipped {}: {}", file["path"].get<std::string>(),
-                                       file["reason"].get<std::string>())) +
-              "\n";
-    }
+    std::string text = skipped_as_text(result["skipped"]);
     for (const char* count : {"added", "updated", "moved", "unchanged", "removed"}) {
       text += fmt::format("{} {}, ", fmt::group_digits(result[count].get<std::size_t>()), count);
     }

@@ -1,8 +1,12 @@
+#include <fmt/ranges.h>
+
 #include "quadrat/base/json.h"
+#include "quadrat/base/model.h"
 #include "quadrat/base/text.h"
 #include "quadrat/catalog/schema.h"
 #include "quadrat/collection/summary.h"
 #include "quadrat/commands/command.h"
+#include "quadrat/commands/skipped_files.h"
 #include "quadrat/commands/table.h"
 
 namespace quadrat::commands {
@@ -16,17 +20,23 @@ std::string weights_of(const Json& features) {
   return text;
 }
 
+void add_settings(Table& table, const Json& settings) {
+  if (settings["tiles"].get<bool>()) table.add({"Tile size", settings["tile_size"].dump()});
+  for (const auto& [title, key] : {std::pair{"Bands", "bands"}, std::pair{"Range", "range"}}) {
+    const auto values = settings[key].get<std::vector<double>>();
+    if (!values.empty()) table.add({title, fmt::format("{}", fmt::join(values, ","))});
+  }
+  if (const auto model = parse_model(settings["model"])) table.add({"Model", model->name});
+}
+
 class InfoCommand : public Command {
  public:
   void declare(Options&) override {}
 
   Json run(Collection& collection, const Monitor&) override {
     const Summary summary = summarise(collection);
-    Json skipped = Json::array();
-    for (const auto& file : summary.skipped) {
-      skipped.push_back({{"path", file.path}, {"reason", file.reason}});
-    }
     return {{"collection", collection.folder().string()},
+            {"exists", collection.exists()},
             {"format", catalog::kFormatVersion},
             {"files", summary.files},
             {"videos", summary.videos},
@@ -39,10 +49,14 @@ class InfoCommand : public Command {
             {"settings", summary.settings.extract},
             {"features", summary.features},
             {"tile_features", summary.tile_features},
-            {"skipped", skipped}};
+            {"skipped", skipped_as_json(summary.skipped)}};
   }
 
   std::string text(const Json& result) const override {
+    if (!result["exists"].get<bool>()) {
+      return fmt::format("There is no collection in {} yet; `quadrat index FOLDER` makes one\n",
+                         as_printable(result["collection"].get<std::string>()));
+    }
     Table table("ll");
     table.add({"Collection", fmt::format("{} ({:.1f} MB)", result["collection"].get<std::string>(),
                                          result["bytes"].get<double>() / 1e6)});
@@ -52,6 +66,7 @@ class InfoCommand : public Command {
                            count_of(result["tiles"], "tile"), count_of(result["marks"], "mark"))});
     for (const Json& root : result["roots"]) table.add({"Indexes", root});
     for (const Json& glob : result["excludes"]) table.add({"Excludes", glob});
+    add_settings(table, result["settings"]);
     table.add({"Features", weights_of(result["features"])});
     if (!result["tile_features"].empty()) {
       table.add({"Tile features", weights_of(result["tile_features"])});

@@ -27,7 +27,9 @@ Json json_of(const Listing::Entry& entry) {
 class ListCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.add_many("items", "FILE", items_, "Just these files, whatever the other options say")
+    options
+        .add_many("items", "PATH", items_,
+                  "Folders, as with --under; or just these files, whatever the options say")
         .positional();
     options.add("order", "newest|oldest|path", "Default: newest", [&](const Json& json) {
       options_.order = static_cast<Order>(read_choice(json, {"newest", "oldest", "path"}));
@@ -38,6 +40,14 @@ class ListCommand : public Command {
   }
 
   Json run(Collection& collection, const Monitor&) override {
+    const auto is_folder = [](const Address& item) {
+      std::error_code ignored;
+      return std::filesystem::is_directory(item.path, ignored);
+    };
+    if (std::ranges::all_of(items_, is_folder)) {
+      for (const Address& item : std::exchange(items_, {}))
+        options_.filter.under.push_back(item.path);
+    }
     const Listing listing =
         items_.empty() ? list_files(collection, options_) : list_named_files(collection, items_);
     Json files = Json::array();
@@ -48,7 +58,9 @@ class ListCommand : public Command {
   std::string text(const Json& result) const override {
     Table table("lrl");
     for (const Json& file : result["files"]) {
-      table.add({file["date"], file["width"].dump() + "x" + file["height"].dump(), file["item"]});
+      std::string date = file["date"];
+      std::ranges::replace(date, 'T', ' ');
+      table.add({date, file["width"].dump() + " × " + file["height"].dump(), file["item"]});
     }
     return fmt::format("{}{} of {}\n", table.str(), fmt::group_digits(result["files"].size()),
                        count_of(result["total"], "file"));

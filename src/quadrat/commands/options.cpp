@@ -89,8 +89,12 @@ std::size_t read_choice(const Json& json, const std::vector<std::string_view>& c
 
 Option& Options::add(std::string name, std::string value_name, std::string help, Assign assign) {
   const auto arity = value_name.empty() ? Option::Arity::flag : Option::Arity::one;
-  return options_.emplace_back(
-      Option{std::move(name), std::move(value_name), std::move(help), arity, std::move(assign)});
+  return options_.emplace_back(Option{.name = std::move(name),
+                                      .value_name = std::move(value_name),
+                                      .help = std::move(help),
+                                      .arity = arity,
+                                      .assign = std::move(assign),
+                                      .heading = heading_});
 }
 
 Option& Options::add_many(std::string name, std::string value_name, std::string help,

@@ -29,6 +29,7 @@ struct Option {
   std::function<void(const Json&)> assign;  // called once for each value
   Names names = Names::nothing;
   bool is_positional = false;
+  std::string heading;  // in the help; empty among a command's main options
 
   Option& naming(Names what) {
     names = what;
@@ -91,19 +92,27 @@ class Options {
         .naming(names_of<T>());
   }
 
+  // The help shows the options that are added next under this heading, until an empty one.
+  void start_heading(std::string heading) { heading_ = std::move(heading); }
+
   const std::deque<Option>& all() const { return options_; }
 
   // In the order of declaration. A null is the same as no value; an unknown name is refused.
   void assign(const Json& arguments) const;
 
  private:
+  template <class T, class Value>
+  static constexpr bool kHolds =
+      std::is_same_v<T, Value> || std::is_same_v<T, std::optional<Value>>;
+
   template <class T>
   static constexpr Option::Names names_of() {
-    if (std::is_same_v<T, std::filesystem::path>) return Option::Names::path;
-    return std::is_same_v<T, Address> ? Option::Names::item : Option::Names::nothing;
+    if (kHolds<T, std::filesystem::path>) return Option::Names::path;
+    return kHolds<T, Address> ? Option::Names::item : Option::Names::nothing;
   }
 
   std::deque<Option> options_;
+  std::string heading_;
 };
 
 }  // namespace quadrat::commands

@@ -28,7 +28,7 @@ Bounds read_bounds(const Json& json) {
   const auto edges = read_as<std::vector<double>>(json);
   if (edges.size() != 4 || std::abs(edges[0]) > 180 || std::abs(edges[2]) > 180 || edges[1] < -90 ||
       edges[1] > edges[3] || edges[3] > 90) {
-    throw UsageError("{} is not west, south, east and north in degrees", dump(json));
+    throw UsageError("{} is not west, south, east and north in degrees of WGS 84", dump(json));
   }
   return {edges[0], edges[1], edges[2], edges[3]};
 }
@@ -71,11 +71,15 @@ void declare_examples(Options& options, Query& query) {
     };
   };
   options
-      .add_many("examples", "EXAMPLE", "A picture, clip.mp4#t=12.5 or scene.tif#xywh=0,0,64,64",
+      .add_many("examples", "EXAMPLE",
+                "Any picture or video, indexed or not; a moment, clip.mp4#t=12.5; or a patch, "
+                "scene.tif#xywh=0,0,64,64",
                 marking(1))
       .naming(Names::item)
       .positional();
-  options.add_many("like", "ITEM", "More like this; ITEM@2 counts double", marking(1))
+  options
+      .add_many("like", "ITEM",
+                "More like this; ITEM@2 counts double, and ITEM@0 takes a mark back", marking(1))
       .naming(Names::item);
   options.add_many("unlike", "ITEM", "Less like this", marking(-1)).naming(Names::item);
   options.add_many("text", "WORDS", query.text, "What to find, in words; needs a model");
@@ -83,15 +87,20 @@ void declare_examples(Options& options, Query& query) {
 }
 
 void declare_layers(Options& options, Query& query) {
-  options.add("layer", "1|2", "1 stops after the cheap, approximate layer", [&](const Json& json) {
-    query.first_layer_only =
-        read_choice(json.is_number() ? Json(json.dump()) : json, {"1", "2"}) == 0;
-  });
-  options.add("keep", "N|auto", "How many items the cheap layer passes on",
+  options.start_heading("Layers");
+  options.add("layer", "1|2", "1 ranks by the cheap layer alone: quicker, and approximate",
+              [&](const Json& json) {
+                query.first_layer_only =
+                    read_choice(json.is_number() ? Json(json.dump()) : json, {"1", "2"}) == 0;
+              });
+  options.add("keep", "N|auto",
+              "The cheap layer passes on this many items, or those before a gap in their distances",
               [&](const Json& json) { query.keep = read_keep(json); });
   options.add("within", "DISTANCE", query.within, "Only items within this distance");
   options
-      .add("among", "RESULTS.json", "Only the survivors of an earlier search",
+      .add("among", "RESULTS.json",
+           "Only the survivors of an earlier --keep or --within, else its hits, as --json wrote "
+           "them",
            [&](const Json& json) { query.among = read_among(json); })
       .naming(Names::path);
   options.add("explain", "", query.explain, "Show what each layer and feature contributed");
@@ -116,32 +125,38 @@ Example read_example(const Json& json) {
 }
 
 void declare_filter(Options& options, Filter& filter) {
+  options.start_heading("Filters");
   // A filter only compares the path with the catalogue's, so it is no way to read a file.
   options.add_many("under", "DIR", filter.under, "Only files in this folder")
       .naming(Names::nothing);
   options.add("kind", "picture|video", "Only this kind of file", [&](const Json& json) {
     filter.kind = read_choice(json, {"picture", "video"}) == 0 ? Kind::picture : Kind::video;
   });
-  options.add("after", "DATE", "Only files taken on or after this date",
+  options.add("after", "DATE",
+              "Only files taken on or after this date: 2024, 2024-05-01 or 1 May 2024",
               [&](const Json& json) { filter.after = read_date(json); });
   options.add("before", "DATE", "Only files taken before this date",
               [&](const Json& json) { filter.before = read_date(json); });
-  options.add("bbox", "W,S,E,N", "Only items that touch this box, in degrees",
+  options.add("bbox", "W,S,E,N", "Only items that touch this box, in degrees of WGS 84",
               [&](const Json& json) { filter.bbox = read_bounds(json); });
+  options.start_heading("");
 }
 
 void declare_query(Options& options, Query& query) {
   declare_examples(options, query);
-  options.add("k", "N", query.k, "How many hits (default 20)");
+  options.add("k", "N", query.k, "How many hits (default 20, at most 1,000,000)");
   options.add("tiles", "", query.tiles, "Search tiles instead of whole pictures");
-  options.add_many("weight", "FEATURE=W", "Weigh a feature; `info` lists them",
+  options.add_many("weight", "FEATURE=W",
+                   "Multiply a feature's squared distance; 0 leaves it out. `info` lists them",
                    [&](const Json& json) { read(json, query.weights); });
-  options.add("learner", "auto|mars|mindreader", "How to learn from marks", [&](const Json& json) {
-    query.learner = static_cast<feedback::Learner>(read_choice(json, kLearners));
-  });
-  options.add("per_file", "N", query.per_file, "At most this many hits from one file");
-  declare_layers(options, query);
+  options.add("learner", "auto|mars|mindreader", "How to learn from marks (default auto)",
+              [&](const Json& json) {
+                query.learner = static_cast<feedback::Learner>(read_choice(json, kLearners));
+              });
+  options.add("per_file", "N", query.per_file, "At most this many hits from one video or raster");
   declare_filter(options, query.filter);
+  declare_layers(options, query);
+  options.start_heading("");
 }
 
 Json arguments_of(const Query& query) {

@@ -19,6 +19,7 @@ class SearchCommand : public Command {
   void declare(Options& options) override {
     declare_query(options, query_);
     declare_wanted(options, wanted_);
+    options.start_heading("Saved searches");
     options.add("save", "NAME", save_as_, "Keep this search, with its marks, under a name");
     options.add("replace", "", replace_, "Let --save replace a search of that name");
     options.add("resume", "NAME", resumed_, "Go on with a saved search; new marks are added to it");
@@ -27,9 +28,11 @@ class SearchCommand : public Command {
     options.add(
         "recall", "NAME", recalled_,
         "Examples that this saved search holds need no files; nothing else is taken from it");
+    options.start_heading("Output");
     options.add("csv", "", csv_, "Print the hits as CSV");
-    options.add("geojson", "", geojson_, "Print the hits as GeoJSON");
-    options.add("sheet", "OUT.jpg", sheet_, "Draw the hits as a contact sheet");
+    options.add("geojson", "", geojson_, "Print the hits as GeoJSON, for QGIS");
+    options.add("sheet", "OUT.jpg", sheet_,
+                "Draw up to 1,000 hits as a contact sheet: .jpg, .png, .webp or .tif");
   }
 
   void prepare(Collection& collection, const Json& arguments) override {
@@ -53,7 +56,7 @@ class SearchCommand : public Command {
     }
     const Answer answer = wanted_.count() > 0
                               ? semantic::search(collection, wanted_, query_, monitor)
-                              : search(collection, query_, monitor);
+                              : search_by_examples(collection, monitor);
     keep(collection, answer);
     warn_of_unknown_folders(collection, query_.filter, monitor);
     if (!sheet_.empty()) write_sheet(collection, answer, sheet_, monitor);
@@ -67,6 +70,22 @@ class SearchCommand : public Command {
   }
 
  private:
+  // People type `search sailing boat`. An indexed file may be offline, so this waits for a failure.
+  Answer search_by_examples(Collection& collection, const Monitor& monitor) const {
+    try {
+      return search(collection, query_, monitor);
+    } catch (const Error& error) {
+      for (const Example& example : query_.examples) {
+        const std::filesystem::path& path = example.address.path;
+        const bool is_missing = error.what() == path.string() + ": No such file or directory";
+        if (is_missing && !path.has_extension()) {
+          throw Error("{}; to search by words, use --text", error.what());
+        }
+      }
+      throw;
+    }
+  }
+
   static std::size_t count_marks(const Query& query) {
     return query.examples.size() + query.text.size() + query.not_text.size();
   }

@@ -28,6 +28,7 @@ semantic::Cells read_grid(const Json& json) {
 }  // namespace
 
 void declare_wanted(Options& options, semantic::Wanted& wanted) {
+  options.start_heading("By what a labeller sees");
   options
       .add("layout", "ITEM|GRID.csv", "Rank by where the classes lie",
            [&](const Json& json) { read(json, wanted.layout); })

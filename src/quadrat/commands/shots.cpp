@@ -12,9 +12,7 @@ namespace {
 class ShotsCommand : public Command {
  public:
   void declare(Options& options) override {
-    options.add("video", "VIDEO", video_, "Any video, indexed or not")
-        .naming(Option::Names::item)
-        .positional();
+    options.add("video", "VIDEO", video_, "Any video, indexed or not").positional();
     options.add("storyboard", "OUT.jpg", storyboard_, "Draw the key frames as one picture");
   }
 

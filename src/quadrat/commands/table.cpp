@@ -20,8 +20,10 @@ std::string Table::str() const {
   }
   std::string text;
   for (const auto& row : rows_) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      const std::size_t width = i + 1 < row.size() || alignment_[i] == 'r' ? widths[i] : 0;
+    std::size_t filled = row.size();
+    while (filled > 0 && row[filled - 1].empty()) --filled;
+    for (std::size_t i = 0; i < filled; ++i) {
+      const std::size_t width = i + 1 < filled || alignment_[i] == 'r' ? widths[i] : 0;
       text += i > 0 ? "  " : "";
       text += alignment_[i] == 'r' ? fmt::format("{:>{}}", row[i], width)
                                    : fmt::format("{:<{}}", row[i], width);

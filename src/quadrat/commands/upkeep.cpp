@@ -16,8 +16,12 @@ Json json_of(const RestoreReport& report) {
 }
 
 std::string taught_text(const Json& result) {
-  return fmt::format("marks: {}, classes: {}, saved searches: {}", result["marks"].get<int>(),
-                     result["classes"].get<int>(), result["searches"].get<int>());
+  const auto count = [&](const char* plural, std::string_view singular) {
+    const auto number = result[plural].get<std::size_t>();
+    return fmt::format("{} {}", fmt::group_digits(number), number == 1 ? singular : plural);
+  };
+  return fmt::format("{}, {} and {}", count("marks", "mark"), count("classes", "class"),
+                     count("searches", "search"));
 }
 
 class CheckCommand : public Command {
@@ -118,10 +122,10 @@ class MergeCommand : public Command {
   }
 
   std::string text(const Json& result) const override {
-    return fmt::format("{} added, {} updated, {} unchanged; added {}, labellers: {}\n",
+    return fmt::format("{} added, {} updated, {} unchanged; added {}, {}\n",
                        count_of(result["added"], "file"), result["updated"].get<int>(),
-                       result["unchanged"].get<int>(), taught_text(result),
-                       result["labellers"].get<int>());
+                       result["unchanged"].get<int>(), count_of(result["labellers"], "labeller"),
+                       taught_text(result));
   }
 
  private:

@@ -97,7 +97,8 @@ class ServeCommand : public Service {
 
 commands::CommandEntry serve_command() {
   return {"serve", "Open the collection as a web page, indexing in the background",
-          []() -> std::unique_ptr<commands::Command> { return std::make_unique<ServeCommand>(); }};
+          []() -> std::unique_ptr<commands::Command> { return std::make_unique<ServeCommand>(); },
+          commands::kFinding, "quadrat serve ~/Pictures"};
 }
 
 }  // namespace quadrat::server
