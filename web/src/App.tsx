@@ -1,13 +1,13 @@
-import { KeyRound, Unplug } from "lucide-preact";
+import { KeyRound, TriangleAlert, Unplug } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import { useShortcuts } from "./hooks";
+import { useShortcuts, useWindowEvent } from "./hooks";
 import { Notice } from "./parts/controls";
 import { DropZone } from "./parts/DropZone";
 import { Header } from "./parts/Header";
 import { Navigation } from "./parts/Navigation";
 import { Toasts } from "./parts/Toasts";
 import { Options } from "./search/Options";
-import { connection, info, status } from "./state/collection";
+import { connection, fault, info, status } from "./state/collection";
 import { route } from "./state/route";
 import { isSearch, undo } from "./state/search";
 import { loadTeaching } from "./state/teaching";
@@ -24,9 +24,12 @@ import { TeachView } from "./views/TeachView";
 function Workspace({ info }: { info: Info }) {
   const { view, query, open } = route.value;
   const [wantsOptions, setWantsOptions] = useState(false);
-  const hasOptions = view === "search" || view === "teach" || view === "compose";
-  useEffect(() => void attempt(loadTeaching), []);
-  useShortcuts({ "Control+z": open === undefined ? undo : undefined });
+  const hasOptions = view !== "saved" && view !== "collection";
+  // Another tab or the command line may have taught, and indexing may have moved marked files.
+  const reload = () => connection.value === "open" && void attempt(loadTeaching);
+  useEffect(() => void reload(), [connection.value, status.value?.indexing]);
+  useWindowEvent("focus", reload);
+  useShortcuts({ "Control+z": view === "teach" ? undefined : undo });
   const views = {
     search: <SearchView />,
     teach: <TeachView />,
@@ -42,9 +45,9 @@ function Workspace({ info }: { info: Info }) {
         onOptions={() => setWantsOptions(!wantsOptions)}
       />
       <Navigation />
-      {status.value?.error && (
+      {fault.value && (
         <p class="banner warning" role="alert">
-          Indexing stopped: {status.value.error}
+          {fault.value}
         </p>
       )}
       <div class="content">
@@ -59,6 +62,8 @@ function Workspace({ info }: { info: Info }) {
 }
 
 export function App() {
+  if (info.value) return <Workspace info={info.value} />;
+  if (fault.value) return <Notice icon={TriangleAlert} title={fault.value} />;
   if (connection.value === "refused") {
     return (
       <Notice icon={KeyRound} title="This page needs its token">
@@ -77,5 +82,5 @@ export function App() {
       </Notice>
     );
   }
-  return info.value ? <Workspace info={info.value} /> : <Notice title="Opening the collection" />;
+  return <Notice title="Opening the collection" />;
 }

@@ -31,9 +31,11 @@ export function itemOf(example: Example): string {
   return typeof example === "string" ? example : example.item;
 }
 
-/** Whether two addresses lie in one picture or frame. Items give times to the millisecond. */
+/** Items give times to the millisecond. */
+export const sameTime = (a = 0, b = 0): boolean => Math.abs(a - b) < 0.001;
+
 export function sameFrame(a: Address, b: Address): boolean {
-  return a.file === b.file && Math.abs((a.time ?? 0) - (b.time ?? 0)) < 0.001;
+  return a.file === b.file && sameTime(a.time, b.time);
 }
 
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);

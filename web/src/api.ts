@@ -1,4 +1,4 @@
-import type { Answers, Status } from "./types";
+import type { Answers, Facts, Folders, Status } from "./types";
 
 /** Moves the token from the address bar to this origin's storage, so that no bookmark holds it. */
 function takeToken(): void {
@@ -22,12 +22,21 @@ export class ApiError extends Error {
   }
 }
 
+/** Whether the server has said that this request can never succeed. */
+export const isRefusal = (error: unknown): boolean =>
+  error instanceof ApiError && error.status === 400;
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
 export async function request(url: string, init: RequestInit = {}): Promise<Response> {
-  const response = await fetch(url, { ...init, headers: { Authorization: `Bearer ${token()}` } });
+  const headers = { Authorization: `Bearer ${token()}` };
+  const response = await fetch(url, { ...init, headers }).catch((error: unknown) => {
+    throw init.signal?.aborted ? error : new Error("The server gave no answer.");
+  });
   if (response.ok) return response;
   const { error } = (await response.json()) as { error: string };
   throw new ApiError(error, response.status);
@@ -45,8 +54,22 @@ export async function call<Name extends keyof Answers>(
   return (await (await post(name, options, signal)).json()) as Answers[Name];
 }
 
-export async function fetchStatus(): Promise<Status> {
-  return (await (await request("api/status")).json()) as Status;
+async function get<Answer>(url: string): Promise<Answer> {
+  return (await (await request(url)).json()) as Answer;
+}
+
+export const fetchStatus = () => get<Status>("api/status");
+export const fetchFacts = (id: string) => get<Facts>(mediaUrl(id, "facts"));
+export const fetchFolders = (under?: string) =>
+  get<Folders>(under ? `api/folders?under=${encodeURIComponent(under)}` : "api/folders");
+
+/** Hands an answer to the browser as a download. */
+export async function saveAs(name: string, answer: Promise<Response>): Promise<void> {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(await (await answer).blob());
+  link.download = name;
+  link.click();
+  URL.revokeObjectURL(link.href);
 }
 
 /** Stores a file on the server and gives its item. */
@@ -58,7 +81,7 @@ export async function upload(file: File): Promise<string> {
 
 export function mediaUrl(
   id: number | string,
-  form: "thumbnail" | "picture" | "clip" | "original",
+  form: "thumbnail" | "picture" | "facts" | "clip" | "labels" | "original",
   parameters: Record<string, string | number | number[] | undefined> = {},
 ): string {
   const query = new URLSearchParams({ token: token() });

@@ -19,6 +19,10 @@ export function fileSize(bytes: number): string {
     : `${(bytes / 1e9).toFixed(1)} GB`;
 }
 
-export function day(date: string): string {
-  return new Date(date).toLocaleDateString("en-GB", { dateStyle: "medium" });
+/** Dates are those of the camera's clock, so no time zone may shift them. */
+function dateText(date: string, options: Intl.DateTimeFormatOptions): string {
+  return new Date(date.slice(0, 10)).toLocaleDateString("en-GB", { ...options, timeZone: "UTC" });
 }
+
+export const day = (date: string): string => dateText(date, { dateStyle: "medium" });
+export const month = (date: string): string => dateText(date, { month: "long", year: "numeric" });

@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "./api";
+import { connection } from "./state/collection";
 
 export interface Loaded<T> {
   value?: T;
@@ -7,12 +8,16 @@ export interface Loaded<T> {
   busy: boolean;
 }
 
-/** Loads again when the inputs change, cancelling the request before and keeping its last value. */
+/**
+ * Loads again when the inputs change, cancelling the request before and keeping its last value.
+ * What has failed is tried again when the server comes back.
+ */
 export function useLoaded<T>(
   load: (signal: AbortSignal) => Promise<T> | undefined,
   inputs: unknown[],
 ): Loaded<T> {
-  const key = JSON.stringify(inputs);
+  const [retries, setRetries] = useState(0);
+  const key = JSON.stringify([inputs, retries]);
   const [state, setState] = useState<{ key?: string; value?: T; error?: string }>({});
   useLayoutEffect(() => {
     const controller = new AbortController();
@@ -25,6 +30,9 @@ export function useLoaded<T>(
     );
     return () => controller.abort();
   }, [key]);
+  useEffect(() => {
+    if (connection.value === "open" && state.error !== undefined) setRetries(retries + 1);
+  }, [connection.value]);
   const busy = state.key !== key;
   return { value: state.value, error: busy ? undefined : state.error, busy };
 }
@@ -40,14 +48,22 @@ export function useLatest<Args extends unknown[]>(
 
 export type Shortcuts = Record<string, (() => void) | undefined>;
 
-/** Runs the shortcut of a key, unless the user is typing or the browser has a use for it. */
+/** Such as "s", "ArrowUp" or "Control+Shift+z". */
+function nameOfKey({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
+  const name = key.length === 1 ? key.toLowerCase() : key;
+  return ctrlKey || metaKey ? `Control+${shiftKey ? "Shift+" : ""}${name}` : name;
+}
+
+/** Whether the element in focus has a use of its own for the key. */
+function isTaken({ target, key }: KeyboardEvent): boolean {
+  if (!(target instanceof Element)) return false;
+  if (target.matches("video")) return key.startsWith("Arrow");
+  return target.matches(".sheet *, select, input:not([type=checkbox], [type=file], [type=color])");
+}
+
 export function runShortcut(event: KeyboardEvent, shortcuts: Shortcuts): void {
-  const isTyping =
-    event.target instanceof Element &&
-    event.target.matches("select, input:not([type=checkbox], [type=file])");
-  const name = (event.ctrlKey || event.metaKey ? "Control+" : "") + event.key;
-  const shortcut = shortcuts[name];
-  if (!shortcut || isTyping || event.altKey || event.defaultPrevented) return;
+  const shortcut = shortcuts[nameOfKey(event)];
+  if (!shortcut || isTaken(event) || event.altKey || event.defaultPrevented) return;
   event.preventDefault();
   shortcut();
 }

@@ -7,6 +7,7 @@ export type Example = string | { item: string; relevance: number };
 
 export interface Filter {
   under?: string[];
+  name?: string;
   kind?: string;
   after?: string;
   before?: string;
@@ -33,29 +34,51 @@ export interface Query extends Filter {
   layout?: string;
   shares?: Shares;
   shares_like?: string;
+  /** The saved search that this one came from. */
+  recall?: string;
 }
 
 export interface Entry {
   item: string;
   path: string;
-  content: number;
+  /** A file's number, or an upload's id. */
+  content: number | string;
   width: number;
   height: number;
-  date: string;
   bounds?: number[];
 }
 
-export interface FileEntry extends Entry {
+export interface Facts {
   kind: "picture" | "video";
+  width: number;
+  height: number;
   bytes: number;
   duration?: number;
 }
+
+/** An upload has no date. */
+export type FileEntry = Entry & Facts & { date?: string };
 
 export interface Hit extends Entry {
   distance: number;
   score?: number;
   time?: number;
+  start?: number;
+  end?: number;
   region?: Region;
+}
+
+export interface Copy extends Entry {
+  bytes: number;
+  date: string;
+  identical: boolean;
+  /** Of the best in its group. */
+  reason?: string;
+}
+
+export interface Folders {
+  parent: string;
+  folders: { folder: string; files: number }[];
 }
 
 export interface Answer {
@@ -65,15 +88,20 @@ export interface Answer {
   warnings: string[];
 }
 
-export interface Status {
-  indexing: boolean;
+export interface Progress {
   stage: string;
   done: number;
   total: number;
+}
+
+export interface Status extends Progress {
+  indexing: boolean;
   error: string;
   warnings: string[];
+  requests: (Progress & { command: string })[];
   revision: number;
   uploads: string;
+  largest_upload: number;
 }
 
 export interface Feature {
@@ -101,7 +129,7 @@ export interface Class {
 }
 
 export interface Teaching {
-  classes: (Class & { marks: number })[];
+  classes: Class[];
   marks: { item: string; class: string }[];
 }
 
@@ -138,22 +166,23 @@ export interface Model {
   licence: string;
   megabytes: number;
   reads_text: boolean;
+  downloaded: boolean;
 }
 
 /** What each command answers. */
 export interface Answers {
   search: Answer;
   searches: { searches: { name: string; query: Query }[] };
-  list: { total: number; files: FileEntry[] };
+  list: { total: number; files: (FileEntry & { date: string })[] };
   info: Info;
   index: Status;
   shots: { shots: Shot[] };
-  duplicates: { details: (Entry & { bytes: number; reason?: string })[][] };
+  duplicates: { details: Copy[][] };
   classes: Teaching;
   mark: Teaching;
-  train: Labeller;
-  labellers: { current: Labeller | null };
+  train: { warnings: string[] };
+  labellers: { labellers: Pick<Labeller, "name" | "version">[]; current: Labeller | null };
   label: { pictures: Labels[] };
   suggest: { tiles: Suggestion[] };
-  models: { recommended: Model[]; current: Pick<Model, "reads_text"> | null };
+  models: { recommended: Model[]; current: Pick<Model, "name" | "reads_text"> | null };
 }

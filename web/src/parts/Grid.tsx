@@ -16,6 +16,8 @@ interface Props {
   /** One element of each cell should be `data-stop`; the arrow keys move between those. */
   cell: (index: number, isCurrent: boolean) => ComponentChildren;
   onVisible: (first: number, end: number) => void;
+  /** The cell that is open in the viewer, or -1. The grid keeps up with it. */
+  opened: number;
 }
 
 function measure(count: number, width: number, height: number) {
@@ -28,7 +30,7 @@ function measure(count: number, width: number, height: number) {
 }
 
 /** A scrolling grid of squares, of which only those in sight exist. */
-export function Grid({ label, count, cell, onVisible }: Props) {
+export function Grid({ label, count, cell, onVisible, opened }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const [{ width, height }, setSize] = useState({ width: 0, height: 0 });
   const [scrollTop, setScrollTop] = useState(0);
@@ -43,18 +45,21 @@ export function Grid({ label, count, cell, onVisible }: Props) {
 
   const { columns, pitch, speed, scrollHeight } = measure(count, width, height);
   const top = scrollTop * speed;
-  const first = Math.max(0, Math.floor(top / pitch) - SPARE_ROWS) * columns;
+  const firstInSight = Math.floor(top / pitch) * columns;
+  const first = Math.max(0, firstInSight - SPARE_ROWS * columns);
   const end = width && Math.min(count, (Math.ceil((top + height) / pitch) + SPARE_ROWS) * columns);
   const tabStop = current >= first && current < end ? current : first;
 
-  useEffect(() => onVisible(first, end), [first, end, count]);
-  useLayoutEffect(() => {
+  useEffect(() => onVisible(firstInSight, end), [firstInSight, end, count]);
+  // The cell may not exist until the grid has scrolled to it, and its files have come.
+  const takeFocus = () => {
     const selector = `[aria-posinset="${current + 1}"] [data-stop]`;
     const stop = wantsFocus.current && scroller.current?.querySelector<HTMLElement>(selector);
     if (!stop) return;
     wantsFocus.current = false;
     stop.focus({ preventScroll: true });
-  });
+  };
+  useLayoutEffect(takeFocus);
 
   const moveTo = (wanted: number) => () => {
     const index = Math.max(0, Math.min(count - 1, wanted));
@@ -63,6 +68,14 @@ export function Grid({ label, count, cell, onVisible }: Props) {
     wantsFocus.current = true;
     setCurrent(index);
   };
+  const wasOpened = useRef(-1);
+  useEffect(() => {
+    const index = opened < 0 ? wasOpened.current : opened;
+    wasOpened.current = opened;
+    if (index < 0) return;
+    moveTo(index)();
+    if (index === current) takeFocus();
+  }, [opened]);
   const page = Math.max(1, Math.floor(height / pitch)) * columns;
   const keys = {
     ArrowLeft: moveTo(current - 1),

@@ -3,9 +3,10 @@ import { useRef } from "preact/hooks";
 import { percent } from "../format";
 import { Words } from "../search/Words";
 import { status } from "../state/collection";
-import { linkTo, query } from "../state/route";
-import { filterOf, searchByFiles } from "../state/search";
+import { linkTo } from "../state/route";
+import { searchByFiles } from "../state/search";
 import { Button, Spinner } from "./controls";
+import { Keys } from "./Keys";
 
 function Progress() {
   if (!status.value?.indexing) return null;
@@ -27,7 +28,6 @@ interface Props {
 
 export function Header({ showsOptions, onOptions }: Props) {
   const chooser = useRef<HTMLInputElement>(null);
-  const filters = Object.values(filterOf(query.value)).filter(Boolean).length;
   return (
     <header class="top">
       <a class="brand" href={linkTo({ view: "search", query: {} })}>
@@ -54,16 +54,15 @@ export function Header({ showsOptions, onOptions }: Props) {
       <span class="spacer" />
       <Progress />
       {showsOptions !== undefined && (
-        <span class="counted" data-count={filters || undefined}>
-          <Button
-            look="quiet"
-            icon={SlidersHorizontal}
-            label="Options"
-            pressed={showsOptions}
-            onClick={onOptions}
-          />
-        </span>
+        <Button
+          look="quiet"
+          icon={SlidersHorizontal}
+          label="Options"
+          pressed={showsOptions}
+          onClick={onOptions}
+        />
       )}
+      <Keys />
     </header>
   );
 }

@@ -1,6 +1,7 @@
 import { Bookmark, Brush, Copy, Database, Images, Shapes } from "lucide-preact";
 import { info } from "../state/collection";
-import { linkTo, route } from "../state/route";
+import { linkTo, query, route } from "../state/route";
+import { filterOf } from "../state/search";
 
 const PLACES = [
   ["search", "Search", Images],
@@ -16,7 +17,10 @@ export function Navigation() {
   return (
     <nav>
       {PLACES.map(([view, name, Icon]) => (
-        <a href={linkTo({ view, query: {} })} aria-current={route.value.view === view && "page"}>
+        <a
+          href={linkTo({ view, query: filterOf(query.value) })}
+          aria-current={route.value.view === view && "page"}
+        >
           <span
             class="counted"
             aria-hidden

@@ -1,17 +1,10 @@
 import { ImageOff } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { nameOf, parseItem } from "../address";
 import { mediaUrl } from "../api";
 import { useLoaded } from "../hooks";
-import { fileEntry, status } from "../state/collection";
-
-export function isUpload(item: string): boolean {
-  return status.value !== undefined && item.startsWith(`${status.value.uploads}/`);
-}
-
-export function titleOf(item: string): string {
-  return isUpload(item) ? "Your example" : nameOf(item);
-}
+import { fileEntry, isUpload } from "../state/collection";
 
 function Picture({ id, item }: { id: number | string; item: string }) {
   const { time, region } = parseItem(item);
@@ -28,12 +21,21 @@ function LookedUp({ item }: { item: string }) {
   return value && !busy ? <Picture id={value.content} item={item} /> : null;
 }
 
-/** Any item in small. Giving its content saves a request. */
-export function Thumbnail({ item, content }: { item: string; content?: number }) {
+interface Props {
+  item: string;
+  /** Saves a request. */
+  content?: number | string;
+  /** Lie on top. */
+  children?: ComponentChildren;
+}
+
+/** Any item in small. */
+export function Thumbnail({ item, content, children }: Props) {
   const id = isUpload(item) ? nameOf(parseItem(item).file) : content;
   return (
     <span class="thumbnail">
       {id === undefined ? <LookedUp item={item} /> : <Picture id={id} item={item} />}
+      {children}
     </span>
   );
 }

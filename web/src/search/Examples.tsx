@@ -1,7 +1,8 @@
 import { ThumbsDown, ThumbsUp, X } from "lucide-preact";
 import { itemOf } from "../address";
 import { Button } from "../parts/controls";
-import { isUpload, Thumbnail, titleOf } from "../parts/Thumbnail";
+import { Thumbnail } from "../parts/Thumbnail";
+import { titleOf } from "../state/collection";
 import { openViewer, query } from "../state/route";
 import { mark } from "../state/search";
 
@@ -16,7 +17,7 @@ function Marks({ verdict }: { verdict: "like" | "unlike" }) {
       </span>
       {items.map((item) => (
         <span class="example" key={item}>
-          <button title={titleOf(item)} disabled={isUpload(item)} onClick={() => openViewer(item)}>
+          <button title={titleOf(item)} onClick={() => openViewer(item)}>
             <Thumbnail item={item} />
           </button>
           <Button

@@ -6,11 +6,14 @@ import { useLoaded } from "../hooks";
 import { Card } from "../parts/Card";
 import { Button, Notice, Select, Spinner } from "../parts/controls";
 import { Grid } from "../parts/Grid";
-import { status } from "../state/collection";
+import { Waiting } from "../parts/Waiting";
+import { info, status } from "../state/collection";
 import { go, query, route } from "../state/route";
 import * as search from "../state/search";
+import { labellerInUse } from "../state/teaching";
 import { attempt } from "../state/toasts";
 import type { Answer } from "../types";
+import { ActiveFilters } from "./ActiveFilters";
 import { SaveDialog } from "./SaveDialog";
 
 const MOST_HITS = 5000;
@@ -43,6 +46,12 @@ function Toolbar({
   return (
     <div class="toolbar">
       <h1>{answer ? countOf(answer.hits.length, "hit") : "Hits"}</h1>
+      {query.value.recall && (
+        <span class="chip">
+          <Bookmark size={13} /> <span>{query.value.recall}</span>
+        </span>
+      )}
+      <ActiveFilters />
       <p class="hint">
         {busy ? <Spinner /> : markable && "Mark hits with the thumbs, and the ranking follows."}
       </p>
@@ -105,7 +114,7 @@ export function Results({ markable }: { markable: boolean }) {
     busy,
   } = useLoaded(
     async (signal) => call("search", await search.optionsOf(query.value, signal), signal),
-    [query.value, status.value?.indexing],
+    [query.value, status.value?.indexing, info.value?.settings.model, labellerInUse.value],
   );
   useEffect(() => {
     search.hits.value = answer?.hits ?? [];
@@ -127,12 +136,14 @@ export function Results({ markable }: { markable: boolean }) {
     <section class="results" aria-busy={busy}>
       <Toolbar {...{ answer, busy, markable }} />
       {answer && <Remarks answer={answer} />}
-      {error !== undefined ? (
+      {error !== undefined && text && status.value?.indexing ? (
+        <Waiting title="Getting ready to search by words" />
+      ) : error !== undefined ? (
         <Notice icon={TriangleAlert} title="This search could not be made">
           <p>{error}</p>
         </Notice>
       ) : !answer ? (
-        <Notice title="Searching" />
+        <Waiting title="Searching" command="search" />
       ) : answer.hits.length === 0 ? (
         <Notice icon={SearchX} title="Nothing was found">
           <p>Loosen the filters or the layers under Options.</p>
@@ -143,6 +154,7 @@ export function Results({ markable }: { markable: boolean }) {
           label="Hits"
           count={answer.hits.length}
           cell={cell}
+          opened={answer.hits.findIndex(({ item }) => item === route.value.open)}
           onVisible={extend}
         />
       )}

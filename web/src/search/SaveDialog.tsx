@@ -1,41 +1,27 @@
-import { useState } from "preact/hooks";
 import { call } from "../api";
 import { useLoaded } from "../hooks";
-import { Button } from "../parts/controls";
-import { Dialog } from "../parts/Dialog";
-import { query } from "../state/route";
+import { AskName } from "../parts/questions";
+import { go, query } from "../state/route";
 import { optionsOf } from "../state/search";
-import { attempt, tell } from "../state/toasts";
+import { tell } from "../state/toasts";
 
 export function SaveDialog({ onClose }: { onClose: () => void }) {
-  const [typed, setTyped] = useState("");
-  const name = typed.trim();
   const saved = useLoaded(() => call("searches"), []).value?.searches;
-  const replace = saved?.some((search) => search.name === name);
-  const save = async () => {
-    await call("search", { ...(await optionsOf(query.value)), save: name, replace });
-    onClose();
+  const isTaken = (name: string) => saved?.some((search) => search.name === name);
+  const save = async (name: string) => {
+    await call("search", { ...(await optionsOf(query.value)), save: name, replace: isTaken(name) });
+    go({ query: { ...query.value, recall: name } }, { quietly: true });
     tell(`Saved as “${name}”`);
   };
   return (
-    <Dialog label="Save this search" onClose={onClose}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          void attempt(save);
-        }}
-      >
-        <h2>Save this search</h2>
-        <p>Its marks, weights and filters are kept in the collection.</p>
-        <label class="field">
-          <span>Name</span>
-          <input value={typed} onInput={(event) => setTyped(event.currentTarget.value)} />
-        </label>
-        <footer>
-          <Button label="Cancel" onClick={onClose} />
-          <Button look="primary" label={replace ? "Replace" : "Save"} disabled={!name} />
-        </footer>
-      </form>
-    </Dialog>
+    <AskName
+      title="Save this search"
+      initial={query.value.recall}
+      action={(name) => (isTaken(name) ? "Replace" : "Save")}
+      onAnswer={save}
+      onClose={onClose}
+    >
+      <p>It is kept in the collection, and works even when its examples are gone.</p>
+    </AskName>
   );
 }

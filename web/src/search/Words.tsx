@@ -10,12 +10,14 @@ import { query, route } from "../state/route";
 import { refine, startSearch } from "../state/search";
 import { attempt } from "../state/toasts";
 
-export function ModelOffer({ onClose }: { onClose: () => void }) {
+/** `words` are searched for once the model is there. */
+export function ModelOffer({ words, onClose }: { words?: string; onClose: () => void }) {
   const { value, error, busy } = useLoaded(() => call("models"), []);
   const indexing = status.value?.indexing;
-  const choose = (model: string) => {
-    reindex({ model });
+  const choose = async (model: string) => {
     onClose();
+    await reindex({ model });
+    if (words) startSearch({ text: [words], name: undefined });
   };
   return (
     <Dialog label="Search by words" onClose={onClose}>
@@ -30,7 +32,7 @@ export function ModelOffer({ onClose }: { onClose: () => void }) {
       <ul class="rows">
         {value?.recommended
           .filter((model) => model.reads_text)
-          .map(({ name, summary, licence, megabytes }, rank) => (
+          .map(({ name, summary, licence, megabytes, downloaded }, rank) => (
             <li>
               <div>
                 <strong>{name}</strong> <span class="faint">{licence}</span>
@@ -38,10 +40,10 @@ export function ModelOffer({ onClose }: { onClose: () => void }) {
               </div>
               <Button
                 look={rank === 0 ? "primary" : "plain"}
-                icon={Download}
-                label={`Get ${fileSize(1e6 * megabytes)}`}
+                icon={downloaded ? undefined : Download}
+                label={downloaded ? "Use" : `Get ${fileSize(1e6 * megabytes)}`}
                 disabled={indexing}
-                onClick={() => choose(name)}
+                onClick={() => void choose(name)}
               />
             </li>
           ))}
@@ -64,7 +66,7 @@ export function Words() {
   const search = async () => {
     const model = (await call("models")).current;
     const words = { text: text.trim() ? [text.trim()] : [] };
-    if (!model?.reads_text) setOffering(true);
+    if (!model?.reads_text && text.trim()) setOffering(true);
     else if (route.value.view === "search" && !query.value.tiles) refine(words);
     else startSearch(words);
   };
@@ -85,7 +87,7 @@ export function Words() {
           onInput={(event) => setText(event.currentTarget.value)}
         />
       </form>
-      {isOffering && <ModelOffer onClose={() => setOffering(false)} />}
+      {isOffering && <ModelOffer words={text.trim()} onClose={() => setOffering(false)} />}
     </>
   );
 }

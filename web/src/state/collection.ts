@@ -1,25 +1,55 @@
 // What the server holds and is doing, kept fresh by polling.
 
 import { batch, signal } from "@preact/signals";
-import { ApiError, call, fetchStatus } from "../api";
+import { folderOf, nameOf, parseItem } from "../address";
+import { ApiError, call, fetchFacts, fetchStatus, pause } from "../api";
+import { clock } from "../format";
 import type { FileEntry, Info, Status } from "../types";
 import { attempt } from "./toasts";
 
-const BUSY_POLL_MS = 700;
+export const BUSY_POLL_MS = 700;
 const IDLE_POLL_MS = 3000;
 
 export const connection = signal<"open" | "lost" | "refused">("open");
 export const status = signal<Status | undefined>(undefined);
 export const info = signal<Info | undefined>(undefined);
 
+/** What is wrong with the collection, or ended its indexing. */
+export const fault = signal("");
+
 /** Changes when what was fetched may be out of date. */
 export const revision = signal("");
 
-const files = new Map<string, Promise<FileEntry | undefined>>();
+export function isUpload(item: string): boolean {
+  return status.value !== undefined && item.startsWith(`${status.value.uploads}/`);
+}
 
-export function fileEntry(file: string): Promise<FileEntry | undefined> {
-  const entry = files.get(file) ?? call("list", { items: [file] }).then(({ files }) => files[0]);
+export function titleOf(item: string): string {
+  const { file, time } = parseItem(item);
+  const name = isUpload(file) ? "Your example" : nameOf(file);
+  return time === undefined ? name : `${name} at ${clock(time)}`;
+}
+
+/** A file's folder, from the indexed folder that holds it on. */
+export function placeOf(path: string): string {
+  const root = info.value?.roots.find((each) => path.startsWith(`${each}/`)) ?? "";
+  return folderOf(path).slice(root.lastIndexOf("/") + 1);
+}
+
+async function lookUp(item: string): Promise<FileEntry> {
+  const id = nameOf(item);
+  if (isUpload(item)) return { item, path: item, content: id, ...(await fetchFacts(id)) };
+  const [file] = (await call("list", { items: [item] })).files;
+  if (!file) throw new Error(`${item}: is not in the collection`);
+  return file;
+}
+
+const files = new Map<string, Promise<FileEntry>>();
+
+export function fileEntry(file: string): Promise<FileEntry> {
+  const entry = files.get(file) ?? lookUp(file);
   files.set(file, entry);
+  entry.catch(() => files.delete(file));
   return entry;
 }
 
@@ -33,21 +63,27 @@ async function refresh(): Promise<void> {
     info.value = summary;
     revision.value = stamp;
     connection.value = "open";
+    fault.value = now.error && `Indexing stopped: ${now.error}`;
+  });
+}
+
+export async function poll(): Promise<void> {
+  await refresh().catch((error: unknown) => {
+    if (!(error instanceof ApiError)) connection.value = "lost";
+    else if (error.status === 401) connection.value = "refused";
+    else fault.value = error.message;
   });
 }
 
 export async function watchServer(): Promise<never> {
   for (;;) {
-    await refresh().catch((error: unknown) => {
-      connection.value = error instanceof ApiError && error.status === 401 ? "refused" : "lost";
-    });
-    const pause = status.value?.indexing ? BUSY_POLL_MS : IDLE_POLL_MS;
-    await new Promise((resolve) => setTimeout(resolve, pause));
+    await poll();
+    await pause(status.value?.indexing ? BUSY_POLL_MS : IDLE_POLL_MS);
   }
 }
 
-export function reindex(options: { tiles?: boolean; model?: string } = {}): void {
-  void attempt(async () => {
+export async function reindex(options: { tiles?: boolean; model?: string } = {}): Promise<void> {
+  await attempt(async () => {
     await call("index", options);
     revision.value = "";
     await refresh();

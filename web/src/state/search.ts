@@ -1,8 +1,9 @@
 import { signal } from "@preact/signals";
 import { itemOf, parseItem } from "../address";
-import { call, post, upload } from "../api";
+import { call, post, saveAs, upload } from "../api";
+import { fileSize } from "../format";
 import type { Filter, Hit, Query } from "../types";
-import { info } from "./collection";
+import { info, status } from "./collection";
 import { go, query, route, type Route, type View } from "./route";
 import { attempt } from "./toasts";
 
@@ -16,12 +17,20 @@ export const sequence = signal<string[]>([]);
 
 export const earlier = signal<Route[]>([]);
 
-export function filterOf({ under, kind, after, before, bbox }: Query): Filter {
-  return { under, kind, after, before, bbox };
+export function filterOf({ under, name, kind, after, before, bbox }: Query): Filter {
+  return { under, name, kind, after, before, bbox };
 }
 
 export function isSearch({ like, text }: Query): boolean {
   return Boolean(like?.length) || Boolean(text?.length);
+}
+
+export function isComposed({ grid, layout, shares, shares_like }: Query): boolean {
+  return (
+    Boolean(layout ?? shares_like) ||
+    Object.keys(shares ?? {}).length > 0 ||
+    Boolean(grid?.flat().some(Boolean))
+  );
 }
 
 function change(to: Partial<Route>): void {
@@ -64,7 +73,11 @@ export function searchByFiles(files: Iterable<File>): void {
   if (chosen.length === 0) return;
   void attempt(async () => {
     const like = [];
-    for (const file of chosen) like.push(await upload(file));
+    const limit = status.value?.largest_upload ?? Infinity;
+    for (const file of chosen) {
+      if (file.size > limit) throw new Error(`${file.name}: is larger than ${fileSize(limit)}`);
+      like.push(await upload(file));
+    }
     startSearch({ like });
   }, "Reading the example…");
 }
@@ -77,10 +90,6 @@ export async function optionsOf(search: Query, signal?: AbortSignal): Promise<ob
 
 export async function download(format: "csv" | "geojson" | "json"): Promise<void> {
   const flag = format === "json" ? {} : { [format]: true };
-  const response = await post("search", { ...(await optionsOf(query.value)), ...flag });
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(await response.blob());
-  link.download = `hits.${format}`;
-  link.click();
-  URL.revokeObjectURL(link.href);
+  const options = { ...(await optionsOf(query.value)), ...flag };
+  await saveAs(`${query.value.recall ?? "hits"}.${format}`, post("search", options));
 }

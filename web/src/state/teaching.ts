@@ -1,55 +1,80 @@
-import { computed, signal } from "@preact/signals";
+// What has been taught. state/lessons.ts changes it.
+
+import { computed, effect, signal } from "@preact/signals";
 import { call } from "../api";
-import type { Labeller, Teaching } from "../types";
+import type { Answers, Teaching } from "../types";
 import { info } from "./collection";
+import { allSaved, unsaved } from "./outbox";
 import { attempt } from "./toasts";
 
-export const teaching = signal<Teaching>({ classes: [], marks: [] });
-export const labeller = signal<Labeller | null>(null);
+export const stored = signal<Teaching>({ classes: [], marks: [] });
+export const classes = computed(() => stored.value.classes);
+
+/** Each marked item's class, with the edits that are still on their way. */
+export const marks = computed(() => {
+  const all = new Map(stored.value.marks.map((mark) => [mark.item, mark.class]));
+  for (const [item, name] of unsaved.value.flatMap((edit) => [...(edit.marks ?? [])])) {
+    if (name === null) all.delete(item);
+    else all.set(item, name);
+  }
+  return all;
+});
+
+export function itemsOfClass(name: string): string[] {
+  return [...marks.value].filter(([, given]) => given === name).map(([item]) => item);
+}
+
+export const labellers = signal<Answers["labellers"]>({ labellers: [], current: null });
+export const labeller = computed(() => labellers.value.current);
 export const isTraining = signal(false);
 
-/** The class that painting gives; null erases. */
-export const brush = signal<string | null>(null);
+/** The warnings of the last training. */
+export const advice = signal<string[]>([]);
+
+export const referenceTo = ({ name, version }: { name: string; version: number }): string =>
+  `${name}@${version}`;
+
+/** Changes when what was labelled is out of date. */
+export const labellerInUse = computed(() => labeller.value && referenceTo(labeller.value));
 
 export const tileSize = computed(
   () => labeller.value?.tile_size ?? info.value?.settings.tile_size ?? 64,
 );
 
 export const colours = computed(() => {
-  const classes = [...(labeller.value?.classes ?? []), ...teaching.value.classes];
-  return new Map(classes.map(({ name, colour }) => [name, colour]));
+  const all = [...(labeller.value?.classes ?? []), ...classes.value];
+  return new Map(all.map(({ name, colour }) => [name, colour]));
+});
+
+/** The class that painting gives: null erases, and undefined means that there is none yet. */
+export const brush = signal<string | null | undefined>(undefined);
+
+effect(() => {
+  const names = classes.value.map(({ name }) => name);
+  const chosen = brush.peek();
+  if (unsaved.value.length > 0 || (chosen === null && names.length > 0)) return;
+  brush.value = names.find((name) => name.toLowerCase() === chosen?.toLowerCase()) ?? names[0];
 });
 
 export async function loadTeaching(): Promise<void> {
-  const [taught, labellers] = await Promise.all([call("classes"), call("labellers")]);
-  teaching.value = taught;
-  labeller.value = labellers.current;
-  brush.value = taught.classes[0]?.name ?? null;
+  const before = stored.value;
+  const [taught, trained] = await Promise.all([call("classes"), call("labellers")]);
+  if (stored.value === before) stored.value = taught; // else an edit's answer is newer
+  labellers.value = trained;
 }
 
-// Edits go one after another, so that a quick stroke cannot overtake a slow one.
-let edits = Promise.resolve();
-
-function enqueue(edit: () => Promise<unknown>): Promise<void> {
-  edits = edits.then(() => attempt(edit));
-  return edits;
-}
-
-export function editClasses(options: object, select?: string): void {
-  void enqueue(async () => {
-    teaching.value = await call("classes", options);
-    const names = teaching.value.classes.map(({ name }) => name);
-    brush.value = names.find((name) => name === (select ?? brush.value)) ?? names[0] ?? null;
-  });
-}
-
-export function markTiles(items: string[], name: string | null): Promise<void> {
-  const options = name === null ? { items, remove: true } : { items, as: name };
-  return enqueue(async () => (teaching.value = await call("mark", options)));
+export function chooseLabeller(use: string): void {
+  advice.value = [];
+  void attempt(async () => (labellers.value = await call("labellers", { use })));
 }
 
 export async function train(): Promise<void> {
   isTraining.value = true;
-  await enqueue(async () => (labeller.value = await call("train")));
+  await attempt(async () => {
+    await allSaved();
+    const { warnings } = await call("train");
+    labellers.value = await call("labellers");
+    advice.value = warnings;
+  });
   isTraining.value = false;
 }

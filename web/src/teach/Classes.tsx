@@ -1,27 +1,34 @@
-import { Eraser, GraduationCap, Pencil, Plus, Trash2 } from "lucide-preact";
+import { Eraser, GraduationCap, Pencil, Plus, Redo2, Trash2, Undo2 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { countOf, percent } from "../format";
+import { countOf } from "../format";
 import { Button } from "../parts/controls";
-import { brush, editClasses, isTraining, labeller, teaching, train } from "../state/teaching";
-import type { Labeller, Teaching } from "../types";
+import { AskName, Confirm } from "../parts/questions";
+import * as lessons from "../state/lessons";
+import { unsaved } from "../state/outbox";
+import {
+  brush,
+  classes,
+  isTraining,
+  itemsOfClass,
+  labeller,
+  marks,
+  train,
+} from "../state/teaching";
+import type { Class } from "../types";
+import { Report } from "./Report";
 
-function ClassRow({ name, colour, marks }: Teaching["classes"][number]) {
-  const rename = () => {
-    const to = prompt(`Rename “${name}” to`, name)?.trim();
-    if (to && to !== name) editClasses({ rename: name, to }, to);
-  };
-  const remove = () => {
-    if (marks === 0 || confirm(`Delete “${name}” and its ${countOf(marks, "mark")}?`)) {
-      editClasses({ delete: name });
-    }
-  };
+function ClassRow({ name, colour }: Class) {
+  const [asking, setAsking] = useState<"name" | "deletion">();
+  const close = () => setAsking(undefined);
+  const count = itemsOfClass(name).length;
+  const remove = () => lessons.deleteClass({ name, colour });
   return (
     <li>
       <input
         type="color"
         aria-label={`Colour of ${name}`}
         value={colour.toLowerCase()}
-        onChange={(event) => editClasses({ add: name, colour: event.currentTarget.value })}
+        onChange={(event) => lessons.colourClass(name, event.currentTarget.value)}
       />
       <button
         class="choice"
@@ -29,10 +36,36 @@ function ClassRow({ name, colour, marks }: Teaching["classes"][number]) {
         onClick={() => (brush.value = name)}
       >
         <span>{name}</span>
-        <span class="faint">{countOf(marks, "tile")}</span>
+        <span class="faint">{countOf(count, "tile")}</span>
       </button>
-      <Button look="icon" icon={Pencil} label={`Rename ${name}`} onClick={rename} />
-      <Button look="icon" icon={Trash2} label={`Delete ${name}`} onClick={remove} />
+      <Button
+        look="icon"
+        icon={Pencil}
+        label={`Rename ${name}`}
+        onClick={() => setAsking("name")}
+      />
+      <Button
+        look="icon"
+        icon={Trash2}
+        label={`Delete ${name}`}
+        onClick={() => setAsking("deletion")}
+      />
+      {asking === "name" && (
+        <AskName
+          title={`Rename “${name}”`}
+          initial={name}
+          action={() => "Rename"}
+          onAnswer={(to) => to !== name && lessons.renameClass(name, to)}
+          onClose={close}
+        />
+      )}
+      {asking === "deletion" && (
+        <Confirm
+          title={`Delete “${name}” and its ${countOf(count, "mark")}?`}
+          onYes={remove}
+          onClose={close}
+        />
+      )}
     </li>
   );
 }
@@ -42,7 +75,7 @@ function NewClass() {
   const name = typed.trim();
   const add = (event: Event) => {
     event.preventDefault();
-    editClasses({ add: name }, name);
+    lessons.addClass(name);
     setTyped("");
   };
   return (
@@ -58,36 +91,46 @@ function NewClass() {
   );
 }
 
-function Report({ version, accuracy, classes }: Labeller) {
+function History() {
   return (
-    <section aria-label="Labeller">
-      <h2>Labeller, version {version}</h2>
-      {accuracy !== null && <p>Right on {percent(accuracy)} of the tiles that it was tested on.</p>}
-      {classes.map(({ name, colour, accuracy }) => (
-        <div class="slider">
-          <span>{name}</span>
-          <span class="shares">
-            <span style={{ width: percent(accuracy ?? 0), background: colour }} />
-          </span>
-          <span class="value">{accuracy === null ? "–" : percent(accuracy)}</span>
-        </div>
-      ))}
-    </section>
+    <span class="history">
+      <span class="faint" role="status">
+        {unsaved.value.length > 0 ? "Saving…" : lessons.done.value.length > 0 && "Saved"}
+      </span>
+      <Button
+        look="icon"
+        icon={Undo2}
+        label="Undo"
+        shortcut="Ctrl-Z"
+        disabled={lessons.done.value.length === 0}
+        onClick={lessons.undoLesson}
+      />
+      <Button
+        look="icon"
+        icon={Redo2}
+        label="Redo"
+        shortcut="Ctrl-Shift-Z"
+        disabled={lessons.undone.value.length === 0}
+        onClick={lessons.redoLesson}
+      />
+    </span>
   );
 }
 
 export function Classes() {
-  const { classes } = teaching.value;
-  const canTrain = classes.filter(({ marks }) => marks > 0).length >= 2;
+  const canTrain = new Set(marks.value.values()).size >= 2;
   return (
     <>
       <section>
-        <h2>Classes</h2>
+        <div class="heading">
+          <h2>Classes</h2>
+          <History />
+        </div>
         <ul class="classes">
-          {classes.map((each) => (
+          {classes.value.map((each) => (
             <ClassRow key={each.name} {...each} />
           ))}
-          {classes.length > 0 && (
+          {classes.value.length > 0 && (
             <li>
               <Eraser size={18} />
               <button
@@ -112,7 +155,7 @@ export function Classes() {
           onClick={() => void train()}
         />
       </section>
-      {labeller.value && <Report {...labeller.value} />}
+      {labeller.value && <Report labeller={labeller.value} />}
     </>
   );
 }

@@ -1,22 +1,53 @@
 import { CircleCheck, TriangleAlert } from "lucide-preact";
+import { useEffect } from "preact/hooks";
+import { itemAt, parseItem } from "../address";
 import { call } from "../api";
 import { percent } from "../format";
 import { useLoaded } from "../hooks";
 import { Notice } from "../parts/controls";
 import { Thumbnail } from "../parts/Thumbnail";
-import { openViewer } from "../state/route";
-import { colours, labeller, markTiles, teaching } from "../state/teaching";
-import type { Suggestion } from "../types";
+import { Waiting } from "../parts/Waiting";
+import { fileEntry, titleOf } from "../state/collection";
+import { markTiles } from "../state/lessons";
+import { openViewer, query } from "../state/route";
+import { filterOf, sequence } from "../state/search";
+import { colours, labellerInUse, marks } from "../state/teaching";
+import type { Filter, Region, Suggestion } from "../types";
 
 const COUNT = 24;
+const MOST_FILES = 500;
+/** How many tiles across a question shows: one alone is hard to read. */
+const SURROUNDINGS = 3;
 
-function Question({ item, labels }: Suggestion) {
-  const given = teaching.value.marks.find((mark) => mark.item === item)?.class;
+function InContext({ item, region: [x, y, side] }: { item: string; region: Region }) {
+  const address = parseItem(item);
+  const file = useLoaded(() => fileEntry(address.file), [address.file]).value;
+  if (!file) return <span class="thumbnail" />;
+  const span = Math.min(SURROUNDINGS * side, file.width, file.height);
+  const place = (at: number, limit: number) =>
+    Math.max(0, Math.min(Math.round(at - (span - side) / 2), limit - span));
+  const [left, top] = [place(x, file.width), place(y, file.height)];
+  const part = (pixels: number) => `${(100 * pixels) / span}%`;
+  return (
+    <Thumbnail
+      item={itemAt({ ...address, region: [left, top, span, span] })}
+      content={file.content}
+    >
+      <span
+        class="outline"
+        style={{ left: part(x - left), top: part(y - top), width: part(side) }}
+      />
+    </Thumbnail>
+  );
+}
+
+function Question({ item, region, labels }: Suggestion) {
+  const given = marks.value.get(item);
   const guesses = new Map(labels.map((label) => [label.class, label.probability]));
   return (
     <div class="specimen" role="group" aria-label="Tile">
-      <button title="See it in its picture" onClick={() => openViewer(item)}>
-        <Thumbnail item={item} />
+      <button title={`See it in ${titleOf(item)}`} onClick={() => openViewer(item)}>
+        <InContext item={item} region={region} />
       </button>
       {[...new Set([...guesses.keys(), ...colours.value.keys()])].map((name) => {
         const probability = guesses.get(name);
@@ -24,7 +55,7 @@ function Question({ item, labels }: Suggestion) {
           <button
             class="choice"
             aria-pressed={given === name}
-            onClick={() => void markTiles([item], given === name ? null : name)}
+            onClick={() => markTiles([item], given === name ? null : name)}
           >
             <span class="swatch" style={{ background: colours.value.get(name) }} />
             <span>{name}</span>
@@ -36,20 +67,30 @@ function Question({ item, labels }: Suggestion) {
   );
 }
 
+async function suggest(filter: Filter, signal: AbortSignal): Promise<Suggestion[]> {
+  const isFiltered = Object.values(filter).some(Boolean);
+  const listed = isFiltered ? await call("list", { ...filter, limit: MOST_FILES }, signal) : null;
+  if (listed?.total === 0) return [];
+  const items = listed?.files.map(({ item }) => item);
+  return (await call("suggest", { items, k: COUNT }, signal)).tiles;
+}
+
 /** The tiles whose marks would teach the most. */
 export function Suggestions() {
+  const filter = filterOf(query.value);
   const { value, error, busy } = useLoaded(
-    (signal) => call("suggest", { k: COUNT }, signal),
-    [labeller.value?.version],
+    (signal) => suggest(filter, signal),
+    [filter, labellerInUse.value],
   );
+  useEffect(() => void (sequence.value = value?.map(({ item }) => item) ?? []), [value]);
   if (error) return <Notice icon={TriangleAlert} title={error} />;
-  if (busy || !value) return <Notice title="Looking for doubtful tiles" />;
-  if (value.tiles.length === 0) return <Notice icon={CircleCheck} title="Every tile is marked" />;
+  if (busy || !value) return <Waiting title="Looking for doubtful tiles" command="suggest" />;
+  if (value.length === 0) return <Notice icon={CircleCheck} title="No tile is left to ask about" />;
   return (
     <div class="scrolling">
-      <p>Say what these show, then train again.</p>
+      <p>Say what the outlined tiles show, then train again.</p>
       <div class="specimens">
-        {value.tiles.map((tile) => (
+        {value.map((tile) => (
           <Question key={tile.item} {...tile} />
         ))}
       </div>

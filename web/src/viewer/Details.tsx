@@ -1,13 +1,33 @@
-import { ChartBarStacked, Download, LayoutGrid } from "lucide-preact";
-import { folderOf } from "../address";
+import { ChartBarStacked, Download, Film, LayoutGrid } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { folderOf, nameOf } from "../address";
 import { mediaUrl } from "../api";
 import { clock, day, fileSize, percent } from "../format";
 import { Button } from "../parts/controls";
-import { linkTo } from "../state/route";
-import { startSearch } from "../state/search";
+import { isUpload, placeOf } from "../state/collection";
+import { linkTo, route } from "../state/route";
+import { hits, startSearch } from "../state/search";
 import { colours } from "../state/teaching";
 import { SharesBar } from "../teach/SharesBar";
 import type { FileEntry, Labels } from "../types";
+
+const degrees = (bounds?: number[]) => bounds?.map((edge) => edge.toFixed(4)).join(", ");
+
+function FactList({ facts }: { facts: Record<string, ComponentChildren> }) {
+  return (
+    <dl class="facts">
+      {Object.entries(facts).map(
+        ([name, fact]) =>
+          fact && (
+            <>
+              <dt>{name}</dt>
+              <dd>{fact}</dd>
+            </>
+          ),
+      )}
+    </dl>
+  );
+}
 
 function ClassShares({ item, labels }: { item: string; labels: Labels }) {
   return (
@@ -37,6 +57,41 @@ function ClassShares({ item, labels }: { item: string; labels: Labels }) {
   );
 }
 
+/** The longest stretch that the server converts. */
+const LONGEST_CLIP = 30;
+
+function Match({ file }: { file: FileEntry }) {
+  const rank = hits.value.findIndex(({ item }) => item === route.value.open);
+  const hit = hits.value[rank];
+  if (!hit) return null;
+  const { score, distance, region, bounds, start, end } = hit;
+  const isStretch = start !== undefined && end !== undefined && end > start;
+  const clip = isStretch && { t: start, seconds: Math.min(end - start, LONGEST_CLIP) };
+  return (
+    <section>
+      <h2>Hit {rank + 1}</h2>
+      <FactList
+        facts={{
+          Score: score?.toFixed(3),
+          Distance: distance.toFixed(3),
+          Matches: isStretch && `${clock(start)} to ${clock(end)}`,
+          Tile: region && `at ${region[0]}, ${region[1]}`,
+          Bounds: region && degrees(bounds),
+        }}
+      />
+      {clip && (
+        <a
+          class="button plain"
+          href={mediaUrl(file.content, "clip", clip)}
+          download={`${nameOf(file.path)}-${Math.round(clip.t)}s.mp4`}
+        >
+          <Film size={17} /> Download this clip
+        </a>
+      )}
+    </section>
+  );
+}
+
 /** `item` is the picture or frame that `labels` belong to. */
 export function Details({
   file,
@@ -47,31 +102,26 @@ export function Details({
   item: string;
   labels?: Labels;
 }) {
-  const folder = folderOf(file.path);
+  const folder = linkTo({ view: "search", query: { under: [folderOf(file.item)] } });
   const facts = {
-    Date: `${day(file.date)}, ${file.date.slice(11, 16)}`,
+    Date: file.date && `${day(file.date)}, ${file.date.slice(11, 16)}`,
     Pixels: `${file.width} × ${file.height}`,
-    Length: file.duration === undefined ? undefined : clock(file.duration),
+    Length: file.duration !== undefined && clock(file.duration),
     Size: fileSize(file.bytes),
-    Bounds: file.bounds?.map((degrees) => degrees.toFixed(4)).join(", "),
-    Folder: <a href={linkTo({ view: "search", query: { under: [folder] } })}>{folder}</a>,
+    Bounds: degrees(file.bounds),
+    Folder: !isUpload(file.item) && (
+      <a href={folder} title={file.path}>
+        {placeOf(file.path)}
+      </a>
+    ),
   };
   return (
     <>
       {labels && <ClassShares item={item} labels={labels} />}
+      <Match file={file} />
       <section>
         <h2>File</h2>
-        <dl class="facts">
-          {Object.entries(facts).map(
-            ([name, fact]) =>
-              fact && (
-                <>
-                  <dt>{name}</dt>
-                  <dd>{fact}</dd>
-                </>
-              ),
-          )}
-        </dl>
+        <FactList facts={facts} />
         <a class="button plain" href={mediaUrl(file.content, "original")} download>
           <Download size={17} /> Download
         </a>

@@ -1,25 +1,35 @@
 import { useEffect, useRef } from "preact/hooks";
-import { call, mediaUrl } from "../api";
+import { sameTime } from "../address";
+import { mediaUrl } from "../api";
 import { clock } from "../format";
-import { useLoaded } from "../hooks";
 import { SharesBar } from "../teach/SharesBar";
-import type { FileEntry, Labels } from "../types";
+import type { FileEntry, Labels, Shot } from "../types";
 
 interface Props {
   file: FileEntry;
+  shots: Shot[];
   time: number;
   labels?: Labels[];
   onPick: (seconds: number) => void;
 }
 
-export function labelsAt(labels: Labels[] | undefined, time = 0): Labels | undefined {
-  return labels?.find((frame) => Math.abs((frame.time ?? 0) - time) < 0.001);
+export function labelsAt(labels: Labels[] | undefined, time: number): Labels | undefined {
+  return labels?.find((frame) => sameTime(frame.time, time));
+}
+
+function shotAt(shots: Shot[], time: number): Shot | undefined {
+  return shots.findLast((shot) => shot.start <= time || sameTime(shot.start, time)) ?? shots[0];
+}
+
+/** The nearest one of the same shot; 0 for a picture. */
+export function keyFrameNear(shots: Shot[] | undefined, time: number): number {
+  const times = shotAt(shots ?? [], time)?.keyframes ?? [];
+  return times.toSorted((a, b) => Math.abs(a - time) - Math.abs(b - time))[0] ?? 0;
 }
 
 /** Each shot's key frames, over their class shares. */
-export function ShotStrip({ file, time, labels, onPick }: Props) {
-  const shots = useLoaded((signal) => call("shots", { video: file.item }, signal), []).value?.shots;
-  const current = shots?.findLast((shot) => shot.start <= time);
+export function ShotStrip({ file, shots, time, labels, onPick }: Props) {
+  const current = shotAt(shots, time);
   const strip = useRef<HTMLOListElement>(null);
   useEffect(() => {
     strip.current?.querySelector("[aria-current=true]")?.scrollIntoView({ inline: "nearest" });
@@ -37,7 +47,7 @@ export function ShotStrip({ file, time, labels, onPick }: Props) {
   };
   return (
     <ol class="strip" aria-label="Shots" ref={strip}>
-      {shots?.map((shot) => (
+      {shots.map((shot) => (
         <li aria-current={shot === current}>{shot.keyframes.map(keyFrame)}</li>
       ))}
     </ol>

@@ -1,114 +1,108 @@
-import { Brush, Hand, Layers, Play, ScanSearch, SquareDashed } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { itemAt, type Address } from "../address";
+import { itemAt, sameTime, type Address } from "../address";
 import { call } from "../api";
-import { useLoaded, useShortcuts } from "../hooks";
-import { Button, Spinner } from "../parts/controls";
+import { clock } from "../format";
+import { useLoaded } from "../hooks";
+import { Button } from "../parts/controls";
 import { route } from "../state/route";
 import { findSimilar } from "../state/search";
-import { brush, labeller, teaching } from "../state/teaching";
+import { labellerInUse } from "../state/teaching";
 import { Classes } from "../teach/Classes";
-import type { FileEntry } from "../types";
+import type { FileEntry, Shot } from "../types";
 import { Details } from "./Details";
 import { Player } from "./Player";
-import { labelsAt, ShotStrip } from "./ShotStrip";
-import { Still, type Tool } from "./Still";
+import { keyFrameNear, labelsAt, ShotStrip } from "./ShotStrip";
+import { Still } from "./Still";
+import { Tools, type Tool } from "./Tools";
 
 /** A player stops at a video's very end, where there is no frame. */
 const LAST_FRAME = 0.05;
 
-function brushKeys() {
-  const names = [null, ...teaching.value.classes.map(({ name }) => name)];
-  return Object.fromEntries(names.map((name, key) => [key, () => void (brush.value = name)]));
+interface Props {
+  file: FileEntry;
+  address: Address;
+  shots?: Shot[];
 }
 
-/** One file in the viewer. A video plays until a tool needs its frame to hold still. */
-export function Stage({ file, address }: { file: FileEntry; address: Address }) {
-  const isTeaching = route.value.view === "teach";
+/** One file in the viewer. A video plays unless a tool, a patch or labels need a still frame. */
+export function Stage({ file, address, shots }: Props) {
+  const { view } = route.value;
+  const isTeaching = view === "teach";
   const isVideo = file.kind === "video";
-  const [tool, setTool] = useState<Tool>(isTeaching ? "paint" : "move");
-  const [showsLabels, setShowsLabels] = useState(isTeaching || route.value.view === "compose");
-  const [cue, setCue] = useState({ time: address.time ?? 0 });
-  const [time, setTime] = useState(cue.time);
+  const [showsLabels, setShowsLabels] = useState(isTeaching || view === "compose");
+  const [tool, setTool] = useState<Tool>(
+    isTeaching ? "paint" : isVideo && !address.region && !showsLabels ? "watch" : "move",
+  );
+  const start = address.time ?? (showsLabels ? keyFrameNear(shots, 0) : 0);
+  const [cue, setCue] = useState({ time: start });
+  const [time, setTime] = useState(start);
   const jump = (to: number) => {
     setCue({ time: to });
     setTime(to);
   };
-  const choose = (next: Tool) => () => {
-    setCue({ time });
-    setTool(next);
-  };
 
-  const isLabelled = labeller.value !== null && (showsLabels || isVideo);
+  const isLabelled = labellerInUse.value !== null && (showsLabels || isVideo);
   const labelled = useLoaded(
     (signal) => (isLabelled ? call("label", { items: [file.item] }, signal) : undefined),
-    [isLabelled, labeller.value?.version],
+    [isLabelled, labellerInUse.value],
   );
-  const lastTime = Math.max(0, (file.duration ?? 0) - LAST_FRAME);
-  const frame = { file: file.item, time: isVideo ? Math.min(time, lastTime) : undefined };
-  const region = time === (address.time ?? 0) ? address.region : undefined;
-  const labels = labelsAt(labelled.value?.pictures, frame.time);
+  const keyTime = keyFrameNear(shots, time);
+  const isKeyFrame = sameTime(time, keyTime);
+  const labels = labelsAt(labelled.value?.pictures, keyTime);
+  const frameAt = (seconds: number) => ({ file: file.item, time: isVideo ? seconds : undefined });
+  const frame = frameAt(
+    isKeyFrame ? keyTime : Math.min(time, Math.max(0, (file.duration ?? 0) - LAST_FRAME)),
+  );
+  const region = time === start ? address.region : undefined;
 
-  const similar = () => findSimilar(itemAt({ ...frame, region }));
-  const toggleLabels = () => setShowsLabels(!showsLabels);
-  useShortcuts({
-    s: similar,
-    m: choose("move"),
-    b: choose("box"),
-    l: toggleLabels,
-    ...(isTeaching && { p: choose("paint"), ...brushKeys() }),
-  });
-  const toolButton = (name: Tool) =>
-    ({ look: "quiet", pressed: tool === name, onClick: choose(name) }) as const;
+  const choose = (next: Tool) => {
+    jump(time);
+    setTool(next);
+  };
+  const toggleLabels = () => {
+    setShowsLabels(tool === "watch" || !showsLabels);
+    if (tool !== "watch") return;
+    jump(keyTime);
+    setTool("move");
+  };
+  const offered: Tool[] = ["move", "box"];
+  if (isVideo) offered.unshift("watch");
+  if (isTeaching) offered.push("paint");
   return (
     <>
-      <div class="tools">
-        {isLabelled && labelled.busy && <Spinner />}
-        <Button
-          {...toolButton("move")}
-          icon={isVideo ? Play : Hand}
-          label={isVideo ? "Watch" : "Move"}
-          shortcut="M"
-        />
-        <Button {...toolButton("box")} icon={SquareDashed} label="Search a patch" shortcut="B" />
-        {isTeaching && <Button {...toolButton("paint")} icon={Brush} label="Paint" shortcut="P" />}
-        {labeller.value && (
-          <Button
-            look="quiet"
-            icon={Layers}
-            label="Labels"
-            shortcut="L"
-            pressed={showsLabels}
-            onClick={toggleLabels}
-          />
-        )}
-        <Button
-          look="primary"
-          icon={ScanSearch}
-          label={isVideo ? "Search this frame" : "Find similar"}
-          shortcut="S"
-          onClick={similar}
-        />
-      </div>
+      <Tools
+        {...{ offered, tool }}
+        showsLabels={showsLabels && tool !== "watch"}
+        isBusy={isLabelled && labelled.busy}
+        onTool={choose}
+        onLabels={toggleLabels}
+        onSimilar={() => findSimilar(itemAt({ ...frame, region }))}
+      />
       <div class="stage">
         {labelled.error && <p class="banner warning">{labelled.error}</p>}
-        {isVideo && tool === "move" ? (
+        {labels && showsLabels && !isKeyFrame && tool !== "watch" && (
+          <p class="banner">
+            <span>Only key frames are labelled.</span>
+            <Button label={`Show ${clock(keyTime)}`} onClick={() => jump(keyTime)} />
+          </p>
+        )}
+        {tool === "watch" ? (
           <Player file={file} cue={cue} onTime={setTime} />
         ) : (
           <Still
             key={frame.time}
             address={{ ...frame, region }}
-            labels={showsLabels ? labels : undefined}
+            labels={showsLabels && isKeyFrame ? labels : undefined}
             {...{ file, tool, isTeaching }}
           />
         )}
-        {isVideo && (
-          <ShotStrip file={file} time={time} labels={labelled.value?.pictures} onPick={jump} />
+        {shots && (
+          <ShotStrip {...{ file, shots, time }} labels={labelled.value?.pictures} onPick={jump} />
         )}
       </div>
       <aside class="panel">
         {isTeaching && <Classes />}
-        <Details file={file} item={itemAt(frame)} labels={labels} />
+        <Details file={file} item={itemAt(frameAt(keyTime))} labels={labels} />
       </aside>
     </>
   );

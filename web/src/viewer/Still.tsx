@@ -1,15 +1,16 @@
 import { useMemo, useState } from "preact/hooks";
 import { itemAt, parseItem, sameFrame, type Address } from "../address";
 import { call } from "../api";
-import { useLoaded } from "../hooks";
+import { useLoaded, useShortcuts } from "../hooks";
+import { markTiles } from "../state/lessons";
 import { findSimilar, hits } from "../state/search";
-import { brush, colours, labeller, markTiles, teaching, tileSize } from "../state/teaching";
+import { brush, classes, colours, labellerInUse, marks, tileSize } from "../state/teaching";
+import { tell } from "../state/toasts";
 import type { FileEntry, Labels, Region } from "../types";
 import { labelImage, type Box } from "./overlay";
-import { boxOf, tilesUnder, type Point } from "./strokes";
+import { boxOf, overlap, tilesUnder, type Point } from "./strokes";
+import type { Tool } from "./Tools";
 import { Zoom } from "./Zoom";
-
-export type Tool = "move" | "box" | "paint";
 
 const COLOURS = { chosen: "#fde047", hit: "#5eead4", doubtful: "#ffffff", eraser: "#000000" };
 const SUGGESTIONS = 5;
@@ -27,18 +28,35 @@ function boxIn(frame: Address, item: string, style: Omit<Box, "region">): Box[] 
   return address.region && sameFrame(address, frame) ? [{ region: address.region, ...style }] : [];
 }
 
+/** A mark made elsewhere may cover any region, or the whole frame. */
+function marksIn(frame: Address, { width, height }: FileEntry): (Box & { item: string })[] {
+  return [...marks.value].flatMap(([item, name]) => {
+    const address = parseItem(item);
+    if (!sameFrame(address, frame)) return [];
+    const region = address.region ?? [0, 0, width, height];
+    return { item, region, colour: colours.value.get(name) ?? COLOURS.doubtful, filled: true };
+  });
+}
+
+function brushKeys() {
+  const names = [null, ...classes.value.map(({ name }) => name)];
+  return Object.fromEntries(names.map((name, key) => [key, () => void (brush.value = name)]));
+}
+
 /** A picture or a frame, with hits, labels and marks on top, and the tools that draw on it. */
 export function Still({ file, address, tool, labels, isTeaching }: Props) {
   const [draft, setDraft] = useState<Box[]>([]);
   const here = (region?: Region) => itemAt({ ...address, region });
   const image = useMemo(() => labels && labelImage(labels, colours.value), [labels, colours.value]);
+  const marked = useMemo(() => marksIn(address, file), [marks.value, colours.value]);
   const doubtful = useLoaded(
     (signal) =>
       isTeaching && labels
         ? call("suggest", { items: [here()], k: SUGGESTIONS }, signal)
         : undefined,
-    [isTeaching, labels !== undefined, labeller.value?.version],
-  ).value?.tiles;
+    [isTeaching, labels !== undefined, labellerInUse.value],
+  ).value?.tiles.filter(({ item }) => !marks.value.has(item));
+  useShortcuts(isTeaching && classes.value.length > 0 ? brushKeys() : {});
 
   const drawBox = (stroke: Point[], isDone: boolean) => {
     const region = boxOf(stroke, file, tileSize.value);
@@ -46,24 +64,19 @@ export function Still({ file, address, tool, labels, isTeaching }: Props) {
     if (isDone && region) findSimilar(here(region));
   };
   const paint = (stroke: Point[], isDone: boolean) => {
-    const tiles = tilesUnder(stroke, file, tileSize.value);
-    const colour = (brush.value !== null && colours.value.get(brush.value)) || COLOURS.eraser;
-    const boxes = tiles.map((region) => ({ region, colour, filled: true }));
-    setDraft(boxes);
-    if (!isDone || tiles.length === 0) return;
-    void markTiles(tiles.map(here), brush.value).then(() =>
-      setDraft((now) => (now === boxes ? [] : now)),
-    );
+    const name = brush.value;
+    const tiles = name === undefined ? [] : tilesUnder(stroke, file, tileSize.value);
+    const colour = (name && colours.value.get(name)) ?? COLOURS.eraser;
+    setDraft(isDone ? [] : tiles.map((region) => ({ region, colour, filled: true })));
+    if (!isDone) return;
+    const touched = marked.filter(({ region }) => tiles.some((tile) => overlap(tile, region)));
+    if (name === undefined) tell("Name a class first, to paint with");
+    else markTiles(name === null ? touched.map(({ item }) => item) : tiles.map(here), name);
   };
 
-  const lessons = [
-    ...teaching.value.marks.flatMap((mark) =>
-      boxIn(address, mark.item, { colour: colours.value.get(mark.class) ?? "", filled: true }),
-    ),
-    ...(doubtful ?? []).flatMap(({ item }) =>
-      boxIn(address, item, { colour: COLOURS.doubtful, dashed: true, text: "?" }),
-    ),
-  ];
+  const questions = (doubtful ?? []).flatMap(({ item }) =>
+    boxIn(address, item, { colour: COLOURS.doubtful, dashed: true, text: "?" }),
+  );
   const found = hits.value.flatMap(({ item }, rank) =>
     boxIn(address, item, { colour: COLOURS.hit, text: String(rank + 1) }),
   );
@@ -73,8 +86,12 @@ export function Still({ file, address, tool, labels, isTeaching }: Props) {
       file={file}
       time={address.time}
       focus={address.region}
-      overlay={{ labels: image, boxes: [...(isTeaching ? lessons : found), ...chosen, ...draft] }}
-      onStroke={{ move: undefined, box: drawBox, paint }[tool]}
+      overlay={{
+        labels: image,
+        grid: tool === "paint" ? { ...file, tileSize: tileSize.value } : undefined,
+        boxes: [...(isTeaching ? [...marked, ...questions] : found), ...chosen, ...draft],
+      }}
+      onStroke={tool === "box" ? drawBox : tool === "paint" ? paint : undefined}
     />
   );
 }

@@ -19,7 +19,7 @@ interface Props {
   time?: number;
   focus?: Region;
   overlay: Overlay;
-  /** With this, dragging draws a stroke instead of panning. */
+  /** With this, dragging draws a stroke, unless Shift is held. A stroke that is given up is empty. */
   onStroke?: (stroke: Point[], isDone: boolean) => void;
 }
 
@@ -64,7 +64,11 @@ export function Zoom({ file, time, focus, overlay, onStroke }: Props) {
     stroke.current = isDone ? [] : points;
     onStroke(points, isDone);
   });
-  const suppress = useLatest((event: { preventDefaultAction: boolean }) => {
+  const giveUp = useLatest(() => {
+    stroke.current = [];
+    onStroke?.([], false);
+  });
+  const keepStill = useLatest((event: { preventDefaultAction: boolean }) => {
     event.preventDefaultAction = onStroke !== undefined;
   });
 
@@ -88,15 +92,26 @@ export function Zoom({ file, time, focus, overlay, onStroke }: Props) {
       setState((now) => (now === "failed" ? now : fullyLoaded ? "shown" : "loading")),
     );
     osd.addHandler("tile-load-failed", () => setState("failed"));
-    osd.addHandler("canvas-press", ({ position }) => extend(position, false));
+    let isDrawing = false;
+    osd.addHandler("canvas-press", ({ position, originalEvent }) => {
+      stroke.current = [];
+      isDrawing = !(originalEvent as PointerEvent).shiftKey;
+      if (isDrawing) extend(position, false);
+    });
+    osd.addHandler("canvas-drag", (event) => {
+      if (!isDrawing) return;
+      keepStill(event);
+      extend(event.position, false);
+    });
     osd.addHandler("canvas-release", ({ position }) => {
       if (stroke.current.length > 0) extend(position, true);
     });
-    osd.addHandler("canvas-drag", (event) => {
-      suppress(event);
-      extend(event.position, false);
+    osd.addHandler("canvas-drag-end", (event) => isDrawing && keepStill(event));
+    osd.addHandler("canvas-double-click", keepStill);
+    osd.addHandler("canvas-pinch", () => {
+      isDrawing = false;
+      giveUp();
     });
-    osd.addHandler("canvas-drag-end", suppress);
     osd.addHandler("canvas-key", (event) => {
       const { key } = event.originalEvent;
       if (key === "Enter") extend(osd.viewport.getContainerSize().divide(2), true);

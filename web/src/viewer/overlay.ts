@@ -16,8 +16,16 @@ export interface LabelImage {
   tileSize: number;
 }
 
+/** The whole tiles of a picture. */
+interface TileGrid {
+  width: number;
+  height: number;
+  tileSize: number;
+}
+
 export interface Overlay {
   labels?: LabelImage;
+  grid?: TileGrid;
   boxes: Box[];
 }
 
@@ -30,6 +38,7 @@ export interface Placement {
 
 const OPACITY = { labels: 0.36, marks: 0.42 };
 const LEAST_BOX = 8;
+const LEAST_CELL = 16;
 
 export function labelImage(
   { labels, tile_size }: Labels,
@@ -70,6 +79,18 @@ function drawBox(context: CanvasRenderingContext2D, box: Box, at: Placement): vo
   context.fillText(box.text, x + 4, y + 12);
 }
 
+function drawGrid(context: CanvasRenderingContext2D, grid: TileGrid, at: Placement): void {
+  const side = grid.tileSize * at.scale;
+  if (side < LEAST_CELL) return;
+  const [columns, rows] = [
+    Math.floor(grid.width / grid.tileSize),
+    Math.floor(grid.height / grid.tileSize),
+  ];
+  context.fillStyle = "#fff3";
+  for (let x = 0; x <= columns; ++x) context.fillRect(at.x + x * side, at.y, 1, rows * side);
+  for (let y = 0; y <= rows; ++y) context.fillRect(at.x, at.y + y * side, columns * side, 1);
+}
+
 export function drawOverlay(canvas: HTMLCanvasElement, overlay: Overlay, at: Placement): void {
   canvas.width = canvas.clientWidth * devicePixelRatio;
   canvas.height = canvas.clientHeight * devicePixelRatio;
@@ -84,6 +105,7 @@ export function drawOverlay(canvas: HTMLCanvasElement, overlay: Overlay, at: Pla
     context.drawImage(image, at.x, at.y, image.width * side, image.height * side);
     context.globalAlpha = 1;
   }
+  if (overlay.grid) drawGrid(context, overlay.grid, at);
   context.font = "600 11px system-ui";
   for (const box of overlay.boxes) drawBox(context, box, at);
 }

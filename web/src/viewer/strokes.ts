@@ -46,3 +46,8 @@ export function tilesUnder(stroke: Point[], picture: Size, side: number): Region
   });
   return [...tiles.values()];
 }
+
+export function overlap([x, y, width, height]: Region, other: Region): boolean {
+  const [left, top, across, down] = other;
+  return x < left + across && left < x + width && y < top + down && top < y + height;
+}

@@ -1,27 +1,14 @@
 import { Grid3x3, RefreshCw, Sparkles } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { folderOf, nameOf } from "../address";
+import { nameOf } from "../address";
 import { fileSize } from "../format";
 import { Button } from "../parts/controls";
 import { ModelOffer } from "../search/Words";
-import { reindex, status } from "../state/collection";
+import { placeOf, reindex, status } from "../state/collection";
 import { linkTo } from "../state/route";
 import type { Info } from "../types";
 
 const PAGE = 200;
-
-const SHORTCUTS = [
-  ["← ↑ → ↓", "Move in a grid"],
-  ["O", "Open"],
-  ["S", "Find similar"],
-  ["Y, N", "More or less like this"],
-  ["Ctrl-Z", "Undo"],
-  ["/", "Search by words"],
-  ["J, K", "Next or previous, in the viewer"],
-  ["B", "Draw a box; Enter takes the middle of the view"],
-  ["P", "Paint; Enter paints the middle of the view"],
-  ["1 to 9, 0", "Choose a class, or the eraser"],
-];
 
 function Skipped({ files }: { files: Info["skipped"] }) {
   const [shown, setShown] = useState(PAGE);
@@ -33,7 +20,7 @@ function Skipped({ files }: { files: Info["skipped"] }) {
         {files.slice(0, shown).map(({ path, reason }) => (
           <li>
             <div>
-              <strong>{nameOf(path)}</strong> <span class="faint">in {folderOf(path)}</span>
+              <strong>{nameOf(path)}</strong> <span class="faint">in {placeOf(path)}</span>
               <p>{reason}</p>
             </div>
           </li>
@@ -79,14 +66,14 @@ export function CollectionView({ info }: { info: Info }) {
             icon={RefreshCw}
             label="Look for changes"
             disabled={disabled}
-            onClick={() => reindex()}
+            onClick={() => void reindex()}
           />
           {!info.settings.tiles && (
             <Button
               icon={Grid3x3}
               label="Index tiles"
               disabled={disabled}
-              onClick={() => reindex({ tiles: true })}
+              onClick={() => void reindex({ tiles: true })}
             />
           )}
           {!info.settings.model && (
@@ -98,19 +85,6 @@ export function CollectionView({ info }: { info: Info }) {
         ))}
       </section>
       <Skipped files={info.skipped} />
-      <section>
-        <h2>Keys</h2>
-        <dl class="facts">
-          {SHORTCUTS.map(([keys, meaning]) => (
-            <>
-              <dt>
-                <kbd>{keys}</kbd>
-              </dt>
-              <dd>{meaning}</dd>
-            </>
-          ))}
-        </dl>
-      </section>
       {isOffering && <ModelOffer onClose={() => setOffering(false)} />}
     </main>
   );

@@ -1,8 +1,10 @@
 import { Brush, Shapes } from "lucide-preact";
 import { Button, Notice } from "../parts/controls";
-import { Thumbnail, titleOf } from "../parts/Thumbnail";
+import { Thumbnail } from "../parts/Thumbnail";
 import { Results } from "../search/Results";
+import { titleOf } from "../state/collection";
 import { go, query } from "../state/route";
+import { isComposed } from "../state/search";
 import { labeller } from "../state/teaching";
 import { LayoutEditor } from "../teach/LayoutEditor";
 import { SharesEditor } from "../teach/SharesEditor";
@@ -28,9 +30,8 @@ export function ComposeView() {
       </main>
     );
   }
-  const { grid, shares, layout, shares_like } = query.value;
+  const { layout, shares_like } = query.value;
   const example = layout ?? shares_like;
-  const isAsked = Boolean(example ?? shares ?? grid?.flat().some(Boolean));
   return (
     <>
       <aside class="panel" aria-label="Compose">
@@ -47,7 +48,7 @@ export function ComposeView() {
         <SharesEditor classes={classes} />
       </aside>
       <main>
-        {isAsked ? (
+        {isComposed(query.value) ? (
           <Results markable={false} />
         ) : (
           <Notice icon={Shapes} title="Paint a layout, or set the shares">

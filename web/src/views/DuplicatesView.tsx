@@ -1,74 +1,87 @@
 import { CopyCheck, TriangleAlert } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import { folderOf, nameOf } from "../address";
+import { nameOf } from "../address";
 import { call } from "../api";
-import { countOf, fileSize } from "../format";
+import { countOf, day, fileSize } from "../format";
 import { useLoaded } from "../hooks";
 import { Button, Notice } from "../parts/controls";
 import { Thumbnail } from "../parts/Thumbnail";
-import { status } from "../state/collection";
-import { openViewer } from "../state/route";
-import { sequence } from "../state/search";
-import type { Answers } from "../types";
+import { Waiting } from "../parts/Waiting";
+import { ActiveFilters } from "../search/ActiveFilters";
+import { placeOf, status } from "../state/collection";
+import { openViewer, query } from "../state/route";
+import { filterOf, sequence } from "../state/search";
+import type { Copy } from "../types";
 
-const PAGE = 20;
+const PAGE = 40;
 
-function Copy({ copy, isBest }: { copy: Answers["duplicates"]["details"][0][0]; isBest: boolean }) {
-  const { item, path, content, width, height, bytes, reason } = copy;
+function Member({ item, path, content, width, height, bytes, date, identical, reason }: Copy) {
   return (
-    <button class="specimen" title={path} onClick={() => openViewer(item)}>
+    <button class="copy" title={path} onClick={() => openViewer(item)}>
       <Thumbnail item={item} content={content} />
-      {isBest && <span class="badge">Best</span>}
-      <strong>{nameOf(path)}</strong>
-      <span>in {nameOf(folderOf(path))}</span>
-      <span>{`${width} × ${height}, ${fileSize(bytes)}`}</span>
-      {reason && <span title={reason}>{reason}</span>}
+      <span>
+        <span class={`tag ${reason ? "best" : ""}`}>
+          {reason ? `Best: ${reason}` : identical ? "The same bytes" : "A changed copy"}
+        </span>
+        <strong>{nameOf(path)}</strong>
+        <span class="faint">{placeOf(path)}</span>
+        <span class="faint">{`${width} × ${height}, ${fileSize(bytes)}, ${day(date)}`}</span>
+      </span>
     </button>
   );
 }
 
-export function DuplicatesView() {
+function Groups({ groups }: { groups: Copy[][] }) {
   const [shown, setShown] = useState(PAGE);
-  const { value, error } = useLoaded(
-    (signal) => call("duplicates", {}, signal),
-    [status.value?.indexing],
-  );
-  useEffect(() => {
-    sequence.value = value?.details.flat().map(({ item }) => item) ?? [];
-  }, [value]);
-
-  if (!value?.details.length) {
+  if (groups.length === 0) {
     return (
-      <main>
-        {error ? (
-          <Notice icon={TriangleAlert} title="Copies could not be looked for">
-            <p>{error}</p>
-          </Notice>
-        ) : value ? (
-          <Notice icon={CopyCheck} title="No duplicates">
-            <p>No file here is a copy of another.</p>
-          </Notice>
-        ) : (
-          <Notice title="Comparing your files" />
-        )}
-      </main>
+      <Notice icon={CopyCheck} title="No duplicates">
+        <p>No file here is a copy of another.</p>
+      </Notice>
     );
   }
   return (
-    <main class="document">
-      <h1>{countOf(value.details.length, "group")} of copies</h1>
-      <p>The best of each comes first. quadrat deletes nothing.</p>
-      <div class="groups">
-        {value.details.slice(0, shown).map((group) => (
-          <section class="group" key={group[0]?.item}>
-            {group.map((copy, rank) => (
-              <Copy key={copy.item} copy={copy} isBest={rank === 0} />
-            ))}
-          </section>
-        ))}
+    <div class="scrolling">
+      {groups.slice(0, shown).map((group) => (
+        <section class="group" key={group[0]?.item}>
+          {group.map((copy) => (
+            <Member key={copy.item} {...copy} />
+          ))}
+        </section>
+      ))}
+      {groups.length > shown && <Button label="Show more" onClick={() => setShown(shown + PAGE)} />}
+    </div>
+  );
+}
+
+export function DuplicatesView() {
+  const filter = filterOf(query.value);
+  const { value, error, busy } = useLoaded(
+    (signal) => call("duplicates", filter, signal),
+    [filter, status.value?.indexing],
+  );
+  const groups = busy ? undefined : value?.details;
+  useEffect(() => void (sequence.value = groups?.flat().map(({ item }) => item) ?? []), [groups]);
+  const spare = groups?.flatMap((group) => group.slice(1)) ?? [];
+  const spareBytes = spare.reduce((sum, copy) => sum + copy.bytes, 0);
+  return (
+    <main>
+      <div class="toolbar">
+        <h1>{groups ? `${countOf(groups.length, "group")} of copies` : "Copies"}</h1>
+        <ActiveFilters />
+        <p class="hint">
+          {spare.length > 0 &&
+            `${countOf(spare.length, "spare file")}, ${fileSize(spareBytes)} in all. quadrat deletes nothing.`}
+        </p>
       </div>
-      {value.details.length > shown && (
-        <Button label="Show more" onClick={() => setShown(shown + PAGE)} />
+      {error ? (
+        <Notice icon={TriangleAlert} title="Copies could not be looked for">
+          <p>{error}</p>
+        </Notice>
+      ) : groups ? (
+        <Groups groups={groups} />
+      ) : (
+        <Waiting title="Comparing your files" command="duplicates" />
       )}
     </main>
   );

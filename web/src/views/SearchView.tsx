@@ -16,7 +16,7 @@ function TileOffer() {
     ? { label: "Search tiles", onClick: () => refine({ tiles: true, weight: {} }) }
     : {
         label: "Index tiles",
-        onClick: () => reindex({ tiles: true }),
+        onClick: () => void reindex({ tiles: true }),
         disabled: status.value?.indexing,
       };
   return (
