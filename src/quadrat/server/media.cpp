@@ -27,6 +27,7 @@ struct ClipFormat {
 const std::map<std::string, ClipFormat> kClipFormats{
     {"mp4", {"video/mp4", "avc1.42E01F", "mp4a.40.2"}},
     {"m4s", {"video/mp4", "avc1.42E01F", "mp4a.40.2"}},
+    {"m4s_vp9", {"video/mp4", "vp09.00.31.08", "opus"}},
     {"webm", {"video/webm", "vp9", "opus"}}};
 
 template <class T>
@@ -108,7 +109,7 @@ class Medium {
     stretch.end = stretch.time.value_or(0) + seconds;
     stretch.time = stretch.time.value_or(0);
     const auto format = kClipFormats.find(fold_case(request_.parameter("format").value_or("mp4")));
-    if (format == kClipFormats.end()) throw UsageError("format: must be mp4, m4s or webm");
+    if (format == kClipFormats.end()) throw UsageError("format: must be mp4, webm, m4s or m4s_vp9");
 
     // Never committed: the open descriptor outlives the name.
     const AtomicFile out(uploads_.folder() / ("clip." + format->first));

@@ -14,13 +14,15 @@ struct Muxer::Format {
 
 namespace {
 
-constexpr Muxer::Format kFormats[] = {
-    {".mp4", "mp4", "movflags=+faststart", "libopenh264", "aac"},
-    {".m4v", "mp4", "movflags=+faststart", "libopenh264", "aac"},
-    {".mov", "mov", "movflags=+faststart", "libopenh264", "aac"},
-    // In fragments, which a browser's MediaSource can join.
-    {".m4s", "mp4", "movflags=+frag_keyframe+delay_moov+default_base_moof", "libopenh264", "aac"},
-    {".webm", "webm", "", "libvpx-vp9", "libopus"}};
+// For a browser's MediaSource to join; it is too strict about WebM's order of blocks to join that.
+constexpr const char* kInFragments = "movflags=+frag_keyframe+delay_moov+default_base_moof";
+
+constexpr Muxer::Format kFormats[] = {{".mp4", "mp4", "movflags=+faststart", "libopenh264", "aac"},
+                                      {".m4v", "mp4", "movflags=+faststart", "libopenh264", "aac"},
+                                      {".mov", "mov", "movflags=+faststart", "libopenh264", "aac"},
+                                      {".webm", "webm", "", "libvpx-vp9", "libopus"},
+                                      {".m4s", "mp4", kInFragments, "libopenh264", "aac"},
+                                      {".m4s_vp9", "mp4", kInFragments, "libvpx-vp9", "libopus"}};
 
 const Muxer::Format& format_of(const std::filesystem::path& path) {
   const std::string extension = fold_case(as_utf8(path.extension().string()));

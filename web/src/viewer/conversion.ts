@@ -27,10 +27,12 @@ function readyUntil({ buffered }: HTMLVideoElement, time: number): number | unde
   return undefined;
 }
 
-/** Gives nothing if the user jumps meanwhile. */
-async function fetchStretch(video: HTMLVideoElement, url: string, signal: AbortSignal) {
+/** Gives nothing if, meanwhile, the user jumps to where the stretch from `t` on is no help. */
+async function fetchStretch(video: HTMLVideoElement, t: number, url: string, signal: AbortSignal) {
   const jumped = new AbortController();
-  const onJump = () => jumped.abort();
+  const onJump = () => {
+    if (Math.abs((readyUntil(video, video.currentTime) ?? video.currentTime) - t) > SLIVER) jumped.abort();
+  };
   video.addEventListener("seeking", onJump);
   try {
     const response = await request(url, { signal: AbortSignal.any([signal, jumped.signal]) });
@@ -53,7 +55,7 @@ export async function playConverted(
   start: number,
   signal: AbortSignal,
 ): Promise<never> {
-  const format = MediaSource.isTypeSupported('video/mp4; codecs="avc1.42E01F"') ? "m4s" : "webm";
+  const format = MediaSource.isTypeSupported('video/mp4; codecs="avc1.42E01F"') ? "m4s" : "m4s_vp9";
   const source = new MediaSource();
   video.src = URL.createObjectURL(source);
   video.currentTime = start;
@@ -72,7 +74,7 @@ export async function playConverted(
     }
     const [t, seconds] = ready === undefined ? [now, FIRST_STRETCH] : [ready, STRETCH];
     const url = mediaUrl(content, "clip", { t: t.toFixed(3), seconds, format });
-    const stretch = await fetchStretch(video, url, signal);
+    const stretch = await fetchStretch(video, t, url, signal);
     if (!stretch) continue;
     const buffer = source.sourceBuffers[0] ?? source.addSourceBuffer(stretch.type);
     buffer.timestampOffset = t;
