@@ -22,13 +22,15 @@ sanitize() {
 # fuzz SECONDS_EACH
 fuzz() {
   local folder=$build-address name
-  exclusively "$folder.lock" build_targets address "$folder" {text,index,labeller,jpeg}_fuzzer
-  mkdir -p "$folder"/corpus/{text,index,labeller,jpeg}
+  exclusively "$folder.lock" build_targets address "$folder" {text,index,labeller,jpeg,model}_fuzzer
+  mkdir -p "$folder"/corpus/{text,index,labeller,jpeg,model}
   printf 'file:///a%%FF.mp4#t=1:30,95&xywh=0,0,8,8' >"$folder/corpus/text/address"
   printf '2024-05-01 12:30' >"$folder/corpus/text/date"
   cp "$checkout"/tests/stored/*/*.labeller "$folder/corpus/labeller"
   python "$checkout/tests/fuzz/jpeg_seeds.py" "$folder/corpus/jpeg"
-  for name in text index labeller jpeg; do
+  export FUZZ_MODELS=$folder/models QUADRAT_MODELS=/dev/null  # so that nothing is prepared
+  python "$checkout/tests/fuzz/model_seeds.py" "$FUZZ_MODELS" "$folder/corpus/model"
+  for name in text index labeller jpeg model; do
     TMPDIR=$folder "$folder/bin/${name}_fuzzer" "$folder/corpus/$name" -max_total_time="$1" \
       -artifact_prefix="$folder/" -verbosity=0 -print_funcs=0 -print_final_stats=1
   done

@@ -48,6 +48,13 @@ def cli(tmp_path):
 
 
 @pytest.fixture
+def downloads(tmp_path, monkeypatch):
+    """Keeps models, and what quadrat prepares of them, out of the user's cache."""
+    monkeypatch.setenv("QUADRAT_MODELS", str(tmp_path / "downloads"))
+    return tmp_path / "downloads"
+
+
+@pytest.fixture
 def faults():
     """Makes an environment in which quadrat meets the faults that faults/faults.cpp describes."""
     library = Path(shutil.which("quadrat")).with_name("libfaults.so")

@@ -10,19 +10,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from safetensors.numpy import save_file
 from scenery import save, scene, tool
-from toy_models import COLOURS, SIDE, Toy, save_network, unit
+from toy_checkpoints import Checkpoint
+from toy_models import COLOURS, PHRASES, SIDE, Toy, save_network, unit
 
 import quadrat
-from bench import dinov2
 
-PHRASES = [
-    "a photo of the harbour",
-    "  It's the DOG'S café,\tisn't it?!'s ",
-    "Café 2024 boats... 港🙂 x²",
-    "the boats with " * 40,
-]
+pytestmark = pytest.mark.usefixtures("downloads")
 
 
 @pytest.fixture(scope="module")
@@ -174,53 +168,6 @@ def test_a_tile_is_the_mean_of_its_patches(toys, output, collection, tmp_path):
     assert (len(hits), hits[0].distance) == (24, pytest.approx(0, abs=1e-6))
 
 
-def write_dinov2(folder, width=32):
-    shapes = {
-        "embeddings.cls_token": (1, 1, width),
-        "embeddings.position_embeddings": (1, 26, width),
-    }
-    layers = {"embeddings.patch_embeddings.projection": (width, 3, 14, 14), "layernorm": (width,)}
-    for block in ("encoder.layer.0.", "encoder.layer.1."):
-        for part in ("attention.query", "attention.key", "attention.value", "output.dense"):
-            layers[f"{block}attention.{part}"] = (width, width)
-        layers |= {f"{block}mlp.fc1": (4 * width, width), f"{block}mlp.fc2": (width, 4 * width)}
-        layers |= {f"{block}norm{i}": (width,) for i in (1, 2)}
-        shapes |= {f"{block}layer_scale{i}.lambda1": (width,) for i in (1, 2)}
-    for name, shape in layers.items():
-        shapes |= {f"{name}.weight": shape, f"{name}.bias": shape[:1]}
-    random = np.random.default_rng(0)
-    weights = {
-        name: random.normal(0, np.prod(shape[1:]) ** -0.5, shape).astype(np.float32)
-        for name, shape in shapes.items()
-    }
-    folder.mkdir()
-    save_file(weights, folder / "model.safetensors")
-    sizes = {"hidden_size": width, "patch_size": 14, "image_size": 70, "layer_norm_eps": 1e-6}
-    config = {"model_type": "dinov2", "num_hidden_layers": 2, "num_attention_heads": 2, **sizes}
-    (folder / "config.json").write_text(json.dumps(config))
-    steps = {"size": {"shortest_edge": 256}, "crop_size": 224, "do_center_crop": True}
-    (folder / "preprocessor_config.json").write_text(json.dumps(steps))
-    return folder
-
-
-@pytest.mark.parametrize(("precision", "tolerance"), [(":float", 0.005), ("", 0.1)])
-def test_a_dinov2_checkpoint_computes_what_its_export_does(
-    precision, tolerance, collection, photos, tmp_path
-):
-    folder = write_dinov2(tmp_path / "dinov2")
-    dinov2.export(folder, tmp_path / "export")
-    embed = partial(dinov2.embed, dinov2.open_session(tmp_path / "export"))
-    collection.index(photos, model=f"{folder}{precision}")
-    hits = collection.search(photos / "red0.png", weight=model_alone(collection))[3:]
-    expected = [np.linalg.norm(embed(hit.path)[0] - embed(photos / "red0.png")[0]) for hit in hits]
-    assert [hit.distance for hit in hits] == pytest.approx(expected, rel=tolerance)
-
-    checkpoint = folder / "model.safetensors"
-    checkpoint.write_bytes(checkpoint.read_bytes()[:-100])
-    with pytest.raises(quadrat.Error, match="is cut short"):
-        collection.index(photos, model=folder)
-
-
 class Hub(SimpleHTTPRequestHandler):
     """Redirects to its files, as the real one does."""
 
@@ -248,7 +195,6 @@ def hub(tmp_path, monkeypatch):
         server.requests, server.cut_short = [], ()
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}/")
-        monkeypatch.setenv("QUADRAT_MODELS", str(tmp_path / "downloads"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
         yield server
@@ -281,6 +227,12 @@ def test_both_halves_of_a_model_are_downloaded(cli, hub, toys, photos, tmp_path)
     toys["clip"].save(tmp_path / "hub" / "maker" / "clip", "Qdrant")
     cli("index", photos, "--model", "maker/clip-vision")
     assert "blue" in cli.hits("--text", "blue")[0]["item"]
+
+
+def test_a_checkpoint_is_downloaded_with_its_tokenizer(cli, hub, photos, tmp_path):
+    Checkpoint("siglip").save(tmp_path / "hub" / "maker" / "siglip")
+    cli("index", photos, "--model", "maker/siglip")
+    assert len(cli.hits("--text", "blue")) == 13
 
 
 def test_a_failed_download_says_why(cli, hub, photos, monkeypatch):

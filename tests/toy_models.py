@@ -14,6 +14,12 @@ from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, pr
 DIM, SIDE, PATCH = 16, 32, 8
 COLOURS = ("red", "green", "blue")
 CORPUS = [*COLOURS, "a photo of the harbour with boats", "it's the dog's café, isn't it?"] * 20
+PHRASES = [
+    "a photo of the harbour",
+    "  It's the DOG'S café,\tisn't it?!'s ",
+    "Café 2024 boats... 港🙂 x² İz",
+    "the boats with " * 40,
+]
 CLIP_STEPS = {
     "size": {"shortest_edge": 40},
     "do_center_crop": True,
@@ -172,17 +178,23 @@ class Toy:
         inputs = [helper.make_tensor_value_info(name, kind, ["n", length or "t"]) for name in names]
         return Half(nodes, inputs, [output], table=self.table, positions=self.positions, zero=[0])
 
+    def save_tokenizer(self, folder):
+        if self.family == "clip":
+            self.tokenizer.save(str(folder / "tokenizer.json"))
+        else:
+            (folder / "spiece.model").write_bytes(self.pieces)
+
     def save(self, folder, layout="Xenova"):
         """Returns the folder to name."""
         if self.family == "siglip":
             pictures = self.picture_half("last_hidden_state", "pooler_output")
             save_network(folder / "onnx" / "vision_model.onnx", pictures)
             save_network(folder / "onnx" / "text_model.onnx", self.text_half("pooler_output"))
-            (folder / "spiece.model").write_bytes(self.pieces)
+            self.save_tokenizer(folder)
         elif layout == "Xenova":
             save_network(folder / "onnx" / "vision_model.onnx", self.picture_half("image_embeds"))
             save_network(folder / "onnx" / "text_model.onnx", self.text_half("text_embeds"))
-            self.tokenizer.save(str(folder / "tokenizer.json"))
+            self.save_tokenizer(folder)
         elif layout == "Qdrant":
             text, folder = (
                 folder.with_name(f"{folder.name}-{half}") for half in ("text", "vision")
@@ -193,7 +205,7 @@ class Toy:
         else:
             halves = self.text_half("text_embeds"), self.picture_half("image_embeds")
             save_network(folder / "model.onnx", *halves)
-            self.tokenizer.save(str(folder / "tokenizer.json"))
+            self.save_tokenizer(folder)
         (folder / "config.json").write_text(json.dumps({"model_type": self.family}))
         (folder / "preprocessor_config.json").write_text(json.dumps(self.steps))
         return folder

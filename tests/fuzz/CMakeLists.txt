@@ -1,5 +1,5 @@
 # Compiled in every build, so that they are linted and do not rot; linked only where libFuzzer is.
-foreach(name text index labeller jpeg)
+foreach(name text index labeller jpeg model)
   add_library(${name}_fuzzer_code OBJECT ${name}_fuzzer.cpp)
   target_link_libraries(${name}_fuzzer_code PUBLIC quadrat::knn quadrat::labeling)
   if(QUADRAT_SANITIZE MATCHES fuzzer)
@@ -9,3 +9,4 @@ foreach(name text index labeller jpeg)
   endif()
 endforeach()
 target_link_libraries(jpeg_fuzzer_code PUBLIC quadrat::media)
+target_link_libraries(model_fuzzer_code PUBLIC quadrat::embedding)

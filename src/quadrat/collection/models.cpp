@@ -26,12 +26,12 @@ bool is_repository(std::string_view name) {
 
 std::span<const RecommendedModel> recommended_models() {
   static constexpr RecommendedModel kModels[] = {
-      {"Xenova/clip-vit-base-patch32", "Words and pictures; the quicker of the two", "MIT", 608,
-       true},
-      {"Xenova/siglip-base-patch16-224", "Words, pictures and tiles; four times the work",
-       "Apache-2.0", 815, true},
-      {"facebook/dinov2-small", "Pictures and tiles, as in aerial imagery; no words", "Apache-2.0",
+      {"google/siglip-base-patch16-224", "Words, pictures and tiles; the first choice",
+       "Apache-2.0", 813, true},
+      {"facebook/dinov2-small", "Pictures and tiles at a third of the work; no words", "Apache-2.0",
        88, false},
+      {"Xenova/clip-vit-base-patch32",
+       "Words and pictures, more coarsely; untested with its weights", "MIT", 608, true},
   };
   return kModels;
 }
@@ -44,9 +44,9 @@ std::optional<Model> model_in_use(Collection& collection) {
 std::string set_up_model(Collection& collection, const std::string& name, const Monitor& monitor) {
   if (fold_case(name) == "none") return "";
   if (trim(name).empty()) throw UsageError("model: give a name or a folder, or none");
-  Model model{.name = name};
+  Model model{.name = name, .digest = model_in_use(collection).value_or(Model()).digest};
   std::string place = name;
-  for (const std::string precision : {"int8", "float"}) {
+  for (const std::string precision : {"int8", "int8-v1", "float"}) {
     if (!name.ends_with(":" + precision)) continue;
     model.precision = precision;
     place.resize(name.rfind(':'));

@@ -1,2 +1,2 @@
 quadrat_module(embedding USES media
-  LINKS onnxruntime::onnxruntime CURL::libcurl PkgConfig::sentencepiece PkgConfig::utf8proc)
+  LINKS hwy::hwy onnxruntime::onnxruntime CURL::libcurl PkgConfig::sentencepiece PkgConfig::utf8proc)

@@ -16,6 +16,7 @@
 #include "quadrat/base/model.h"
 #include "quadrat/base/text.h"
 #include "quadrat/base/version.h"
+#include "quadrat/embedding/architectures.h"
 #include "quadrat/embedding/folder.h"
 
 namespace quadrat::embedding {
@@ -185,16 +186,17 @@ void download_model(const std::string& repository, std::string_view precision,
   mirror.fetch("preprocessor_config.json");
   const std::string type = model_type(mirror.folder());
   if (!mirror.fetch_network(picture_network_names(precision)) &&
-      (type != "dinov2" || !mirror.fetch(kCheckpoint))) {
+      (!is_known_architecture(type) || !mirror.fetch(kCheckpoint))) {
     throw Error("{}: {}; `quadrat models` lists some that work", repository,
-                is_described ? "has no ONNX file" : "there is no such model or folder");
+                is_described ? "has neither an ONNX file nor a checkpoint that quadrat runs"
+                             : "there is no such model or folder");
   }
 
   if (const std::string half = text_half_of(repository); !half.empty()) {
     Mirror text(half, monitor);
     if (text.fetch_network({"model.onnx"})) text.fetch_tokenizer();
   }
-  if (mirror.fetch_network(text_network_names(precision)) || type == "clip" || type == "siglip") {
+  if (mirror.fetch_network(text_network_names(precision)) || has_text_tower(type)) {
     mirror.fetch_tokenizer();
   }
   AtomicFile(receipt).commit();

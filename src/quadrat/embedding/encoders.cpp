@@ -1,93 +1,43 @@
 #include "quadrat/embedding/encoders.h"
 
-#include <algorithm>
-#include <cmath>
 #include <mutex>
 #include <utility>
 
 #include "quadrat/base/hash.h"
-#include "quadrat/embedding/folder.h"
+#include "quadrat/embedding/architectures.h"
+#include "quadrat/embedding/prepared.h"
 #include "quadrat/media/pixels.h"
 
 namespace quadrat::embedding {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::size_t kLargestEmbedding = 4096;
-
-bool is_checkpoint(const fs::path& path) { return path.filename() == kCheckpoint; }
-
-bool quantises(const Model& model, const fs::path& path) {
-  return is_checkpoint(path) && model.precision != "float";
+std::string digest_of(const fs::path& network, Arithmetic arithmetic, const Preprocessing& steps) {
+  constexpr std::string_view kSpellings[] = {"false", "int8", "true"};  // as 0.1.0 began them
+  const std::string key = fmt::format("{} {} {}", network_hash(network),
+                                      kSpellings[static_cast<int>(arithmetic)], steps.key());
+  return fmt::format("{:016x}", checksum(std::as_bytes(std::span(key))));
 }
 
-fs::path text_network_of(const ModelFiles& files) {
-  return files.text_network.empty() ? files.picture_network : files.text_network;
+// An ONNX file runs as it is. A collection keeps the arithmetic that made its vectors.
+Arithmetic arithmetic_for(const Model& model, const fs::path& network, const Preprocessing& steps) {
+  if (!is_checkpoint(network) || model.precision == "float") return Arithmetic::floats;
+  const bool is_first = model.precision == "int8-v1" ||
+                        model.digest == digest_of(network, Arithmetic::int8_v1, steps);
+  return is_first ? Arithmetic::int8_v1 : Arithmetic::int8;
 }
 
-// The first output that has one of the names, in their order; else the first of all.
-const Tensor& choose(const std::vector<Tensor>& outputs,
-                     std::initializer_list<std::string_view> names, const fs::path& network) {
-  for (const std::string_view name : names) {
-    const auto found = std::ranges::find(outputs, name, &Tensor::name);
-    if (found != outputs.end()) return *found;
-  }
-  if (outputs.empty()) throw Error("{}: has no output of 32-bit floats", network.string());
-  return outputs[0];
-}
-
-// A transformer's [1, tokens, dim], whose patches follow any class and register tokens, or a
-// convolutional network's [1, dim, rows, columns].
-PatchMap as_patches(const Tensor& tensor) {
-  const auto length = [&](std::size_t axis) { return static_cast<int>(tensor.shape[axis]); };
-  if (tensor.shape.size() == 3) {
-    const auto side = static_cast<int>(std::sqrt(length(1)));
-    return {{side, side},
-            length(2),
-            {tensor.values.end() - side * side * length(2), tensor.values.end()}};
-  }
-  if (tensor.shape.size() != 4) return {};
-  PatchMap map{{length(3), length(2)}, length(1), tensor.values};
-  const std::size_t area = map.grid.area();
-  for (std::size_t i = 0; i < tensor.values.size(); ++i) {
-    map.values[i % area * map.dim + i / area] = tensor.values[i];
-  }
-  return map;
-}
-
-// A transformer's class token; without one, the mean of the patches.
-std::vector<float> pooled(const Tensor& tensor) {
-  const PatchMap map = as_patches(tensor);
-  if (map.dim == 0) return tensor.values;
-  if (map.values.size() < tensor.values.size()) {
-    return {tensor.values.begin(), tensor.values.begin() + map.dim};
-  }
-  std::vector<float> sum(map.dim);
-  map.add({0, 0, 1, 1}, sum);
-  return sum;
-}
-
-void check_finite(std::span<const float> values, const fs::path& network) {
-  if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); })) {
-    throw Error("{}: gave values that are not finite", network.string());
-  }
-}
-
-std::vector<float> as_embedding(const Tensor& tensor, const fs::path& network) {
-  std::vector<float> vector = pooled(tensor);
-  if (vector.empty() || vector.size() > kLargestEmbedding) {
-    throw Error("{}: its embedding has {} values, not from 1 to {}", network.string(),
-                vector.size(), kLargestEmbedding);
-  }
-  check_finite(vector, network);
-  normalise(vector);
-  return vector;
+Network open_text_network(const Model& model, const ModelFiles& files) {
+  const fs::path& path = files.text_network.empty() ? files.picture_network : files.text_network;
+  if (!is_checkpoint(path)) return Network(path);
+  return {path,
+          text_graph(path, model.precision == "float" ? Arithmetic::floats : Arithmetic::int8)};
 }
 
 // A model whose text half is of no use still serves for pictures.
-void inspect_text_half(Model& model, const Monitor& monitor) {
+void inspect_text_half(Model& model, const ModelFiles& files, const Monitor& monitor) {
   try {
-    const TextEncoder encoder(model);
+    const TextEncoder encoder(model, files);
     if (const auto dim = std::ssize(encoder.embed("a picture")); dim != model.dim) {
       throw Error("its embeddings have {} values for text but {} for pictures", dim, model.dim);
     }
@@ -122,7 +72,8 @@ struct Loaded {
 
   static std::shared_ptr<const Encoder> load(const Model& model, std::string Model::* digest) {
     try {
-      auto loaded = std::make_shared<const Encoder>(model);
+      auto loaded =
+          std::make_shared<const Encoder>(model, find_model_files(model.folder, model.precision));
       if (loaded->digest() == model.*digest) return loaded;
       throw Error("{}: has changed since the collection was indexed", model.folder);
     } catch (const Error& error) {
@@ -135,43 +86,16 @@ struct Loaded {
 
 }  // namespace
 
-void normalise(std::span<float> vector) {
-  double sum = 0;
-  for (const double value : vector) sum += value * value;
-  if (sum == 0) return;
-  const double scale = 1 / std::sqrt(sum);
-  for (float& value : vector) value = static_cast<float>(value * scale);
-}
-
-void PatchMap::add(const media::Box& box, std::span<float> sum) const {
-  const auto overlap = [](int patch, int count, double start, double length) {
-    return std::min(patch + 1.0, (start + length) * count) - std::max<double>(patch, start * count);
-  };
-  for (int row = 0; row < grid.height; ++row) {
-    const double height = overlap(row, grid.height, box.y, box.height);
-    for (int column = 0; column < grid.width && height > 0; ++column) {
-      const auto share = static_cast<float>(height * overlap(column, grid.width, box.x, box.width));
-      if (share <= 0) continue;
-      const float* patch = &values[static_cast<std::size_t>(row * grid.width + column) * dim];
-      for (int i = 0; i < dim; ++i) sum[i] += share * patch[i];
-    }
-  }
-}
-
-PictureEncoder::PictureEncoder(const Model& model)
-    : PictureEncoder(model, find_model_files(model.folder, model.precision).picture_network) {}
-
-PictureEncoder::PictureEncoder(const Model& model, fs::path path)
-    : path_(std::move(path)),
-      steps_(read_preprocessing(model.folder)),
-      network_(is_checkpoint(path_) ? Network(path_, steps_.input, quantises(model, path_))
-                                    : Network(path_)) {
+PictureEncoder::PictureEncoder(const Model& model, const ModelFiles& files)
+    : steps_(read_preprocessing(model.folder)) {
+  const fs::path& path = files.picture_network;
+  const Arithmetic arithmetic = arithmetic_for(model, path, steps_);
+  network_ = is_checkpoint(path) ? Network(path, picture_graph(path, arithmetic, steps_.input))
+                                 : Network(path);
   const auto size = network_.picture_size();
-  if (!size) throw Error("{}: takes no pictures", path_.string());
+  if (!size) throw Error("{}: takes no pictures", path.string());
   if (size->area() > 0) steps_.fit_to(*size);
-  const std::string key =
-      fmt::format("{} {} {}", network_hash(path_), quantises(model, path_), steps_.key());
-  digest_ = fmt::format("{:016x}", checksum(std::as_bytes(std::span(key))));
+  digest_ = digest_of(path, arithmetic, steps_);
 }
 
 std::vector<Tensor> PictureEncoder::run(const Image& view) const {
@@ -179,45 +103,36 @@ std::vector<Tensor> PictureEncoder::run(const Image& view) const {
 }
 
 std::vector<float> PictureEncoder::embed(const Image& picture) const {
-  const std::vector<Tensor> outputs = run(steps_.view(picture));
-  return as_embedding(
-      choose(outputs, {"image_embeds", "pooler_output", "last_hidden_state"}, path_), path_);
+  return picture_embedding(run(steps_.view(picture)), network_.path());
 }
 
 PatchMap PictureEncoder::patches(const Image& square) const {
   // In a network that holds both halves, the hidden state may be the text's.
   if (network_.text_length()) return {};
-  const std::vector<Tensor> outputs = run(media::resize(square, steps_.input));
-  PatchMap map = as_patches(choose(outputs, {"last_hidden_state"}, path_));
-  check_finite(map.values, path_);
-  const bool is_usable = map.grid.area() > 1 && std::cmp_less_equal(map.dim, kLargestEmbedding);
-  return is_usable ? std::move(map) : PatchMap{};
+  return patch_embeddings(run(media::resize(square, steps_.input)), network_.path());
 }
 
-TextEncoder::TextEncoder(const Model& model)
-    : path_(text_network_of(find_model_files(model.folder, model.precision))), network_(path_) {
-  const fs::path folder = find_model_files(model.folder, model.precision).text_folder;
-  tokenizer_ = open_tokenizer(folder);
-  if (!tokenizer_) throw Error("{}: has neither CLIP's tokenizer nor SigLIP's", folder.string());
-  if (!network_.text_length()) throw Error("{}: takes no text", path_.string());
+TextEncoder::TextEncoder(const Model& model, const ModelFiles& files)
+    : tokenizer_(open_tokenizer(files.text_folder)), network_(open_text_network(model, files)) {
+  if (!network_.text_length()) throw Error("{}: takes no text", network_.path().string());
   if (const auto size = network_.picture_size()) {
     blank_picture_ = size->area() > 0 ? *size : read_preprocessing(model.folder).input;
   }
 }
 
-std::string TextEncoder::digest() const { return network_hash(path_); }
+std::string TextEncoder::digest() const { return network_hash(network_.path()); }
 
 std::vector<float> TextEncoder::embed(std::string_view text) const {
   auto [ids, mask] = tokenizer_->encode(text, network_.text_length().value());
-  const std::vector<Tensor> outputs =
-      network_.run({.size = blank_picture_, .ids = std::move(ids), .mask = std::move(mask)});
-  const Tensor& chosen = choose(outputs, {"text_embeds", "pooler_output"}, path_);
-  if (chosen.shape.size() != 2) throw Error("{}: has no output 'text_embeds'", path_.string());
-  return as_embedding(chosen, path_);
+  return text_embedding(
+      network_.run({.size = blank_picture_, .ids = std::move(ids), .mask = std::move(mask)}),
+      network_.path());
 }
 
 Model inspect(Model model, const Monitor& monitor) {
-  auto encoder = std::make_shared<const PictureEncoder>(model);
+  monitor.progress("Preparing the model", 0, 0);
+  const ModelFiles files = find_model_files(model.folder, model.precision);
+  auto encoder = std::make_shared<const PictureEncoder>(model, files);
   if (!encoder->preprocessing().is_stated) {
     monitor.warn(
         fmt::format("{}: has no preprocessor_config.json, so it is given pictures as "
@@ -227,10 +142,10 @@ Model inspect(Model model, const Monitor& monitor) {
   const Image blank = media::blank_image(encoder->preprocessing().input);
   model.digest = encoder->digest();
   model.dim = static_cast<int>(encoder->embed(blank).size());
-  model.patch_dim = encoder->patches(blank).dim;
-  if (encoder->network().text_length() ||
-      !find_model_files(model.folder, model.precision).text_network.empty()) {
-    inspect_text_half(model, monitor);
+  // A sequence of tokens tells the shape of its grid only if that is square.
+  model.patch_dim = blank.size.width == blank.size.height ? encoder->patches(blank).dim : 0;
+  if (encoder->network().text_length() || !files.text_network.empty()) {
+    inspect_text_half(model, files, monitor);
   }
   Loaded<PictureEncoder>::keep(model, std::move(encoder));
   return model;

@@ -1,14 +1,16 @@
 #include "quadrat/embedding/folder.h"
 
+#include "quadrat/base/error.h"
 #include "quadrat/base/files.h"
-#include "quadrat/base/hash.h"
 #include "quadrat/base/json.h"
+#include "quadrat/embedding/architectures.h"
 
 namespace quadrat::embedding {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::uint64_t kLargestConfig = 256 << 20;  // a tokenizer's vocabulary is one
+constexpr std::uint64_t kLargestConfig = 4 << 20;
+constexpr int kDeepestConfig = 16;
 
 std::vector<std::string> names_for(std::initializer_list<std::string_view> stems,
                                    std::string_view precision) {
@@ -42,10 +44,11 @@ fs::path network_of_other_name(const fs::path& folder) {
     throw Error("{}: has several ONNX files; name the one for pictures vision_model.onnx",
                 folder.string());
   }
-  if (model_type(folder) == "dinov2" && fs::exists(folder / kCheckpoint)) {
+  if (is_known_architecture(model_type(folder)) && fs::exists(folder / kCheckpoint)) {
     return folder / kCheckpoint;
   }
-  throw Error("{}: holds neither an ONNX file nor a DINOv2 checkpoint", folder.string());
+  throw Error("{}: holds neither an ONNX file nor the {} of SigLIP, CLIP or DINOv2",
+              folder.string(), kCheckpoint);
 }
 
 }  // namespace
@@ -64,20 +67,21 @@ std::string text_half_of(std::string_view name) {
   return fmt::format("{}-text", name.substr(0, name.size() - kVision.size()));
 }
 
-template <class Document>
-Document read_config(const fs::path& path) {
-  if (!fs::exists(path)) return Document::object();
-  const Bytes bytes = read_file(path, kLargestConfig);
-  Document config = Document::parse(bytes, nullptr, /*allow_exceptions=*/false);
+Json read_config(const fs::path& path) {
+  if (!fs::exists(path)) return Json::object();
+  // A classifier may list more labels than parse_json allows.
+  const auto is_wanted = [](int depth, Json::parse_event_t event, const Json& part) {
+    const bool is_key = event == Json::parse_event_t::key;
+    return depth < kDeepestConfig && !(is_key && (part == "id2label" || part == "label2id"));
+  };
+  Json config = Json::parse(read_file(path, kLargestConfig), is_wanted, /*allow_exceptions=*/false);
   if (!config.is_object()) throw Error("{}: is not a JSON object", path.string());
   return config;
 }
 
-template Json read_config<Json>(const fs::path& path);
-template SortedJson read_config<SortedJson>(const fs::path& path);
-
 std::string model_type(const fs::path& folder) {
-  return read_config(folder / "config.json").value("model_type", "");
+  const Json type = read_config(folder / "config.json").value("model_type", Json());
+  return type.is_string() ? type.get<std::string>() : "";
 }
 
 ModelFiles find_model_files(const fs::path& folder, std::string_view precision) {
@@ -85,21 +89,16 @@ ModelFiles find_model_files(const fs::path& folder, std::string_view precision) 
   ModelFiles files{first_present(folder, picture_network_names(precision)),
                    first_present(folder, text_network_names(precision)), folder};
   if (files.picture_network.empty()) files.picture_network = network_of_other_name(folder);
+  if (files.text_network.empty() && is_checkpoint(files.picture_network) &&
+      has_text_tower(model_type(folder))) {
+    files.text_network = files.picture_network;
+  }
   if (const fs::path half = text_half_of(folder.string());
       files.text_network.empty() && fs::is_directory(half)) {
     files.text_network = first_present(half, names_for({"text_model", "model"}, precision));
     files.text_folder = half;
   }
   return files;
-}
-
-std::string network_hash(const fs::path& network) {
-  std::string hash = content_hash(network);
-  for (const char* ending : {"_data", ".data"}) {
-    const fs::path weights = network.string() + ending;
-    if (fs::exists(weights)) hash += content_hash(weights);
-  }
-  return hash;
 }
 
 }  // namespace quadrat::embedding

@@ -13,6 +13,10 @@ namespace quadrat::embedding {
 
 inline constexpr std::string_view kCheckpoint = "model.safetensors";
 
+inline bool is_checkpoint(const std::filesystem::path& network) {
+  return network.filename() == kCheckpoint;
+}
+
 // The names that a network may have within the folder, the most wanted first.
 std::vector<std::string> picture_network_names(std::string_view precision);
 std::vector<std::string> text_network_names(std::string_view precision);
@@ -20,26 +24,19 @@ std::vector<std::string> text_network_names(std::string_view precision);
 // Qdrant publishes a model's halves as NAME-vision and NAME-text. Empty for any other name.
 std::string text_half_of(std::string_view name);
 
-// For a vocabulary: a Json keeps its keys in a list, which CLIP's 49,408 take seconds to fill.
-using SortedJson = nlohmann::json;
-
-// A Json or SortedJson; an empty object if there is no such file.
-template <class Document = Json>
-Document read_config(const std::filesystem::path& path);
+// An empty object if there is no such file.
+Json read_config(const std::filesystem::path& path);
 
 // "clip", "siglip", "dinov2" and so on; empty if the folder does not say.
 std::string model_type(const std::filesystem::path& folder);
 
 struct ModelFiles {
   std::filesystem::path picture_network;
-  std::filesystem::path text_network;  // empty unless it has a file of its own
+  std::filesystem::path text_network;  // empty if there is none, or one graph holds both halves
   std::filesystem::path text_folder;   // holds the tokenizer
 };
 
 // Throws Error if there is no picture network.
 ModelFiles find_model_files(const std::filesystem::path& folder, std::string_view precision);
-
-// Of a network's file and of the weights that it keeps in files beside it.
-std::string network_hash(const std::filesystem::path& network);
 
 }  // namespace quadrat::embedding

@@ -4,11 +4,12 @@
 #include <numeric>
 
 #include "quadrat/base/error.h"
-#include "quadrat/embedding/dinov2.h"
 #include "quadrat/embedding/runtime.h"
 
 namespace quadrat::embedding {
 namespace {
+
+constexpr std::int64_t kLongestAxis = 4096;  // of an input
 
 enum class Role { pixels, ids, mask, positions };
 
@@ -16,29 +17,15 @@ struct Input {
   std::string name;
   Role role;
   ONNXTensorElementDataType type;
-  std::vector<std::int64_t> shape;
+  Shape shape;
 
-  int length(std::size_t axis) const { return std::max(static_cast<int>(shape[axis]), 0); }
+  int length(std::size_t axis) const {
+    return static_cast<int>(std::max<std::int64_t>(shape[axis], 0));
+  }
 };
 
-const Ort::Env& environment() {
-  static const Ort::Env instance = [] {
-    Ort::Env made(ORT_LOGGING_LEVEL_ERROR, "quadrat");
-    made.DisableTelemetryEvents();
-    return made;
-  }();
-  return instance;
-}
-
-Ort::SessionOptions session_options() {
-  Ort::SessionOptions options;
-  options.SetIntraOpNumThreads(1);
-  options.SetGraphOptimizationLevel(ORT_ENABLE_ALL);
-  return options;
-}
-
 std::optional<Role> role_of(const std::string& name, ONNXTensorElementDataType type,
-                            const std::vector<std::int64_t>& shape) {
+                            const Shape& shape) {
   if (type == ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT && shape.size() == 4) {
     return shape[1] == 3 || shape[1] < 0 ? std::optional(Role::pixels) : std::nullopt;
   }
@@ -50,16 +37,17 @@ std::optional<Role> role_of(const std::string& name, ONNXTensorElementDataType t
 }
 
 Ort::Value tensor_for(const Input& input, const Inputs& inputs) {
+  const auto tensor = [&](const Shape& shape, const auto& values) {
+    return copied_tensor(static_cast<Element>(input.type), shape, std::as_bytes(std::span(values)));
+  };
   if (input.role == Role::pixels) {
-    return tensor_of<float>(inputs.pixels, {1, 3, inputs.size.height, inputs.size.width});
+    return tensor({1, 3, inputs.size.height, inputs.size.width}, inputs.pixels);
   }
   std::vector<std::int64_t> values = input.role == Role::mask ? inputs.mask : inputs.ids;
   if (input.role == Role::positions) std::iota(values.begin(), values.end(), 0);
-  const std::vector<std::int64_t> shape{1, std::ssize(values)};
-  if (input.type == ONNX_TENSOR_ELEMENT_DATA_TYPE_INT64) {
-    return tensor_of<std::int64_t>(values, shape);
-  }
-  return tensor_of<std::int32_t>(std::vector<std::int32_t>(values.begin(), values.end()), shape);
+  const Shape shape{1, std::ssize(values)};
+  if (input.type == ONNX_TENSOR_ELEMENT_DATA_TYPE_INT64) return tensor(shape, values);
+  return tensor(shape, std::vector<std::int32_t>(values.begin(), values.end()));
 }
 
 std::vector<const char*> pointers_to(const std::vector<std::string>& names) {
@@ -72,7 +60,7 @@ std::vector<const char*> pointers_to(const std::vector<std::string>& names) {
 
 struct Network::State {
   std::filesystem::path path;
-  Ort::Model graph{nullptr};  // of a checkpoint; it owns the weights
+  Graph graph;  // of a checkpoint; it keeps the weights mapped
   Ort::Session session{nullptr};
   std::vector<std::string> input_names;
   std::vector<std::string> output_names;
@@ -82,11 +70,16 @@ struct Network::State {
     try {
       return action();
     } catch (const Ort::Exception& error) {
+      // ONNX Runtime makes an error of a lack of memory, which is not the fault of any file.
+      if (std::string_view(error.what()).find("bad_alloc") != std::string_view::npos) {
+        throw std::bad_alloc();
+      }
       throw Error("{}: {}", path.string(), error.what());
     }
   }
 
-  void read_signature() {
+  void adopt(Ort::Session opened) {
+    session = std::move(opened);
     input_names = session.GetInputNames();
     output_names = session.GetOutputNames();
     for (const std::string& name : input_names) {
@@ -99,6 +92,10 @@ struct Network::State {
         throw Error("{}: its input '{}' is neither CLIP-like text nor floats of shape [1, 3, h, w]",
                     path.string(), name);
       }
+      if (std::ranges::max(tensor.GetShape()) > kLongestAxis) {
+        throw Error("{}: its input '{}' has a side longer than {}", path.string(), name,
+                    kLongestAxis);
+      }
       inputs.push_back({name, *role, tensor.GetElementType(), tensor.GetShape()});
     }
   }
@@ -109,25 +106,17 @@ struct Network::State {
   }
 };
 
-Network::Network(const std::filesystem::path& path) : state_(std::make_unique<State>(State{path})) {
-  state_->naming_errors([&] {
-    state_->session = Ort::Session(environment(), path.c_str(), session_options());
-    state_->read_signature();
-  });
+Network::Network(const std::filesystem::path& onnx_file)
+    : state_(std::make_shared<State>(State{onnx_file})) {
+  state_->naming_errors([&] { state_->adopt(open_session(onnx_file)); });
 }
 
-Network::Network(const std::filesystem::path& checkpoint, Size size, bool int8)
-    : state_(std::make_unique<State>(State{checkpoint})) {
-  state_->naming_errors([&] {
-    const Ort::Env& runtime = environment();
-    state_->graph = dinov2_graph(checkpoint, size, int8);
-    state_->session = Ort::Session(runtime, state_->graph, session_options());
-    state_->read_signature();
-  });
+Network::Network(const std::filesystem::path& checkpoint, Graph graph)
+    : state_(std::make_shared<State>(State{checkpoint, std::move(graph)})) {
+  state_->naming_errors([&] { state_->adopt(open_session(state_->graph)); });
 }
 
-Network::Network(Network&&) noexcept = default;
-Network::~Network() = default;
+const std::filesystem::path& Network::path() const { return state_->path; }
 
 std::optional<Size> Network::picture_size() const {
   const Input* input = state_->find(Role::pixels);
@@ -158,6 +147,7 @@ std::vector<Tensor> Network::run(Inputs inputs) const {
       if (!results[i].IsTensor()) continue;
       const auto info = results[i].GetTensorTypeAndShapeInfo();
       if (info.GetElementType() != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT) continue;
+      if (info.GetElementCount() == 0) continue;
       const auto* data = results[i].GetTensorData<float>();
       outputs.push_back({names[i], info.GetShape(), {data, data + info.GetElementCount()}});
     }

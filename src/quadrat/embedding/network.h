@@ -4,18 +4,12 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "quadrat/base/image.h"
+#include "quadrat/embedding/graph.h"
 
 namespace quadrat::embedding {
-
-struct Tensor {
-  std::string name;
-  std::vector<std::int64_t> shape;
-  std::vector<float> values;
-};
 
 // One picture and one text. A network takes what it has inputs for.
 struct Inputs {
@@ -29,25 +23,22 @@ struct Inputs {
 // run at once. Errors name the file.
 class Network {
  public:
-  // An ONNX file.
-  explicit Network(const std::filesystem::path& path);
+  Network() = default;  // only to be assigned to
+  explicit Network(const std::filesystem::path& onnx_file);
+  Network(const std::filesystem::path& checkpoint, Graph graph);
 
-  // A DINOv2 checkpoint, made into a network for pictures of one size.
-  Network(const std::filesystem::path& checkpoint, Size size, bool int8);
-
-  Network(Network&&) noexcept;
-  ~Network();
+  const std::filesystem::path& path() const;
 
   // None if it has no such input. A length that the network leaves open is 0.
   std::optional<Size> picture_size() const;
   std::optional<int> text_length() const;
 
-  // The outputs that hold floats.
+  // The outputs that hold floats, and are not empty.
   std::vector<Tensor> run(Inputs inputs) const;
 
  private:
   struct State;
-  std::unique_ptr<State> state_;
+  std::shared_ptr<State> state_;
 };
 
 }  // namespace quadrat::embedding

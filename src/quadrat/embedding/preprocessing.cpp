@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "quadrat/base/error.h"
 #include "quadrat/base/json.h"
@@ -14,10 +15,15 @@ namespace {
 
 constexpr int kLargestSide = 4096;
 
+// Out of range becomes just out of range, for is_sound to refuse.
+int as_side(double pixels) {
+  return static_cast<int>(std::clamp<double>(pixels, -1, kLargestSide + 1));
+}
+
 Size size_of(const Json& size) {
-  if (size.is_number()) return {size, size};
+  if (size.is_number()) return {as_side(size), as_side(size)};
   if (size.contains("shortest_edge")) return size_of(size["shortest_edge"]);
-  return {size.at("width"), size.at("height")};
+  return {as_side(size.at("width")), as_side(size.at("height"))};
 }
 
 void read_transformers(const Json& config, Preprocessing& steps) {
@@ -50,7 +56,7 @@ void read_transformers(const Json& config, Preprocessing& steps) {
 
 void read_timm(const Json& config, Preprocessing& steps) {
   const Json& shape = config.at("input_size");
-  steps.input = {shape.at(2), shape.at(1)};
+  steps.input = {as_side(shape.at(2)), as_side(shape.at(1))};
   steps.shorter_side =
       static_cast<int>(steps.input.width / std::max(config.value("crop_pct", 0.875), 0.1));
   read_field(config, "mean", steps.mean);
@@ -61,15 +67,21 @@ bool is_sound(const Preprocessing& steps) {
   const Size resized = steps.resized({1, 1});
   const auto [least, most] =
       std::minmax({resized.width, resized.height, steps.input.width, steps.input.height});
-  return least > 0 && most <= kLargestSide && std::ranges::min(steps.deviation) > 0;
+  const auto is_finite = [](float value) { return std::isfinite(value); };
+  return least > 0 && most <= kLargestSide && std::ranges::min(steps.deviation) > 0 &&
+         std::ranges::all_of(steps.mean, is_finite) &&
+         std::ranges::all_of(steps.deviation, is_finite);
 }
 
 }  // namespace
 
 void Preprocessing::fit_to(Size fixed_input) {
-  shorter_side = shorter_side * fixed_input.width / input.width;
-  stretched = {stretched.width * fixed_input.width / input.width,
-               stretched.height * fixed_input.height / input.height};
+  const auto scaled = [](int side, int to, int from) {
+    return side > 0 ? std::max(side * to / from, 1) : 0;
+  };
+  shorter_side = scaled(shorter_side, fixed_input.width, input.width);
+  stretched = {scaled(stretched.width, fixed_input.width, input.width),
+               scaled(stretched.height, fixed_input.height, input.height)};
   input = fixed_input;
 }
 
@@ -126,8 +138,8 @@ Preprocessing read_preprocessing(const std::filesystem::path& folder) {
     throw Error("{}: cannot read its sizes and means: {}", path.string(), error.what());
   }
   if (!is_sound(steps)) {
-    throw Error("{}: sizes must be from 1 to {}, and deviations above 0", path.string(),
-                kLargestSide);
+    throw Error("{}: sizes must be from 1 to {}, means finite and deviations above 0",
+                path.string(), kLargestSide);
   }
   return steps;
 }

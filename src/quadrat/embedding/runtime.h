@@ -1,23 +1,21 @@
 #pragma once
 
-// ONNX Runtime, for the two files that call it.
+// Sessions of ONNX Runtime. Each runs on its caller's thread. Errors are Ort::Exception.
 
 #include <core/session/onnxruntime_cxx_api.h>
 
-#include <algorithm>
-#include <cstdint>
-#include <span>
-#include <vector>
+#include <filesystem>
+
+#include "quadrat/embedding/graph.h"
 
 namespace quadrat::embedding {
 
-// A copy of `values`, of which there must be as many as `shape` holds.
-template <class T>
-Ort::Value tensor_of(std::span<const T> values, const std::vector<std::int64_t>& shape) {
-  auto tensor =
-      Ort::Value::CreateTensor<T>(Ort::AllocatorWithDefaultOptions(), shape.data(), shape.size());
-  std::ranges::copy(values, tensor.template GetTensorMutableData<T>());
-  return tensor;
-}
+Ort::Session open_session(const std::filesystem::path& onnx_file);
+
+// Leaves in `graph` only what must outlast the session.
+Ort::Session open_session(Graph& graph);
+
+// A tensor that holds a copy of `bytes`, of which there must be as many as its shape needs.
+Ort::Value copied_tensor(Element element, const Shape& shape, std::span<const std::byte> bytes);
 
 }  // namespace quadrat::embedding

@@ -12,11 +12,12 @@
 #include "quadrat/base/files.h"
 #include "quadrat/base/json.h"
 #include "quadrat/base/text.h"
-#include "quadrat/embedding/folder.h"
 
 namespace quadrat::embedding {
 namespace fs = std::filesystem;
 namespace {
+
+constexpr std::uint64_t kLargestFile = 64 << 20;
 
 using CodePoints = std::u32string;
 
@@ -30,8 +31,10 @@ CodePoints lower_case(std::string_view text) {
   utf8proc_decompose(bytes, std::ssize(text), points.data(), count, kOptions);
   points.resize(utf8proc_normalize_utf32(points.data(), count, kOptions));
   CodePoints lower;
-  for (const utf8proc_int32_t point : points)
+  for (const utf8proc_int32_t point : points) {
     lower += static_cast<char32_t>(utf8proc_tolower(point));
+    if (point == U'İ') lower += U'\u0307';  // the one letter whose lower case is two
+  }
   return lower;
 }
 
@@ -65,11 +68,12 @@ Script script_of(char32_t point) {
 // Language Supervision".
 class ClipTokenizer : public Tokenizer {
  public:
+  using Vocabulary = std::unordered_map<std::string, std::int64_t>;
   static constexpr const char* kStart = "<|startoftext|>";
   static constexpr const char* kEnd = "<|endoftext|>";
 
   // A merge is two symbols with a space between them.
-  ClipTokenizer(SortedJson vocabulary, const std::vector<std::string>& merges)
+  ClipTokenizer(Vocabulary vocabulary, const std::vector<std::string>& merges)
       : vocabulary_(std::move(vocabulary)) {
     for (const std::string& merge : merges) ranks_.emplace(merge, ranks_.size());
     // A byte that prints stands for itself; the others take the code points from 256 on.
@@ -82,14 +86,15 @@ class ClipTokenizer : public Tokenizer {
   Tokens encode(std::string_view text, int length) const override {
     constexpr int kContext = 77;
     const std::int64_t end = vocabulary_.at(kEnd);
-    std::vector<std::int64_t> ids{vocabulary_.at(kStart).get<std::int64_t>()};
+    std::vector<std::int64_t> ids{vocabulary_.at(kStart)};
     const CodePoints points = lower_case(text);
     for (std::u32string_view rest = points; !rest.empty();) {
       const std::u32string_view word = first_word(rest);
       rest.remove_prefix(word.size());
       if (script_of(word[0]) == Script::space) continue;
       for (const std::string& symbol : merged(utf8(word))) {
-        ids.push_back(vocabulary_.value(symbol, end));
+        const auto found = vocabulary_.find(symbol);
+        ids.push_back(found != vocabulary_.end() ? found->second : end);
       }
     }
     ids.resize(std::min<std::size_t>(ids.size(), (length > 0 ? length : kContext) - 1));
@@ -135,7 +140,7 @@ class ClipTokenizer : public Tokenizer {
     }
   }
 
-  SortedJson vocabulary_;
+  Vocabulary vocabulary_;
   std::unordered_map<std::string, std::size_t> ranks_;
   std::array<std::string, 256> byte_symbols_;
 };
@@ -145,8 +150,8 @@ class ClipTokenizer : public Tokenizer {
 class SiglipTokenizer : public Tokenizer {
  public:
   explicit SiglipTokenizer(const fs::path& path) {
-    if (!pieces_.Load(path.string()).ok()) {
-      throw Error("{}: is not a SentencePiece model", path.string());
+    if (!pieces_.Load(path.string()).ok() || pieces_.eos_id() < 0) {
+      throw Error("{}: is not a SentencePiece model with an end token", path.string());
     }
   }
 
@@ -174,13 +179,44 @@ class SiglipTokenizer : public Tokenizer {
   sentencepiece::SentencePieceProcessor pieces_;
 };
 
+// Not a Json, which keeps its keys in a list that CLIP's 49,408 words take seconds to fill.
+using SortedJson = nlohmann::json;
+
 std::vector<std::string> read_merges(const fs::path& path) {
-  const Bytes bytes = read_file(path, 64 << 20);
+  const Bytes bytes = read_file(path, kLargestFile);
   std::vector<std::string> merges;
   for (const auto line : split({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, '\n')) {
     if (!line.starts_with("#version")) merges.emplace_back(trim(line));
   }
   return merges;
+}
+
+// From tokenizer.json, or from vocab.json and the merges.txt beside it. Null unless it is CLIP's.
+std::unique_ptr<Tokenizer> read_clip_tokenizer(const fs::path& path) try {
+  const SortedJson file = SortedJson::parse(read_file(path, kLargestFile));
+  const bool holds_merges = path.filename() == "tokenizer.json";
+  const SortedJson& words = holds_merges ? file.at("model").at("vocab") : file;
+  if (!words.contains(ClipTokenizer::kStart) || !words.contains(ClipTokenizer::kEnd))
+    return nullptr;
+  ClipTokenizer::Vocabulary vocabulary;
+  for (const auto& [word, id] : words.items()) {
+    if (!id.is_number_unsigned()) throw Error("{}: a word's id is not a count", path.string());
+    vocabulary.emplace(word, id.get<std::int64_t>());
+  }
+  std::vector<std::string> merges;
+  if (holds_merges) {
+    for (const SortedJson& merge : file["model"].at("merges")) {
+      // Newer files hold a pair where older ones hold a string.
+      merges.push_back(merge.is_string()
+                           ? merge.get<std::string>()
+                           : merge.at(0).get<std::string>() + " " + merge.at(1).get<std::string>());
+    }
+  } else {
+    merges = read_merges(path.parent_path() / "merges.txt");
+  }
+  return std::make_unique<ClipTokenizer>(std::move(vocabulary), merges);
+} catch (const SortedJson::exception& error) {
+  throw Error("{}: is not a tokenizer: {}", path.string(), error.what());
 }
 
 }  // namespace
@@ -189,22 +225,11 @@ std::unique_ptr<Tokenizer> open_tokenizer(const fs::path& folder) {
   if (fs::exists(folder / "spiece.model")) {
     return std::make_unique<SiglipTokenizer>(folder / "spiece.model");
   }
-  SortedJson model = std::move(read_config<SortedJson>(folder / "tokenizer.json")["model"]);
-  const bool is_one_file = model.is_object();
-  SortedJson vocabulary =
-      is_one_file ? std::move(model["vocab"]) : read_config<SortedJson>(folder / "vocab.json");
-  if (!vocabulary.contains(ClipTokenizer::kStart) || !vocabulary.contains(ClipTokenizer::kEnd)) {
-    return nullptr;
+  for (const char* name : {"tokenizer.json", "vocab.json"}) {
+    if (!fs::exists(folder / name)) continue;
+    if (auto tokenizer = read_clip_tokenizer(folder / name)) return tokenizer;
   }
-  std::vector<std::string> merges;
-  if (!is_one_file) merges = read_merges(folder / "merges.txt");
-  for (const SortedJson& merge : model["merges"]) {
-    // Newer files hold a pair where older ones hold a string.
-    merges.push_back(merge.is_string()
-                         ? merge.get<std::string>()
-                         : merge.at(0).get<std::string>() + " " + merge.at(1).get<std::string>());
-  }
-  return std::make_unique<ClipTokenizer>(std::move(vocabulary), merges);
+  throw Error("{}: has neither CLIP's tokenizer nor SigLIP's", folder.string());
 }
 
 }  // namespace quadrat::embedding

@@ -22,7 +22,7 @@ class Tokenizer {
   virtual Tokens encode(std::string_view text, int length) const = 0;
 };
 
-// SigLIP's or CLIP's, going by the files in the folder; null if it holds neither.
+// SigLIP's or CLIP's, going by the files in the folder. Throws Error if it holds neither.
 std::unique_ptr<Tokenizer> open_tokenizer(const std::filesystem::path& folder);
 
 }  // namespace quadrat::embedding

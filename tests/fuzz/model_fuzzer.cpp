@@ -1,0 +1,59 @@
+// Any file of a model's folder is refused with an Error, or can be used. An input is one byte that
+// picks the file's name, then its content. The other files are those that model_seeds.py wrote to
+// $FUZZ_MODELS.
+
+#include <array>
+#include <cstdlib>
+#include <fstream>
+
+#include "quadrat/base/error.h"
+#include "quadrat/embedding/architectures.h"
+#include "quadrat/embedding/preprocessing.h"
+#include "quadrat/embedding/tokenizer.h"
+
+namespace {
+
+using namespace quadrat::embedding;
+namespace fs = std::filesystem;
+
+// As in model_seeds.py. SentencePiece reads its own file.
+constexpr std::array kFiles{"siglip/model.safetensors",
+                            "siglip/config.json",
+                            "clip/config.json",
+                            "dinov2/config.json",
+                            "dinov2/preprocessor_config.json",
+                            "clip/tokenizer.json",
+                            "halves/vocab.json",
+                            "halves/merges.txt",
+                            "timm/config.json"};
+
+void use(const fs::path& folder, std::string_view text) {
+  const Preprocessing steps = read_preprocessing(folder);
+  steps.resized({3000, 2});
+  if (const fs::path checkpoint = folder / "model.safetensors"; fs::exists(checkpoint)) {
+    picture_graph(checkpoint, Arithmetic::floats, steps.input);
+    text_graph(checkpoint, Arithmetic::floats);
+  }
+  const auto tokenizer = open_tokenizer(folder);
+  tokenizer->encode("It's a photo of the harbour, 港 2024!", 0);
+  tokenizer->encode(text, 8);
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const char* models = std::getenv("FUZZ_MODELS");
+  if (models == nullptr) std::abort();
+  if (size == 0) return 0;
+  const fs::path path = fs::path(models) / kFiles[data[0] % kFiles.size()];
+  const fs::path original = path.string() + ".original";
+  const std::string_view content(reinterpret_cast<const char*>(data) + 1, size - 1);
+  fs::rename(path, original);
+  std::ofstream(path, std::ios::binary) << content;
+  try {
+    use(path.parent_path(), content.substr(0, 200));
+  } catch (const quadrat::Error&) {  // NOLINT(bugprone-empty-catch): a refusal is a good answer
+  }
+  fs::rename(original, path);
+  return 0;
+}
