@@ -28,6 +28,7 @@ def test_help_is_the_same_by_any_route_and_fits_a_terminal(cli):
         ("search a.jpg -n 5", "there is no option -n; see `quadrat help search`"),
         ("shots a.mp4 b.mp4", "shots does not expect 'b.mp4'"),
         ("search a.jpg --per-file some", '--per-file: "some" is not'),
+        ("search a.jpg --among hits.csv", "hits.csv: is CSV; give what `search --json` wrote"),
         ("search a.jpg --csv --json", "choose one of"),
     ],
 )

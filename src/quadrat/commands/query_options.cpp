@@ -56,6 +56,9 @@ std::vector<Address> items_of_results(const Json& results) {
 std::vector<Address> read_among(const Json& json) {
   if (!json.is_string()) return items_of_results(json);
   const std::string path = read_as<std::filesystem::path>(json);
+  if (fold_case(path).ends_with(".csv")) {
+    throw UsageError("{}: is CSV; give what `search --json` wrote", path);
+  }
   const Json results = read_json(path);
   try {
     return items_of_results(results);
