@@ -30,6 +30,8 @@ def original(tmp_path_factory):
         tiles = [f"{cli.photos}/{number}.jpg#xywh={x},0,64,64" for x in (0, 64, 128)]
         cli("mark", *tiles, "--as", name)
     cli("train")
+    cli.shard = Command(top / "shard")
+    cli.shard("index", cli.more, "--tiles")
     return cli
 
 
@@ -51,23 +53,29 @@ def answers(cli):
 
 def sql(cli, statement):
     with closing(sqlite3.connect(cli.collection / "catalog.sqlite")) as catalog, catalog:
-        catalog.execute(statement)
+        return catalog.execute(statement).fetchall()
+
+
+def marks_of(cli):
+    return sql(cli, "SELECT * FROM marks ORDER BY id")
 
 
 @pytest.mark.timeout(0 if FAULT_SAMPLE == 0 else 300)
 @pytest.mark.parametrize("kind", ["kill", "fail", "full"])
-@pytest.mark.parametrize("command", ["index", "train", "label", "forget"])
+@pytest.mark.parametrize("command", ["index", "train", "label", "forget", "mark", "merge"])
 def test_a_fault_at_any_write_loses_nothing(original, tmp_path, faults, command, kind):
     arguments = {
         "index": [original.more],
         "train": [],
         "label": ["--out", tmp_path / "copy" / "maps"],
         "forget": [original.photos / "3.jpg"],
+        "mark": [original.photos / "2.jpg#xywh=0,0,64,64", "--as", "land"],
+        "merge": [original.shard.collection],
     }[command]
     undisturbed = copy_of(original, tmp_path / "copy")
-    marks = undisturbed("info")["marks"]
+    before = marks_of(undisturbed)
     undisturbed(command, *arguments, env=faults(LOG=tmp_path / "log"))
-    expected = answers(undisturbed)
+    expected, after = answers(undisturbed), marks_of(undisturbed)
     writes = range(1, (tmp_path / "log").stat().st_size + 1)
     assert writes
 
@@ -79,7 +87,7 @@ def test_a_fault_at_any_write_loses_nothing(original, tmp_path, faults, command,
         struck = subprocess.run(line, env=faults(AT=write, KIND=kind), capture_output=True)
         assert struck.returncode in ([0, -9] if kind == "kill" else [0, 1]), (write, struck.stderr)
         assert cli("check")["ok"], write
-        assert cli("info")["marks"] == marks, write
+        assert marks_of(cli) in ([after] if struck.returncode == 0 else [before, after]), write
         if command != "forget" or cli("info")["files"] == 4:
             cli(command, *arguments)
         assert answers(cli) == expected, write
@@ -137,11 +145,25 @@ def test_a_ruined_page_is_reported_and_never_changes_an_answer(original, tmp_pat
             assert done.returncode == 1 and b"catalog.sqlite" in done.stderr, (start, done.stderr)
 
 
-def test_marks_can_be_rescued_from_a_damaged_catalogue(copy, tmp_path):
+def test_marks_can_be_rescued_from_a_damaged_catalogue(original, copy, tmp_path):
     sql(copy, "UPDATE marks SET vectors = randomblob(length(vectors)) WHERE id = 1")
-    sql(copy, "CREATE TRIGGER fail BEFORE INSERT ON outputs BEGIN SELECT raise(FAIL, 'full'); END")
-    assert copy("backup", tmp_path / "taught.json")["marks"] == 8
     assert "1 mark will be read" in copy("check")["repaired"][0]
+    sql(copy, "UPDATE marks SET vectors = randomblob(length(vectors)) WHERE id = 2")
+    sql(copy, "UPDATE searches SET query = randomblob(length(query))")
+    roots = sql(copy, "SELECT rootpage FROM sqlite_schema WHERE name IN ('files', 'outputs')")
+    with (copy.collection / "catalog.sqlite").open("r+b") as catalog:
+        for (page,) in roots:
+            catalog.seek((page - 1) * PAGE)
+            catalog.write(bytes(PAGE))
+    failed = copy.run("check", status=1)
+    assert "quadrat backup" in failed.stdout + failed.stderr
+    assert copy("backup", tmp_path / "taught.json")["marks"] == 8
+
+    anew = Command(tmp_path / "anew")
+    anew("index", original.photos, "--tiles")
+    anew("restore", tmp_path / "taught.json")
+    anew("train")
+    assert answers(anew) == answers(original)
 
 
 def test_a_newer_format_is_refused_untouched(original, copy):
@@ -161,6 +183,8 @@ def test_what_was_taught_can_be_backed_up_and_restored(original, cli, tmp_path):
     cli("train")
     assert answers(cli) == answers(original)
     (tmp_path / "other.json").write_text("[]")
+    (tmp_path / "newer.json").write_text('{"quadrat_backup": 99}')
+    assert "newer.json: has format 99" in cli.error("restore", tmp_path / "newer.json")
     assert "other.json: is not from" in cli.error("restore", tmp_path / "other.json")
 
 

@@ -59,13 +59,16 @@ def test_moved_and_copied_files_are_not_decoded_again(cli, photos, spy):
     assert all(Path(hit["path"]).exists() for hit in cli.hits(elsewhere / "2.jpg"))
 
 
-@pytest.mark.parametrize("left_behind", ["nothing", "an empty folder"])
+@pytest.mark.parametrize("left_behind", ["nothing", "an empty folder", "clutter"])
 def test_an_unmounted_drive_is_offline_and_loses_nothing(cli, photos, left_behind):
     cli("index", photos)
     before = cli.hits(photos / "0.jpg")
     photos.rename(photos.with_name("unplugged"))
-    if left_behind == "an empty folder":
+    if left_behind != "nothing":
         photos.mkdir()
+    if left_behind == "clutter":
+        (photos / ".DS_Store").touch()
+        (photos / "lost+found").mkdir()
     report = cli("index", photos)
     assert (counts(report), report["offline"]) == ({}, [str(photos)])
     assert cli.hits(photos / "0.jpg", "--sheet", photos.parent / "sheet.jpg") == before
@@ -79,6 +82,28 @@ def test_a_copy_from_an_unplugged_drive_is_no_move(cli, photos, tmp_path):
     assert counts(cli("index", tmp_path / "desktop")) == {"added": 1}
     assert cli("info")["files"] == 7
     assert counts(cli("index", elsewhere)) == {"moved": 6}
+
+
+def test_a_moved_folder_may_be_indexed_in_parts(cli, photos, tmp_path):
+    album(photos / "part", 2, first_seed=10)
+    cli("index", photos)
+    elsewhere = photos.rename(tmp_path / "elsewhere")
+    cli("index", elsewhere / "part")
+    assert cli("index", elsewhere)["moved"] == 6
+    assert (cli("info")["files"], cli("index")["offline"]) == (8, [])
+
+
+def test_a_mark_follows_its_picture_when_a_burst_is_renumbered(cli, photos):
+    pixels = scene(50)
+    save(photos / "a.png", pixels)
+    pixels[:3, :3] = 0
+    save(photos / "b.png", pixels)
+    cli("index", photos)
+    cli("search", photos / "b.png", "--save", "dot")
+    (photos / "b.png").rename(photos / "c.png")
+    (photos / "a.png").rename(photos / "b.png")
+    cli("index")
+    assert cli.hits("--resume", "dot")[0]["path"] == str(photos / "b.png")
 
 
 def test_a_drive_that_is_mounted_during_a_run_loses_nothing(cli, photos, tmp_path, spy):

@@ -174,7 +174,12 @@ void Database::rethrow_with_path() {
 }
 
 Transaction::Transaction(Database& database, Mode mode) : open_(&database) {
-  database.execute(mode == Mode::write ? "BEGIN IMMEDIATE" : "BEGIN");
+  try {
+    database.execute(mode == Mode::write ? "BEGIN IMMEDIATE" : "BEGIN");
+  } catch (...) {
+    database.connection_->tryExec("ROLLBACK");  // an interruption may come after it has begun
+    throw;
+  }
 }
 
 Transaction::~Transaction() {

@@ -31,16 +31,20 @@ Mark mark_from(const Rows& rows) {
   return mark;
 }
 
-std::vector<Mark> select_marks(Database& database, std::string_view condition,
-                               const std::vector<Value>& values) {
-  constexpr const char* kCopies =
-      "FROM files JOIN contents ON contents.id = content WHERE contents.hash = marks.hash";
+// Where the content is now: at the mark's own path, else at a copy's, else where it was last seen.
+std::string present_path() {
+  return fmt::format(
+      "coalesce((SELECT files.path {0} AND files.path = marks.path), "
+      "(SELECT min(files.path) {0}), path)",
+      "FROM files JOIN contents ON contents.id = content WHERE contents.hash = marks.hash");
+}
+
+std::vector<Mark> select_marks(Database& database, std::string_view path,
+                               std::string_view condition, const std::vector<Value>& values) {
   Rows rows = database.query(
-      fmt::format(
-          "SELECT name, hash, coalesce((SELECT files.path {0} AND files.path = marks.path), "
-          "(SELECT min(files.path) {0}), path), time, end, x, y, width, height, relevance, "
-          "vectors FROM marks WHERE {1} ORDER BY id",
-          kCopies, condition),
+      fmt::format("SELECT name, hash, {}, time, end, x, y, width, height, relevance, vectors "
+                  "FROM marks WHERE {} ORDER BY id",
+                  path, condition),
       values);
   std::vector<Mark> marks;
   while (rows.next()) marks.push_back(mark_from(rows));
@@ -50,11 +54,19 @@ std::vector<Mark> select_marks(Database& database, std::string_view condition,
 }  // namespace
 
 std::vector<Mark> read_marks(Database& database, MarkOwner owner) {
-  return select_marks(database, "owner = ?", {name_of(owner)});
+  return select_marks(database, present_path(), "owner = ?", {name_of(owner)});
 }
 
 std::vector<Mark> read_marks(Database& database, MarkOwner owner, const std::string& name) {
-  return select_marks(database, "owner = ? AND name = ?", {name_of(owner), name});
+  return select_marks(database, present_path(), "owner = ? AND name = ?", {name_of(owner), name});
+}
+
+std::vector<Mark> rescue_marks(Database& database, MarkOwner owner, const std::string& name) {
+  try {
+    return read_marks(database, owner, name);
+  } catch (const Error&) {
+    return select_marks(database, "path", "+owner = ? AND +name = ?", {name_of(owner), name});
+  }
 }
 
 void add_mark(Database& database, MarkOwner owner, const Mark& mark) {

@@ -26,6 +26,9 @@ struct Mark {
 std::vector<Mark> read_marks(Database& database, MarkOwner owner);
 std::vector<Mark> read_marks(Database& database, MarkOwner owner, const std::string& name);
 
+// As read_marks, but needs no other table and no index to be sound.
+std::vector<Mark> rescue_marks(Database& database, MarkOwner owner, const std::string& name);
+
 void add_mark(Database& database, MarkOwner owner, const Mark& mark);
 
 // Removes the marks of one search or class.

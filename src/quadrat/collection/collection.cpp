@@ -65,9 +65,18 @@ Session Collection::write(const Monitor* monitor) {
 }
 
 bool Collection::checkpoint(const Monitor& monitor) {
+  // While it waits for readers it holds up every writer, so it does not wait long.
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+  const Monitor impatient{
+      .should_stop = [&] { return std::chrono::steady_clock::now() > deadline; }};
   const Connections::Lease database = connections_.take();
-  database->watch(&monitor);
-  return database->integer("PRAGMA wal_checkpoint(TRUNCATE)") == 0;
+  database->watch(&impatient);
+  try {
+    return database->integer("PRAGMA wal_checkpoint(TRUNCATE)") == 0;
+  } catch (const Cancelled&) {
+    monitor.check();
+    return false;
+  }
 }
 
 Descriptor Collection::lock(std::string_view name, std::string_view holder,

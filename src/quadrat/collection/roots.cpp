@@ -3,6 +3,7 @@
 #include "quadrat/base/error.h"
 #include "quadrat/base/files.h"
 #include "quadrat/catalog/files.h"
+#include "quadrat/collection/file_types.h"
 
 namespace quadrat {
 namespace fs = std::filesystem;
@@ -30,12 +31,20 @@ std::string root_named(catalog::Database& database, const fs::path& path) {
 }
 
 bool seems_unmounted(catalog::Database& database, const std::string& root) {
+  std::error_code error;
+  if (fs::is_regular_file(root, error)) return false;
   fs::path folder = root;
   if (catalog::find_file(database, root)) folder = folder.parent_path();
-  std::error_code error;
-  const bool has_entries =
-      fs::is_directory(folder, error) ? !fs::is_empty(folder, error) : fs::exists(folder, error);
-  return error || !has_entries;
+  // A bare mount point collects such things as .DS_Store.
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    std::error_code ignored;
+    const bool is_clutter = entry->is_directory(ignored)
+                                ? is_clutter_folder(entry->path().filename().native())
+                                : type_by_name(entry->path()) == FileType::clutter;
+    if (!is_clutter) return false;
+  }
+  return true;
 }
 
 bool has_left(const std::string& root) {

@@ -3,11 +3,21 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 
 #include "quadrat/base/files.h"
 
 namespace quadrat {
+namespace {
+
+// Renaming keeps a file's time, and copying its name. Size alone says little of uncompressed files.
+std::array<std::string, 2> traits_of(const std::string& path, catalog::Stamp stamp) {
+  return {fmt::format("{} {}", stamp.size, stamp.modified),
+          fmt::format("{}{}", stamp.size, path.substr(path.rfind('/')))};
+}
+
+}  // namespace
 
 bool Absences::has_vanished(catalog::Database& database, const std::string& path) {
   // Its folder may have moved and left a link behind.
@@ -26,14 +36,21 @@ bool Absences::has_vanished(catalog::Database& database, const std::string& path
 
 bool Absences::is_unplugged(catalog::Database& database, const std::string& root) {
   if (!seems_unmounted(database, root)) return false;
-  if (arriving_sizes_.empty()) {
-    for (const FoundFile& file : arrivals_) arriving_sizes_.insert(file.stamp.size);
+  if (arriving_traits_.empty()) {
+    for (const FoundFile& file : arrivals_) {
+      for (std::string& trait : traits_of(file.path, file.stamp))
+        arriving_traits_.insert(std::move(trait));
+    }
   }
+  const auto arrives = [&](const catalog::File& file) {
+    return std::ranges::any_of(traits_of(file.path, file.stamp),
+                               [&](const auto& trait) { return arriving_traits_.contains(trait); });
+  };
   const std::vector<catalog::File> files = catalog::files_under(database, root);
-  const auto same_sized = std::ranges::count_if(
-      files, [&](const catalog::File& file) { return arriving_sizes_.contains(file.stamp.size); });
-  // Uncompressed rasters can all be of one size.
-  return 2 * std::min(same_sized, std::ssize(arrivals_)) <= std::ssize(files);
+  const auto arriving = std::min(std::ranges::count_if(files, arrives), std::ssize(arrivals_));
+  if (2 * arriving <= std::ssize(files)) return true;
+  moved_roots_.insert(root);
+  return false;
 }
 
 }  // namespace quadrat

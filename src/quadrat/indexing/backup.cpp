@@ -15,7 +15,7 @@ constexpr int kBackupFormat = 1;
 
 Json marks_of(catalog::Database& database, MarkOwner owner, const std::string& name) {
   Json marks = Json::array();
-  for (const catalog::Mark& mark : catalog::read_marks(database, owner, name)) {
+  for (const catalog::Mark& mark : catalog::rescue_marks(database, owner, name)) {
     marks.push_back({{"item", to_string(mark.address)},
                      {"hash", mark.hash},
                      {"relevance", mark.relevance},
@@ -78,8 +78,9 @@ Json back_up(catalog::Database& database) {
   }
   Json searches = Json::array();
   for (auto rows = database.query("SELECT name, query FROM searches ORDER BY name"); rows.next();) {
+    // Filters and weights are soon typed again, and must not keep the marks from being saved.
     searches.push_back({{"name", rows.text(0)},
-                        {"query", rows.cbor(1)},
+                        {"query", rows.is_sound(1) ? rows.cbor(1) : Json::object()},
                         {"marks", marks_of(database, MarkOwner::search, rows.text(0))}});
   }
   return {{"quadrat_backup", kBackupFormat}, {"classes", classes}, {"searches", searches}};

@@ -60,7 +60,7 @@ class Run {
       session.commit();
     });
 
-    finish(scan);
+    finish(scan, recorder);
     for (const Level level : {Level::frames, Level::tiles}) {
       update_segments(collection_, level, Upkeep::routine, monitor_);
     }
@@ -163,9 +163,10 @@ class Run {
   }
 
   // Removal comes last, so that a moved file has been recognised at its new place.
-  void finish(const Scan& scan) {
+  void finish(const Scan& scan, Recorder& recorder) {
     Session session = collection_.write(&monitor_);
     catalog::Database& database = session.database();
+    recorder.finish(database);
     const Paths offline = offline_roots(database);
     report_.offline.assign(offline.begin(), offline.end());
     const Paths unseen(scan.unknown_below.begin(), scan.unknown_below.end());

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "quadrat/base/dates.h"
+#include "quadrat/base/files.h"
 #include "quadrat/base/version.h"
 #include "quadrat/catalog/marks.h"
 #include "quadrat/features/features.h"
@@ -26,6 +27,16 @@ bool look_the_same(const Frame& a, const Frame& b) {
   return difference <= kTolerance * kTolerance * length;
 }
 
+void follow_resave(catalog::Database& database, const catalog::File& old,
+                   const catalog::Content& content) {
+  const catalog::Content before = catalog::read_content(database, old.content);
+  if (before.info.size == content.info.size &&
+      std::ranges::equal(catalog::read_frames(database, before.id),
+                         catalog::read_frames(database, content.id), look_the_same)) {
+    catalog::move_marks(database, before.hash, old.path, content.hash, old.path);
+  }
+}
+
 }  // namespace
 
 std::string attempt_at(const FoundFile& file, const catalog::Recipe& recipe) {
@@ -41,6 +52,7 @@ void Recorder::record(catalog::Database& database, const Reading& reading) {
   const FoundFile& found = *reading.file;
   const auto old = catalog::find_file(database, found.path);
   auto content = catalog::find_content(database, reading.hash);
+  const bool is_new_content = !content;
   if (!content || !content->recipe.satisfies(recipe_)) {
     content = catalog::write_content(database, reading.hash, recipe_, reading.record);
     for (const std::string& warning : content->info.warnings) {
@@ -51,7 +63,9 @@ void Recorder::record(catalog::Database& database, const Reading& reading) {
   if (!old) {
     record_arrival(database, found.path, *content);
   } else if (old->content != content->id) {
-    record_change(database, *old, *content);
+    ++report_.updated;
+    // Known content under this name is another picture, however alike, as after renumbering.
+    if (is_new_content) follow_resave(database, *old, *content);
   } else {
     // With the same stamp, it can only have been read again for new settings.
     ++(old->stamp == found.stamp ? report_.updated : report_.unchanged);
@@ -78,17 +92,6 @@ void Recorder::record_failure(catalog::Database& database, const Reading& readin
   }
 }
 
-void Recorder::record_change(catalog::Database& database, const catalog::File& old,
-                             const catalog::Content& content) {
-  ++report_.updated;
-  const catalog::Content before = catalog::read_content(database, old.content);
-  if (before.info.size == content.info.size &&
-      std::ranges::equal(catalog::read_frames(database, before.id),
-                         catalog::read_frames(database, content.id), look_the_same)) {
-    catalog::move_marks(database, before.hash, old.path, content.hash, old.path);
-  }
-}
-
 void Recorder::record_arrival(catalog::Database& database, const std::string& path,
                               const catalog::Content& content) {
   std::vector<std::string> none;
@@ -109,6 +112,18 @@ void Recorder::record_arrival(catalog::Database& database, const std::string& pa
   catalog::remove_file(database, vanished->back());
   catalog::move_marks(database, content.hash, vanished->back(), content.hash, path);
   vanished->pop_back();
+}
+
+void Recorder::finish(catalog::Database& database) {
+  for (const std::string& root : absences_.moved_roots()) {
+    for (const catalog::File& file : catalog::files_under(database, root)) {
+      const auto copies = catalog::files_with_content(database, file.content);
+      if (std::ranges::all_of(copies, [&](const auto& copy) { return is_within(copy.path, root); }))
+        continue;
+      catalog::remove_file(database, file.path);
+      ++report_.removed;
+    }
+  }
 }
 
 }  // namespace quadrat

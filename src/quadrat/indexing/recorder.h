@@ -21,10 +21,11 @@ class Recorder {
 
   void record(catalog::Database& database, const Reading& reading);
 
+  // Of a root that has moved, drops the files which an earlier run took for copied.
+  void finish(catalog::Database& database);
+
  private:
   void record_failure(catalog::Database& database, const Reading& reading);
-  void record_change(catalog::Database& database, const catalog::File& old,
-                     const catalog::Content& content);
   void record_arrival(catalog::Database& database, const std::string& path,
                       const catalog::Content& content);
 

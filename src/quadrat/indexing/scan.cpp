@@ -86,7 +86,10 @@ class Scanner {
       result.unreadable.push_back({folder, error.message()});
       result.unknown_below.push_back(folder);
     }
-    const bool has_sidecars = std::ranges::count(entries, FileType::georeference, &Entry::type) > 0;
+    const bool has_sidecars = std::ranges::any_of(entries, [](const Entry& entry) {
+      const char last = entry.found.path().native().back();  // any format may have a world file
+      return entry.type == FileType::georeference || last == 'w' || last == 'W';
+    });
     for (const Entry& entry : entries) {
       if (!is_excluded(entry.found.path()))
         scan_entry(entry.found, entry.type, device, has_sidecars);
