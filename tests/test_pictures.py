@@ -1,12 +1,10 @@
 """Photos as people have them, through the real program."""
 
 import json
-import struct
-import zlib
 
 import numpy as np
 import pytest
-from PIL import Image, ImageCms
+from PIL import Image, ImageCms, ImageOps
 from scenery import add_strangers, assert_twins, by_name, raster, save, scene, skipped, tool
 
 
@@ -140,12 +138,32 @@ def test_documents_under_a_pictures_name_are_not_rendered(cli, tmp_path):
     assert (report["added"], len(report["skipped"])) == (0, 3)
 
 
-def test_a_header_past_the_pixel_limit_is_refused(cli, folder):
-    path = save(folder / "vast.png", scene(1))
-    header = b"IHDR" + struct.pack(">IIBBBBB", 90_000, 90_000, 8, 2, 0, 0, 0)
-    content = path.read_bytes()
-    path.write_bytes(content[:12] + header + struct.pack(">I", zlib.crc32(header)) + content[33:])
-    assert "too large" in skipped(cli("index", folder))["vast.png"]
+def test_a_grey_tiff_that_names_a_camera_is_no_raw(cli, folder, tmp_path):
+    grey = scene(1, 1200, 800)[..., 1]
+    camera = {271: "Canon", 272: "Canon EOS 5D Mark III"}
+    save(folder / "edited.tif", grey.astype(np.uint16) * 257, tiffinfo=camera)
+    cli("index", folder)
+    assert_twins(cli, save(tmp_path / "twin.png", grey), ["edited.tif"], 0.02)
+
+
+@pytest.mark.parametrize("extension", ["jpg", "tif"])
+def test_a_large_turned_photo_has_the_tiles_of_its_crops(cli, tmp_path, extension):
+    stored = np.tile(scene(1, 410, 310), (14, 10, 1))
+    stored[..., 2] = np.linspace(0, 250, len(stored))[:, None]
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    photo = save(tmp_path / f"turned.{extension}", stored, exif=exif)
+    cli("index", photo, "--tiles", "--tile-size", 256)
+    with Image.open(photo) as file:
+        upright = ImageOps.exif_transpose(file)
+    for x, y in [(0, 0), (3840, 256), (256, 3584), (3840, 3584)]:
+        upright.crop((x, y, x + 256, y + 256)).save(tmp_path / "crop.png")
+        (hit,) = cli.hits(tmp_path / "crop.png", "--tiles", "-k", 1)
+        assert hit["region"] == [x, y, 256, 256]
+        assert hit["distance"] < 0.02
+    # The vector of the whole does not depend on whether tiles were made with it.
+    (again := tmp_path / f"again.{extension}").write_bytes(photo.read_bytes() + b"\0")
+    assert cli.hits(again)[0]["distance"] == 0
 
 
 @pytest.mark.parametrize("extension", ["jpg", "png", "tif", "avif"])

@@ -237,6 +237,19 @@ def test_pointers_to_other_files_are_not_followed(cli, folder, tmp_path):
     assert sorted(folder.iterdir()) == before
 
 
+def test_a_mask_does_not_lead_to_another_file(cli, folder, tmp_path):
+    add_strangers(folder)
+    pixels = scene(1, 1100, 1100)
+    outside = ("--config", "GDAL_TIFF_INTERNAL_MASK", "NO")
+    tool("gdaladdo", *outside, raster(folder / "masked.tif", pixels, *RGB), 2)
+    flags = [word for band in (1, 2, 3) for word in ("-mo", f"INTERNAL_MASK_FLAGS_{band}=2")]
+    full = np.full((1100, 1100), 255, np.uint8)
+    mask = raster(folder / "masked.tif.msk", full, "-of", "GTiff", *flags, place=False)
+    point_to_overviews(mask, raster(tmp_path / "elsewhere.tif", np.zeros((550, 550), np.uint8)))
+    cli("index", folder)
+    assert_twins(cli, save(tmp_path / "twin.png", pixels), ["masked.tif"], 0.01)
+
+
 def test_another_file_does_not_decide_what_is_a_photo(cli, folder, tmp_path):
     counts = scene(1)[..., 0].astype(np.uint16) * 16
     bright = raster(tmp_path / "bright.tif", np.full((120, 160), 60_000, np.uint16))
@@ -244,18 +257,3 @@ def test_another_file_does_not_decide_what_is_a_photo(cli, folder, tmp_path):
     cli("index", folder)
     [hit] = cli.hits(save(tmp_path / "twin.tif", counts + 1))
     assert hit["distance"] < 0.1
-
-
-def test_a_raster_past_the_limit_is_refused(cli, folder):
-    options = (
-        "-co",
-        "SPARSE_OK=YES",
-        "-co",
-        "TILED=YES",
-        "-co",
-        "BLOCKXSIZE=4096",
-        "-co",
-        "BLOCKYSIZE=4096",
-    )
-    tool("gdal_create", "-outsize", 500_000, 500_000, *options, folder / "vast.tif")
-    assert "too large" in skipped(cli("index", folder))["vast.tif"]

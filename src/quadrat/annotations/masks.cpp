@@ -2,8 +2,8 @@
 #include <array>
 
 #include "quadrat/annotations/ballot.h"
+#include "quadrat/base/error.h"
 #include "quadrat/media/bands.h"
-#include "quadrat/media/decoders.h"
 #include "quadrat/media/gdal.h"
 
 namespace quadrat::annotations {
@@ -76,8 +76,7 @@ class MaskReader {
 Truth read_mask(const std::filesystem::path& path, const MaskKey& key, int tile_size,
                 const Monitor& monitor) try {
   const media::Dataset dataset = media::open_dataset(path);
-  const Size size{GDALGetRasterXSize(dataset.get()), GDALGetRasterYSize(dataset.get())};
-  media::check_size(size, media::kMaxRasterPixels);
+  const Size size = media::size_of(dataset.get());
   const MaskReader reader(dataset.get(), key);
   const TileGrid grid(size, tile_size);
   Ballot ballot(grid.columns, tile_size);

@@ -38,26 +38,26 @@ std::unique_ptr<media::PixelSource> try_picture(const std::filesystem::path& pat
 
 MediaInfo describe_file(const std::filesystem::path& path, const ExtractSettings& settings,
                         int threads, const Sink& sink) {
-  // A picture too large to decode at once is read twice: reduced, then for its tiles.
-  const double first_pass = settings.tiles ? 0.25 : 1;
-  const auto stage = [&](double start, double length) {
-    return [&sink, start, length](double fraction) {
-      if (sink.on_progress) sink.on_progress(start + length * fraction);
-    };
+  // With tiles, they are nearly all the work, and come first where reading takes long.
+  const auto on_reading = [&](double fraction) {
+    if (sink.on_progress) sink.on_progress(settings.tiles ? 1 : fraction);
   };
-  const auto source = try_picture(path, settings, {thread_count(threads), stage(0, first_pass)});
+  const auto source = try_picture(path, settings, {thread_count(threads), on_reading});
   if (!source) return describe_video(path, settings, threads, sink);
-  describe_frame(*source, {}, 0, settings, threads,
-                 {sink.on_frame, sink.on_tiles, stage(first_pass, 1 - first_pass)});
+  describe_frame(*source, {}, 0, settings, threads, sink);
   return source->info();
 }
 
 void describe_frame(media::PixelSource& source, Frame times, int ordinal,
                     const ExtractSettings& settings, int threads, const Sink& sink) {
+  // Either way the picture is decoded once: a small one is kept from its overview, and a large
+  // one's overview is made on the way through its tiles.
+  const bool is_large = source.info().size.area() > media::kWindowPixels;
+  if (settings.tiles && is_large) describe_tiles(source, ordinal, settings, threads, sink);
   describe_look(
       source.info().size, [&](int side) { return source.overview(side); }, settings, times);
   if (sink.on_frame) sink.on_frame(std::move(times));
-  if (settings.tiles) describe_tiles(source, ordinal, settings, threads, sink);
+  if (settings.tiles && !is_large) describe_tiles(source, ordinal, settings, threads, sink);
 }
 
 Frame describe_crop(media::PixelSource& source, const Region& region,

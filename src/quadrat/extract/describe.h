@@ -12,8 +12,8 @@
 
 namespace quadrat::extract {
 
-// Takes a record piece by piece, so that memory does not grow with the file. A frame comes before
-// its tiles. The hooks are never called at the same time, and each is optional.
+// Takes a record piece by piece, so that memory does not grow with the file. A large frame's
+// tiles come before it. The hooks are never called at the same time, and each is optional.
 struct Sink {
   std::function<void(Frame)> on_frame;
   std::function<void(TileRun)> on_tiles;
@@ -24,8 +24,8 @@ struct Sink {
 MediaInfo describe_file(const std::filesystem::path& path, const ExtractSettings& settings,
                         int threads, const Sink& sink);
 
-// Adds a thumbnail and vectors to `times` and passes it on; then the tiles, if the settings ask for
-// them, as those of frame number `ordinal`. Progress is that of this frame alone.
+// Passes on `times` with a thumbnail and vectors, and the tiles, if the settings ask for them, as
+// those of frame number `ordinal`. Progress is that of this frame alone.
 void describe_frame(media::PixelSource& source, Frame times, int ordinal,
                     const ExtractSettings& settings, int threads, const Sink& sink);
 

@@ -34,8 +34,4 @@ std::vector<PictureExtractor> picture_extractors(const ExtractSettings& settings
   return extractors;
 }
 
-std::vector<TileExtractor> tile_extractors(const ExtractSettings& settings) {
-  return {{features::tile_extractor(settings.tile_size), features::describe_tile}};
-}
-
 }  // namespace quadrat::extract

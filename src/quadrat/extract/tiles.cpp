@@ -5,11 +5,8 @@
 
 #include "quadrat/base/model.h"
 #include "quadrat/base/parallel.h"
-#include "quadrat/extract/extractors.h"
 #include "quadrat/extract/patches.h"
 #include "quadrat/features/features.h"
-#include "quadrat/media/pixels.h"
-#include "quadrat/media/windows.h"
 
 namespace quadrat::extract {
 namespace {
@@ -64,58 +61,58 @@ int square_side(const Region& region, Size picture, int tile_size) {
   return std::min({side, picture.width, picture.height});
 }
 
+TileRun describe_cells(const TileGrid& grid, const Region& window, const Image& pixels,
+                       std::span<const std::uint32_t> cells, int frame, int threads) {
+  const Extractor extractor = features::tile_extractor(grid.tile_size);
+  const std::size_t dim = extractor.dim();
+  TileRun run{
+      frame, extractor.id, {cells.begin(), cells.end()}, std::vector<float>(cells.size() * dim)};
+  parallel_for(cells.size(), threads, [&](std::size_t i) {
+    features::describe_tile(pixels, within(window, grid.region(cells[i])),
+                            {&run.vectors[i * dim], dim});
+  });
+  return run;
+}
+
 }  // namespace
 
 void describe_tiles(media::PixelSource& source, int frame, const ExtractSettings& settings,
                     int threads, const Sink& sink) {
-  const auto extractors = tile_extractors(settings);
   const TileGrid grid(source.info().size, settings.tile_size);
   if (grid.cells() == 0 || !sink.on_tiles) return;
   const int side = grid.tile_size;
+  const Region tiled{0, 0, grid.columns * side, grid.rows * side};
   const auto patches = patch_extractor(settings);
-  const int unit = patches ? patch_square_side(side) : side;
-  const auto whole_units = [&](int length) { return (length + unit - 1) / unit * unit; };
-  const Size block{whole_units(source.block().width), whole_units(source.block().height)};
-  const auto windows = media::cut_into_windows({0, 0, grid.columns * side, grid.rows * side}, block,
-                                               media::kWindowPixels);
-  const auto read = [&](const Region& window) { return source.read(window, window.size()); };
-  media::for_each_window(windows, threads, read, [&](std::size_t number, const Image& pixels) {
-    const Region& window = windows[number];
-    const auto cells = cells_with_data(grid, window, pixels);
+  double done = 0;
+  const auto describe_window = [&](const Region& scanned, const Image& pixels) {
+    const Region window = intersection(scanned, tiled);
+    const double share = 1.0 * window.size().area() / tiled.size().area();
     const auto report = [&](double fraction) {
-      if (sink.on_progress) sink.on_progress((number + fraction) / windows.size());
+      if (sink.on_progress) sink.on_progress(done + share * fraction);
     };
+    const auto cells = cells_with_data(grid, window, pixels);
     const std::vector<float> embeddings =
         patches ? describe_patches(settings.model, grid, window, pixels, cells, threads, report)
                 : std::vector<float>();
     for (std::size_t first = 0; first < cells.size(); first += kTilesPerRun) {
       const auto some =
           std::span(cells).subspan(first, std::min(kTilesPerRun, cells.size() - first));
-      for (const TileExtractor& each : extractors) {
-        const std::size_t dim = each.extractor.dim();
-        TileRun run{frame,
-                    each.extractor.id,
-                    {some.begin(), some.end()},
-                    std::vector<float>(some.size() * dim)};
-        parallel_for(some.size(), threads, [&](std::size_t i) {
-          each.describe(pixels, within(window, grid.region(some[i])), {&run.vectors[i * dim], dim});
-        });
-        sink.on_tiles(std::move(run));
-      }
+      sink.on_tiles(describe_cells(grid, window, pixels, some, frame, threads));
       if (!patches) continue;
       const auto theirs =
           std::span(embeddings).subspan(first * patches->dim(), some.size() * patches->dim());
       sink.on_tiles(
           {frame, patches->id, {some.begin(), some.end()}, {theirs.begin(), theirs.end()}});
     }
-    if (windows.size() > 1) report(1);
-  });
+    if (window != tiled) report(1);
+    done += share;
+  };
+  source.scan(patches ? patch_square_side(side) : side, threads, describe_window);
 }
 
-std::map<std::string, std::vector<float>> describe_as_tile(media::PixelSource& source,
-                                                           const Region& region,
-                                                           const ExtractSettings& settings) {
-  const auto extractors = tile_extractors(settings);
+Vectors describe_as_tile(media::PixelSource& source, const Region& region,
+                         const ExtractSettings& settings) {
+  const Extractor extractor = features::tile_extractor(settings.tile_size);
   const Size picture = source.info().size;
   const int side = square_side(region, picture, settings.tile_size);
   const auto lefts = square_starts(region.x, region.width, side, picture.width);
@@ -124,8 +121,8 @@ std::map<std::string, std::vector<float>> describe_as_tile(media::PixelSource& s
                 tops.back() + side - tops.front()};
   if (window.size().area() > media::kWindowPixels) window.height = side;  // a row at a time
 
-  std::map<std::string, std::vector<float>> means;
-  std::vector<float> vector;
+  std::vector<float> mean(extractor.dim());
+  std::vector<float> vector(extractor.dim());
   double total = 0;
   Image pixels;
   for (const int top : tops) {
@@ -138,18 +135,15 @@ std::map<std::string, std::vector<float>> describe_as_tile(media::PixelSource& s
       const auto weight = static_cast<double>(pixels_with_data(pixels, square));
       if (weight == 0) continue;
       total += weight;
-      for (const TileExtractor& each : extractors) {
-        vector.resize(each.extractor.dim());
-        each.describe(pixels, square, vector);
-        std::vector<float>& mean = means[each.extractor.id];
-        mean.resize(vector.size());
-        for (std::size_t i = 0; i < mean.size(); ++i) {
-          mean[i] += static_cast<float>((vector[i] - mean[i]) * (weight / total));
-        }
+      features::describe_tile(pixels, square, vector);
+      for (std::size_t i = 0; i < mean.size(); ++i) {
+        mean[i] += static_cast<float>((vector[i] - mean[i]) * (weight / total));
       }
     }
   }
-  if (const auto patches = patch_extractor(settings); patches && !means.empty()) {
+  if (total == 0) return {};
+  Vectors means{{extractor.id, std::move(mean)}};
+  if (const auto patches = patch_extractor(settings)) {
     means[patches->id] = describe_region_patches(settings, source, region);
   }
   return means;

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <map>
-#include <string>
-#include <vector>
-
 #include "quadrat/extract/describe.h"
 
 namespace quadrat::extract {
@@ -15,8 +11,7 @@ void describe_tiles(media::PixelSource& source, int frame, const ExtractSettings
 
 // A region of any size as a tile, by extractor id: the mean over tile-sized squares that cover it,
 // so that textures keep their scale. Empty if the region holds no data.
-std::map<std::string, std::vector<float>> describe_as_tile(media::PixelSource& source,
-                                                           const Region& region,
-                                                           const ExtractSettings& settings);
+Vectors describe_as_tile(media::PixelSource& source, const Region& region,
+                         const ExtractSettings& settings);
 
 }  // namespace quadrat::extract

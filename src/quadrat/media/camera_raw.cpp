@@ -2,6 +2,7 @@
 // enough: it takes a hundredth of the time of developing the sensor's data, and looks like the
 // JPEG.
 
+#include <dlfcn.h>
 #include <libraw/libraw.h>
 
 #include <array>
@@ -12,6 +13,7 @@
 #include "quadrat/base/text.h"
 #include "quadrat/media/decoders.h"
 #include "quadrat/media/exif.h"
+#include "quadrat/media/gdal.h"
 
 namespace quadrat::media {
 namespace {
@@ -28,6 +30,22 @@ std::optional<Footprint> position_of(const libraw_gps_info_t& gps) {
   return gps_position(angle(gps.longitude, gps.longref), angle(gps.latitude, gps.latref));
 }
 
+// Some builds of LibRaw use OpenMP, which takes every core unless it is told otherwise.
+void limit_threads(int threads) {
+  if (void* set = dlsym(RTLD_DEFAULT, "omp_set_num_threads")) {
+    reinterpret_cast<void (*)(int)>(set)(threads);
+  }
+}
+
+// The first picture in a RAW that is named .tif is its thumbnail.
+bool is_first_picture(Size sensor, const std::filesystem::path& tiff) {
+  try {
+    return size_of(open_dataset(tiff).get()) == sensor;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 class CameraRaw final : public PixelSource {
  public:
   explicit CameraRaw(const std::filesystem::path& path) : file_(path) {
@@ -38,9 +56,13 @@ class CameraRaw final : public PixelSource {
     return raw_.open_buffer(file_.bytes().data(), file_.bytes().size()) == LIBRAW_SUCCESS;
   }
 
-  // LibRaw also takes the plain TIFFs of thermal and multispectral cameras for its own.
-  bool knows_colours() const {
-    return raw_.imgdata.idata.dng_version != 0 || raw_.imgdata.color.cam_xyz[0][0] != 0;
+  // LibRaw also takes for its own the frames of thermal and multispectral cameras, and any grey
+  // picture that has kept a camera's name.
+  bool is_plain_tiff(const std::filesystem::path& path) const {
+    const libraw_data_t& data = raw_.imgdata;
+    if (data.idata.dng_version != 0) return false;
+    return data.color.cam_xyz[0][0] == 0 ||
+           is_first_picture({data.sizes.raw_width, data.sizes.raw_height}, path);
   }
 
   void read_header() {
@@ -53,7 +75,7 @@ class CameraRaw final : public PixelSource {
     const int flip = data.sizes.flip & 7;
     check(raw_.adjust_sizes_info_only());
     info_.size = {data.sizes.iwidth, data.sizes.iheight};
-    check_size(info_.size, kMaxWholePixels);
+    check_size(info_.size, kHeldWhole, file_.bytes().size());
     open_preview(std::array{1, 2, 4, 3, 5, 8, 6, 7}[flip]);
   }
 
@@ -126,11 +148,13 @@ class CameraRaw final : public PixelSource {
 
 }  // namespace
 
-std::unique_ptr<PixelSource> open_camera_raw(const std::filesystem::path& path, bool is_tiff) {
+std::unique_ptr<PixelSource> open_camera_raw(const std::filesystem::path& path, bool is_tiff,
+                                             const OpenOptions& options) {
   auto raw = std::make_unique<CameraRaw>(path);
   if (!raw->open()) return nullptr;
   const bool named_tiff = fold_case(path.extension().string()).starts_with(".tif");
-  if (is_tiff && named_tiff && !raw->knows_colours()) return nullptr;
+  if (is_tiff && named_tiff && raw->is_plain_tiff(path)) return nullptr;
+  limit_threads(options.threads);
   raw->read_header();
   return raw;
 }

@@ -8,23 +8,13 @@
 #include <span>
 #include <string_view>
 
+#include "quadrat/media/limits.h"
 #include "quadrat/media/source.h"
 
 namespace quadrat::media {
 
-// Limits on pixels, by how much of a file its decoder holds in memory.
-constexpr std::uint64_t kMaxWholePixels = 300'000'000;       // all of it
-constexpr std::uint64_t kMaxStreamedPixels = 2'000'000'000;  // rows, from the top
-constexpr std::uint64_t kMaxRasterPixels = 100'000'000'000;  // any window
-constexpr int kMaxSide = 1'000'000;
-
-// Throws unless the picture has pixels, and no more than the limits allow.
-void check_size(Size size, std::uint64_t max_pixels);
-
 // Whether a preview shows the same frame as its picture, going by their shapes.
 bool same_shape(Size preview, Size picture);
-
-[[noreturn]] void throw_truncated();
 
 std::unique_ptr<PixelSource> open_jpeg(const std::filesystem::path& path,
                                        const OpenOptions& options);
@@ -38,7 +28,8 @@ std::unique_ptr<PixelSource> open_heif(const std::filesystem::path& path,
                                        const OpenOptions& options);
 
 // Null unless the file is a camera's RAW.
-std::unique_ptr<PixelSource> open_camera_raw(const std::filesystem::path& path, bool is_tiff);
+std::unique_ptr<PixelSource> open_camera_raw(const std::filesystem::path& path, bool is_tiff,
+                                             const OpenOptions& options);
 
 // `format` is libvips' name for it. `known` is what another reader learnt of the file.
 std::unique_ptr<PixelSource> open_with_vips(const std::filesystem::path& path,

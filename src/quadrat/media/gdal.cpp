@@ -10,7 +10,6 @@
 #include <mutex>
 
 #include "quadrat/base/error.h"
-#include "quadrat/base/files.h"
 #include "quadrat/base/text.h"
 
 namespace quadrat::media {
@@ -78,20 +77,6 @@ std::string gdal_cause() {
   const std::size_t colon = message.rfind(": ");
   const auto cause = trim(colon == std::string_view::npos ? message : message.substr(colon + 2));
   return cause.empty() ? "GDAL gives no cause" : std::string(cause);
-}
-
-Dataset open_dataset(const std::filesystem::path& path, int threads) {
-  start_gdal();
-  open_for_reading(path);  // refuses pipes, and names the cause better
-  CPLSetThreadLocalConfigOption("GDAL_NUM_THREADS", std::to_string(threads).c_str());
-  CPLErrorReset();
-  // An absolute path cannot be taken for a driver's prefix, such as GTIFF_DIR:.
-  Dataset dataset(GDALOpenEx(std::filesystem::absolute(path).c_str(),
-                             GDAL_OF_RASTER | GDAL_OF_READONLY, nullptr, nullptr, nullptr));
-  if (!dataset || GDALGetRasterCount(dataset.get()) == 0) {
-    throw Error("damaged or cut short: {}", gdal_cause());
-  }
-  return dataset;
 }
 
 }  // namespace quadrat::media

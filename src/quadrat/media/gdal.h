@@ -10,6 +10,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "quadrat/base/geo.h"
 
@@ -27,8 +28,21 @@ struct CloseDataset {
 };
 using Dataset = std::unique_ptr<void, CloseDataset>;
 
-// Opens a raster for reading. Throws Error with the cause.
+// Opens a raster for reading. Throws Error with the cause, also if it is past the limits.
 Dataset open_dataset(const std::filesystem::path& path, int threads = 1);
+
+Size size_of(GDALDatasetH dataset);
+Size block_of(GDALDatasetH dataset);
+
+// Of a dataset or a band; empty if there is no such item.
+std::string_view metadata(GDALMajorObjectH object, const std::string& key, const char* domain);
+
+// Throws if the blocks of a dataset, or of one of its overviews, are too large to hold.
+void check_block(GDALDatasetH dataset);
+
+// Whether asking for overviews could make GDAL open a file anywhere, named in the metadata of the
+// raster or of an .ovr or .msk beside it.
+bool has_foreign_overviews(GDALDatasetH dataset);
 
 // Whether a world file or an .aux.xml lies beside the file. Does not start GDAL.
 bool has_georeference_sidecar(const std::filesystem::path& path);

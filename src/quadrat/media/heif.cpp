@@ -26,23 +26,6 @@ void check(const heif_error& error) {
   if (error.code != heif_error_Ok) throw Error("damaged HEIF: {}", trim(error.message));
 }
 
-// The thumbnail comes first in a file, so reading it alone would not notice a missing end.
-void check_complete(std::span<const std::byte> file) {
-  const auto number = [&](std::size_t at, int length) {
-    std::uint64_t value = 0;
-    for (const std::byte byte : file.subspan(at, length))
-      value = value << 8 | static_cast<int>(byte);
-    return value;
-  };
-  constexpr std::uint64_t kMediaData = 0x6D646174;  // "mdat"
-  while (file.size() >= 16) {
-    const std::uint64_t size = number(0, 4) == 1 ? number(8, 8) : number(0, 4);
-    if (size > file.size() && number(4, 4) == kMediaData) throw_truncated();
-    if (size < 8 || size > file.size()) return;
-    file = file.subspan(size);
-  }
-}
-
 Exif exif_of(const heif_image_handle* handle) {
   heif_item_id id = 0;
   if (heif_image_handle_get_list_of_metadata_block_IDs(handle, "Exif", &id, 1) < 1) return {};
@@ -152,6 +135,12 @@ class Layer {
     const std::uint8_t* rows =
         heif_image_get_plane_readonly(decoded, heif_channel_interleaved, &stride);
     if (rows == nullptr) throw Error("damaged HEIF: it has no pixels");
+    // A pixel may be lost where an odd size is cropped.
+    const Size claimed = is_grid() ? tile() : size_of(handle_);
+    if (size.width + 1 < claimed.width || size.height + 1 < claimed.height) {
+      throw Error("damaged HEIF: it holds {} × {} pixels of the {} × {} that it claims", size.width,
+                  size.height, claimed.width, claimed.height);
+    }
     if (has_alpha) return flatten(rows, size, stride);
     Image image{size};
     image.rgb.reserve(size.area() * 3);
@@ -173,7 +162,9 @@ class Heif final : public Photo {
  public:
   Heif(const std::filesystem::path& path, const OpenOptions& options)
       : Photo(options), file_(path) {
-    check_complete(file_.bytes());
+    // libheif would decode a grid on four threads; 0 means on this one.
+    heif_context_set_max_decoding_threads(context_.get(),
+                                          options.threads > 1 ? options.threads : 0);
     check(heif_context_read_from_memory_without_copy(context_.get(), file_.bytes().data(),
                                                      file_.bytes().size(), nullptr));
     heif_image_handle* primary = nullptr;
@@ -204,7 +195,8 @@ class Heif final : public Photo {
   void add_level(Handle handle) {
     const Size size = size_of(handle);
     const Layer& layer = layers_.emplace_back(context_.get(), std::move(handle));
-    check_size(size, layer.is_grid() ? kMaxStreamedPixels : kMaxWholePixels);
+    check_size(size, layer.is_grid() ? kReadInRows : kHeldWhole, file_.bytes().size());
+    check_size(layer.block(), kHeldWhole, file_.bytes().size());
     levels_.push_back({size, layer.block()});
   }
 

@@ -62,6 +62,7 @@ class Decompressor {
   }
 
   jpeg_decompress_struct state{};
+  JDIMENSION left = 0;   // the first column that is decoded
   bool ran_out = false;  // the file ended before its end marker
   std::string damage;    // the first fault that decoding got past
 
@@ -148,7 +149,8 @@ class Jpeg final : public Photo {
     });
     const Size stored{static_cast<int>(jpeg.state.image_width),
                       static_cast<int>(jpeg.state.image_height)};
-    check_size(stored, jpeg_has_multiple_scans(&jpeg.state) ? kMaxWholePixels : kMaxStreamedPixels);
+    check_size(stored, jpeg_has_multiple_scans(&jpeg.state) ? kHeldWhole : kReadInRows,
+               bytes.size());
     const Exif exif = exif_of(jpeg.state);
     orientation_ = Orientation(orientation.value_or(exif.orientation));
     info_ = {.size = orientation_.upright(stored), .taken = exif.taken, .footprint = exif.position};
@@ -160,42 +162,56 @@ class Jpeg final : public Photo {
   }
 
  protected:
-  Image decode(std::size_t level, const Region& region) override {
-    const Size stored = orientation_.upright(levels_[level].size);
-    Decompressor jpeg(bytes_);
-    jpeg.call([&] { jpeg_read_header(&jpeg.state, TRUE); });
-    if (1 << level == DCTSIZE && region.size() == levels_[level].size) {
-      if (auto means = decode_block_means(jpeg.state))
-        return orientation_.upright(std::move(*means));
+  Image decode(std::size_t level, const Region& upright) override {
+    const Size size = orientation_.upright(levels_[level].size);
+    const Region region = orientation_.stored(upright, size);
+    const int scale = 1 << level;
+    std::unique_ptr<Decompressor> jpeg = std::move(paused_);
+    const bool has_whole_rows = region.width == size.width;
+    if (!jpeg || !has_whole_rows || std::cmp_not_equal(jpeg->state.scale_denom, scale) ||
+        std::cmp_less(region.y, jpeg->state.output_scanline)) {
+      jpeg = std::make_unique<Decompressor>(bytes_);
+      jpeg->call([&] { jpeg_read_header(&jpeg->state, TRUE); });
+      if (scale == DCTSIZE && region.size() == size) {
+        if (auto means = decode_block_means(jpeg->state)) {
+          return orientation_.upright(std::move(*means));
+        }
+      }
+      start(*jpeg, scale, region);
     }
-    Image image = decode_rows(jpeg, 1 << level, orientation_.stored(region, stored));
-    check_end(jpeg);
+    Image image = decode_rows(*jpeg, region);
+    check_end(*jpeg);
     if (info_.warnings.empty()) {
-      if (jpeg.ran_out) info_.warnings.emplace_back("the JPEG lacks its end marker");
-      if (!jpeg.damage.empty()) info_.warnings.push_back(jpeg.damage);
+      if (jpeg->ran_out) info_.warnings.emplace_back("the JPEG lacks its end marker");
+      if (!jpeg->damage.empty()) info_.warnings.push_back(jpeg->damage);
     }
+    if (has_whole_rows && region.y + region.height < size.height) paused_ = std::move(jpeg);
     return orientation_.upright(std::move(image));
   }
 
  private:
-  Image decode_rows(Decompressor& jpeg, int scale, const Region& region) const {
+  static void start(Decompressor& jpeg, int scale, const Region& region) {
     jpeg_decompress_struct& state = jpeg.state;
     // Colour is interpolated from neighbours, so a margin keeps a crop equal to the whole.
     constexpr int kMargin = 16;
-    JDIMENSION left = std::max(0, region.x - kMargin);
-    JDIMENSION width = 0;
+    jpeg.left = std::max(0, region.x - kMargin);
     jpeg.call([&] {
       state.scale_denom = scale;
       state.out_color_space = state.num_components == 4 ? JCS_CMYK : JCS_RGB;
       jpeg_start_decompress(&state);
-      width = std::min<JDIMENSION>(state.output_width, region.x + region.width + kMargin) - left;
-      jpeg_crop_scanline(&state, &left, &width);
-      jpeg_skip_scanlines(&state, region.y);
+      JDIMENSION width =
+          std::min<JDIMENSION>(state.output_width, region.x + region.width + kMargin) - jpeg.left;
+      jpeg_crop_scanline(&state, &jpeg.left, &width);
     });
+  }
+
+  Image decode_rows(Decompressor& jpeg, const Region& region) const {
+    jpeg_decompress_struct& state = jpeg.state;
     Image image{region.size(), Bytes(region.size().area() * 3)};
-    Bytes row(static_cast<std::size_t>(width) * state.output_components);
-    const std::uint8_t* wanted = &row[(region.x - left) * state.output_components];
+    Bytes row(static_cast<std::size_t>(state.output_width) * state.output_components);
+    const std::uint8_t* wanted = &row[(region.x - jpeg.left) * state.output_components];
     jpeg.call([&] {
+      jpeg_skip_scanlines(&state, region.y - state.output_scanline);
       for (std::size_t y = 0; std::cmp_less(y, region.height); ++y) {
         JSAMPROW rows = row.data();
         jpeg_read_scanlines(&state, &rows, 1);
@@ -213,7 +229,7 @@ class Jpeg final : public Photo {
 
   std::unique_ptr<MappedFile> file_;  // null if another owns the bytes
   std::span<const std::uint8_t> bytes_;
-  Orientation orientation_;
+  std::unique_ptr<Decompressor> paused_;  // after some whole rows, to go on with the next
 };
 
 }  // namespace

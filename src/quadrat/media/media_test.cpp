@@ -4,11 +4,13 @@
 #include <cmath>
 #include <numeric>
 #include <random>
+#include <ranges>
 
 #include "quadrat/base/testing.h"
 #include "quadrat/media/decoders.h"
 #include "quadrat/media/gdal.h"
 #include "quadrat/media/pixels.h"
+#include "quadrat/media/reduction.h"
 #include "quadrat/media/tone_curve.h"
 
 namespace quadrat::media {
@@ -178,6 +180,25 @@ TEST(Windows, CoverARegionOnceAndWithinTheBudget) {
     EXPECT_EQ(std::ranges::count(visits, 1), region.width * region.height);
     EXPECT_EQ(std::ranges::max(visits), 1);
   }
+}
+
+TEST(Reduction, IsTheSameFromPartsOfAnyShape) {
+  Image image = waves({301, 203}, 30);
+  image.valid.assign(image.size.area(), 255);
+  std::fill_n(&image.valid[9000], 2000, 0);
+  settle_mask(image);
+  const Region whole{0, 0, 301, 203};
+  Reduction at_once(whole, {301, 1}, 4);
+  at_once.add(whole, image);
+  Reduction in_parts(whole, {301, 1}, 4);
+  const std::vector<Region> parts = cut_into_windows(whole, {50, 70}, 0);
+  for (const Region& part : std::views::reverse(parts)) {
+    in_parts.add(part, crop(image, part));
+  }
+  const Image expected = at_once.take();
+  const Image found = in_parts.take();
+  EXPECT_EQ(found.rgb, expected.rgb);
+  EXPECT_EQ(found.valid, expected.valid);
 }
 
 TEST(ToneCurve, GivesEveryCommonKindOfDataSomeGreys) {

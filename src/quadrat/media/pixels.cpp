@@ -76,23 +76,6 @@ void settle_mask(Image& image) {
   }
 }
 
-std::vector<Region> cut_into_windows(const Region& region, Size block, std::size_t pixels) {
-  if (region.size().area() <= pixels) return {region};
-  const int left = region.x / block.width * block.width;
-  const int top = region.y / block.height * block.height;
-  const int columns = (region.x + region.width - left + block.width - 1) / block.width;
-  const int blocks = static_cast<int>(std::max<std::size_t>(1, pixels / block.area()));
-  const Size window{std::min(columns, blocks) * block.width,
-                    std::max(1, blocks / columns) * block.height};
-  std::vector<Region> windows;
-  for (int y = top; y < region.y + region.height; y += window.height) {
-    for (int x = left; x < region.x + region.width; x += window.width) {
-      windows.push_back(intersection({x, y, window.width, window.height}, region));
-    }
-  }
-  return windows;
-}
-
 Orientation::Orientation(int exif)
     : transposes_(exif >= 5 && exif <= 8),
       reverses_x_(exif == 2 || exif == 3 || exif == 7 || exif == 8),

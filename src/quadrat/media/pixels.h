@@ -3,7 +3,6 @@
 // Moving pixels about without changing them.
 
 #include <cstdint>
-#include <vector>
 
 #include "quadrat/base/image.h"
 
@@ -11,9 +10,6 @@ namespace quadrat::media {
 
 // What shows through transparent pixels and stands in for those without data: white.
 constexpr std::uint8_t kBackground = 255;
-
-// The most pixels that are decoded at once; a larger region is read window by window.
-constexpr std::size_t kWindowPixels = std::size_t{1} << 24;
 
 Image blank_image(Size size);
 
@@ -28,10 +24,6 @@ Image flatten(const std::uint8_t* rgba, Size size, std::size_t stride);
 
 // Whitens the pixels without data, and drops a mask that hides none.
 void settle_mask(Image& image);
-
-// Covers `region`, row by row, with windows of about `pixels` pixels at most. Their edges lie at
-// multiples of `block`, so a window is never smaller than that.
-std::vector<Region> cut_into_windows(const Region& region, Size block, std::size_t pixels);
 
 // How stored pixels become upright, as one of EXIF's values 1 to 8. Any other means as stored.
 class Orientation {

@@ -4,19 +4,15 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <optional>
 
-#include "quadrat/media/pixels.h"
-#include "quadrat/media/windows.h"
+#include "quadrat/media/reduction.h"
 
 namespace quadrat::media {
 namespace {
 
 constexpr int kSummarySide = 2048;
 constexpr int kLeastSpread = 12;
-
-int divide_up(int length, int factor) { return (length + factor - 1) / factor; }
-
-int round_up(int length, int factor) { return divide_up(length, factor) * factor; }
 
 // The whole pixels that a box touches, widened to multiples of `factor`.
 Region cover(const Box& box, int factor, Size size) {
@@ -42,6 +38,11 @@ double reduction(const Box& box, Size out) {
 int first_factor(double reduction) {
   if (reduction < 4) return reduction < 2 ? 1 : 2;
   return static_cast<int>(std::bit_floor(static_cast<unsigned>(reduction / 2)));
+}
+
+int summary_factor(Size size) {
+  const int least = divide_up(std::max(size.width, size.height), kSummarySide);
+  return static_cast<int>(std::bit_ceil<unsigned>(least));
 }
 
 // How many levels the pixels with data span in the channel that varies most; negative if none has.
@@ -70,10 +71,21 @@ Image Pyramid::read(Region region, Size out) {
   };
   std::size_t level = out == region.size() ? 0 : levels_.size() - 1;
   while (level > 0 && !suffices(levels_[level])) --level;
-  Image image = read_level(level, box_in(levels_[level]), out);
-  profile_.to_srgb(image);
-  settle_mask(image);
-  return image;
+  return as_shown(read_level(level, box_in(levels_[level]), out));
+}
+
+void Pyramid::scan(int unit, int threads, const UseWindow& use) {
+  const Size block = levels_.front().block;
+  std::optional<Reduction> summary;
+  if (levels_.size() == 1 && info_.size.area() > kWindowPixels && summary_.rgb.empty()) {
+    summary.emplace(whole(), block, summary_factor(info_.size));
+  }
+  decode_each(0, cut_into_windows(whole(), round_up(block, unit)), threads,
+              [&](const Region& window, Image pixels) {
+                if (summary) summary->add(window, pixels);
+                use(window, as_shown(std::move(pixels)));
+              });
+  if (summary) summary_ = summary->take();
 }
 
 Image Pyramid::overview(int side) {
@@ -85,6 +97,22 @@ Image Pyramid::overview(int side) {
                     info_.rendering)};
   }
   return image;
+}
+
+// In the order in which the file stores them, since going back means reading from its top again.
+void Pyramid::decode_each(std::size_t level, std::vector<Region> windows, int threads,
+                          const UseWindow& use) {
+  const Size stored = orientation_.upright(levels_[level].size);
+  std::ranges::stable_sort(
+      windows, {}, [&](const Region& window) { return orientation_.stored(window, stored).y; });
+  for_each_window(
+      windows, threads, [&](const Region& window) { return decode_or_recall(level, window); }, use);
+}
+
+Image Pyramid::as_shown(Image decoded) const {
+  profile_.to_srgb(decoded);
+  settle_mask(decoded);
+  return decoded;
 }
 
 Image Pyramid::read_level(std::size_t level, Box box, Size out) {
@@ -101,12 +129,10 @@ Image Pyramid::read_level(std::size_t level, Box box, Size out) {
     Image image = decode_or_recall(level, region);
     return image.size == out ? std::move(image) : resize(image, relative(box, region, 1), out);
   }
-  const auto summary_factor = static_cast<int>(
-      std::bit_ceil<unsigned>(divide_up(std::max(size.width, size.height), kSummarySide)));
-  if (level + 1 == levels_.size() && factor >= summary_factor) {
+  if (const int coarse = summary_factor(size); level + 1 == levels_.size() && factor >= coarse) {
     const Region all{0, 0, size.width, size.height};
-    if (summary_.rgb.empty()) summary_ = decode_reduced(level, all, summary_factor);
-    return resize(summary_, relative(box, all, summary_factor), out);
+    if (summary_.rgb.empty()) summary_ = decode_reduced(level, all, coarse);
+    return resize(summary_, relative(box, all, coarse), out);
   }
   const Region wider = cover(box, factor, size);
   return resize(decode_reduced(level, wider, factor), relative(box, wider, factor), out);
@@ -125,23 +151,14 @@ Image Pyramid::decode_or_recall(std::size_t level, const Region& region) {
 }
 
 Image Pyramid::decode_reduced(std::size_t level, const Region& region, int factor) {
-  const auto reduced = [&](Size size) {
-    return Size{divide_up(size.width, factor), divide_up(size.height, factor)};
-  };
-  const Size block = levels_[level].block;
-  const auto windows = cut_into_windows(
-      region, {round_up(block.width, factor), round_up(block.height, factor)}, kWindowPixels);
-  Image result = blank_image(reduced(region.size()));
-  const auto read = [&](const Region& window) { return decode(level, window); };
-  for_each_window(windows, options_.threads, read, [&](std::size_t i, const Image& pixels) {
-    const Region& window = windows[i];
-    const Size size = reduced(window.size());
-    const Box box{0, 0, 1.0 * size.width * factor, 1.0 * size.height * factor};
-    paste(resize(pixels, box, size), (window.x - region.x) / factor, (window.y - region.y) / factor,
-          result);
-    if (options_.on_progress) options_.on_progress((i + 1.0) / windows.size());
-  });
-  return result;
+  Reduction reduced(region, levels_[level].block, factor);
+  double done = 0;
+  decode_each(level, reduced.windows(), options_.threads,
+              [&](const Region& window, const Image& pixels) {
+                reduced.add(window, pixels);
+                if (options_.on_progress) options_.on_progress(++done / reduced.windows().size());
+              });
+  return reduced.take();
 }
 
 Image Photo::overview(int side) {

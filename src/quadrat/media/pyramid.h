@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "quadrat/media/colour.h"
+#include "quadrat/media/pixels.h"
 #include "quadrat/media/source.h"
 
 namespace quadrat::media {
@@ -15,7 +16,7 @@ class Pyramid : public PixelSource {
   const MediaInfo& info() const final { return info_; }
   Image read(Region region, Size out) final;
   Image overview(int side) override;  // warns if measurements come out nearly flat
-  Size block() const final { return levels_.front().block; }
+  void scan(int unit, int threads, const UseWindow& use) final;
 
  protected:
   struct Level {
@@ -35,8 +36,12 @@ class Pyramid : public PixelSource {
   MediaInfo info_;
   std::vector<Level> levels_;  // from the full size down
   ColourProfile profile_;
+  Orientation orientation_;  // of a file that is stored in rows
 
  private:
+  void decode_each(std::size_t level, std::vector<Region> windows, int threads,
+                   const UseWindow& use);
+  Image as_shown(Image decoded) const;
   Image read_level(std::size_t level, Box box, Size out);
   Image decode_or_recall(std::size_t level, const Region& region);
   Image decode_reduced(std::size_t level, const Region& region, int factor);

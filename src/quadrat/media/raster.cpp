@@ -15,23 +15,6 @@
 namespace quadrat::media {
 namespace {
 
-constexpr std::size_t kMaxBlockBytes = std::size_t{1} << 30;
-
-std::string_view metadata(GDALMajorObjectH object, const std::string& key, const char* domain) {
-  const char* value = GDALGetMetadataItem(object, key.c_str(), domain);
-  return value != nullptr ? value : "";
-}
-
-Size size_of(GDALDatasetH dataset) {
-  return {GDALGetRasterXSize(dataset), GDALGetRasterYSize(dataset)};
-}
-
-Size block_of(GDALDatasetH dataset) {
-  Size block;
-  GDALGetBlockSize(GDALGetRasterBand(dataset, 1), &block.width, &block.height);
-  return block;
-}
-
 // The date and position among a file's EXIF tags, which GDAL gives as text.
 MediaInfo camera_info(GDALDatasetH dataset) {
   const auto tag = [&](const std::string& name) {
@@ -51,46 +34,6 @@ MediaInfo camera_info(GDALDatasetH dataset) {
                  .footprint = gps_position(angle("EXIF_GPSLongitude"), angle("EXIF_GPSLatitude"))};
   if (!info.taken) info.taken = parse_date(tag("TIFFTAG_DATETIME"));
   return info;
-}
-
-// Overviews come first in a cloud-optimised GeoTIFF, so reading them alone would not notice a
-// missing end.
-void check_complete(GDALDatasetH dataset, const std::filesystem::path& path) {
-  const Size size = size_of(dataset);
-  const Size block = block_of(dataset);
-  GDALRasterBandH band = GDALGetRasterBand(dataset, GDALGetRasterCount(dataset));
-  double end = 0;
-  for (const char* part : {"OFFSET", "SIZE"}) {
-    const auto key = fmt::format("BLOCK_{}_{}_{}", part, (size.width - 1) / block.width,
-                                 (size.height - 1) / block.height);
-    end += parse_number(metadata(band, key, "TIFF")).value_or(0);
-  }
-  if (end > static_cast<double>(std::filesystem::file_size(path))) throw_truncated();
-}
-
-void check_block(GDALDatasetH dataset) {
-  const int bytes = GDALGetDataTypeSizeBytes(GDALGetRasterDataType(GDALGetRasterBand(dataset, 1)));
-  const bool interleaved = metadata(dataset, "INTERLEAVE", "IMAGE_STRUCTURE") == "PIXEL";
-  const int bands = interleaved ? GDALGetRasterCount(dataset) : 1;
-  if (block_of(dataset).area() > kMaxBlockBytes / bytes / bands) {
-    throw Error("it is stored in blocks of more than 1 GB; save it with tiles");
-  }
-}
-
-// Whether asking for overviews could make GDAL open a file anywhere, named in the metadata of the
-// raster or of the .ovr beside it.
-bool has_foreign_overviews(GDALDatasetH dataset) {
-  if (!metadata(dataset, "OVERVIEW_FILE", "OVERVIEWS").empty()) return true;
-  for (const char* extension : {".ovr", ".OVR"}) {
-    const std::string sidecar = GDALGetDescription(dataset) + std::string(extension);
-    if (std::error_code ignored; !std::filesystem::exists(sidecar, ignored)) continue;
-    try {
-      return has_foreign_overviews(open_dataset(sidecar).get());
-    } catch (const Error&) {
-      return true;  // a pipe, on which GDAL would wait, or of no use
-    }
-  }
-  return false;
 }
 
 class Raster final : public Pyramid {
@@ -189,9 +132,6 @@ bool is_photo(GDALDatasetH dataset) {
 RasterOrPhoto open_with_gdal(const std::filesystem::path& path, ExtractSettings settings,
                              bool has_other_decoder, const OpenOptions& options) {
   Dataset dataset = open_dataset(path, options.threads);
-  check_size(size_of(dataset.get()), kMaxRasterPixels);
-  check_complete(dataset.get(), path);
-  check_block(dataset.get());
   const auto georeference = georeference_of(dataset.get());
   GDALRasterBandH band = GDALGetRasterBand(dataset.get(), 1);
   if (!georeference && is_photo(dataset.get())) {
@@ -201,7 +141,7 @@ RasterOrPhoto open_with_gdal(const std::filesystem::path& path, ExtractSettings 
     if (!is_ambiguous || settings.range.empty()) {
       settings = {.range = {0, is_deep ? 65535.0 : 255.0}};
       // GDAL reads any window of a large picture at once; the others read from the top.
-      const bool is_large = size_of(dataset.get()).area() > kMaxWholePixels;
+      const bool is_large = size_of(dataset.get()).area() > kHeldWhole.pixels;
       if (has_other_decoder && (!is_large || block_of(dataset.get()).height == 1)) {
         MediaInfo photo = camera_info(dataset.get());
         if (is_ambiguous) photo.rendering = BandRenderer(dataset.get(), settings).description();

@@ -1,92 +1,21 @@
 #include "quadrat/media/source.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
 
-#include "quadrat/base/files.h"
 #include "quadrat/media/decoders.h"
+#include "quadrat/media/format.h"
 #include "quadrat/media/gdal.h"
 #include "quadrat/media/pixels.h"
 
 namespace quadrat::media {
 namespace {
 
-using namespace std::string_view_literals;
-
-enum class Format { unknown, jpeg, heif, png, tiff, pnm, webp, gif, jxl, bmp, jpeg2000, raw };
-
-struct Signature {
-  std::size_t offset;
-  std::string_view bytes;
-  Format format;
-};
-
-// The only formats that reach a decoder; the first that fits counts. Asked about any other file,
-// LibRaw would go by its length, and take 6 MiB of anything for the dump of some camera's sensor.
-constexpr Signature kSignatures[] = {
-    {0, "\xFF\xD8\xFF", Format::jpeg},
-    {0, "\x89PNG", Format::png},
-    {0, "II*\0"sv, Format::tiff},
-    {0, "MM\0*"sv, Format::tiff},
-    {0, "II+\0"sv, Format::tiff},
-    {0, "MM\0+"sv, Format::tiff},
-    {8, "WEBP", Format::webp},
-    {0, "GIF8", Format::gif},
-    {0, "\xFF\x0A", Format::jxl},
-    {4, "JXL \r\n", Format::jxl},
-    {4, "jP  \r\n", Format::jpeg2000},
-    {0, "\xFF\x4F\xFF\x51", Format::jpeg2000},
-    {4, "ftyphei", Format::heif},
-    {4, "ftypmif", Format::heif},
-    {4, "ftypavi", Format::heif},
-    {4, "ftypcrx ", Format::raw},
-    {0, "II", Format::raw},
-    {0, "MM", Format::raw},
-    {0, "FUJIFILM", Format::raw},
-    {0, "\0MRM"sv, Format::raw},
-    {0, "FOVb", Format::raw},
-};
-
-std::string head_of(const std::filesystem::path& path) {
-  std::string head(32, '\0');
-  const ssize_t length = ::read(open_for_reading(path).get(), head.data(), head.size());
-  if (length < 0) throw_system_error(path);
-  if (length == 0) throw Error("the file is empty");
-  return head;
-}
-
-Format format_of(std::string_view head) {
-  for (const auto& [offset, bytes, format] : kSignatures) {
-    if (head.substr(offset).starts_with(bytes)) return format;
-  }
-  // Two letters are too few to go by: a BMP's header is short, and PNM's type ends with a space.
-  if (head.starts_with("BM") && head.substr(15, 3) == "\0\0\0"sv) return Format::bmp;
-  if (head[0] == 'P' && head[1] >= '1' && head[1] <= '6' &&
-      " \t\r\n"sv.find(head[2]) != std::string_view::npos) {
-    return Format::pnm;
-  }
-  return Format::unknown;
-}
-
 // Whether only GDAL can tell if the file is a photo. Most files are spared starting it.
-bool may_be_raster(const std::filesystem::path& path, Format format, std::string_view head) {
-  constexpr std::size_t kPngDepth = 24;
-  switch (format) {
-    case Format::tiff:
-    case Format::bmp:
-    case Format::jpeg2000:
-      return true;
-    case Format::pnm:
-      return head[1] == '5';  // binary grey, as thermal cameras write
-    case Format::png:
-      return head[kPngDepth] == 16 || has_georeference_sidecar(path);
-    case Format::jpeg:
-      return has_georeference_sidecar(path);
-    default:
-      return false;
-  }
+bool may_be_raster(const std::filesystem::path& path, const Identified& file) {
+  if (file.may_hold_measurements || file.format == Format::bmp) return true;
+  return (file.format == Format::png || file.format == Format::jpeg) &&
+         has_georeference_sidecar(path);
 }
 
 std::string_view vips_name(Format format) {
@@ -119,13 +48,10 @@ class ImageSource final : public PixelSource {
 
 }  // namespace
 
-void check_size(Size size, std::uint64_t max_pixels) {
-  if (size.width <= 0 || size.height <= 0) throw Error("it has no pixels");
-  if (size.area() > max_pixels || std::max(size.width, size.height) > kMaxSide) {
-    throw Error(
-        "{} × {} pixels is too large: the limit for this format is {} megapixels, and {} a side",
-        size.width, size.height, max_pixels / 1'000'000, kMaxSide);
-  }
+void PixelSource::scan(int unit, int threads, const UseWindow& use) {
+  const auto windows = cut_into_windows(whole(), round_up({info().size.width, 1}, unit));
+  for_each_window(
+      windows, threads, [&](const Region& window) { return read(window, window.size()); }, use);
 }
 
 bool same_shape(Size preview, Size picture) {
@@ -134,15 +60,13 @@ bool same_shape(Size preview, Size picture) {
   return std::abs(ratio - 1) < 0.02;
 }
 
-void throw_truncated() { throw Error("the file is truncated: it ends before its picture does"); }
-
 std::unique_ptr<PixelSource> open_picture(const std::filesystem::path& path,
                                           const ExtractSettings& settings,
                                           const OpenOptions& options) {
-  const std::string head = head_of(path);
-  const Format format = format_of(head);
+  const Identified file = identify(path);
+  const Format format = file.format;
   if (format == Format::tiff || format == Format::raw) {
-    if (auto raw = open_camera_raw(path, format == Format::tiff)) return raw;
+    if (auto raw = open_camera_raw(path, format == Format::tiff, options)) return raw;
   }
   if (format == Format::unknown || format == Format::raw) {
     throw NotAPicture("not a picture in a format that quadrat reads");
@@ -150,7 +74,7 @@ std::unique_ptr<PixelSource> open_picture(const std::filesystem::path& path,
   if (format == Format::heif) return open_heif(path, options);
 
   RasterOrPhoto found;
-  if (may_be_raster(path, format, head)) {
+  if (may_be_raster(path, file)) {
     const bool has_other_decoder = format == Format::jpeg || !vips_name(format).empty();
     found = open_with_gdal(path, settings, has_other_decoder, options);
   }

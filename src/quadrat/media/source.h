@@ -8,6 +8,7 @@
 #include "quadrat/base/record.h"
 #include "quadrat/media/encode.h"
 #include "quadrat/media/resize.h"
+#include "quadrat/media/windows.h"
 
 namespace quadrat::media {
 
@@ -29,8 +30,10 @@ class PixelSource {
   // The whole picture as a viewer shows it, fitted within `side` pixels and never enlarged.
   virtual Image overview(int side) { return read(whole(), fit_within(info().size, side)); }
 
-  // The shape of the blocks that the file is stored in; windows made of them are read fastest.
-  virtual Size block() const { return {info().size.width, 1}; }
+  // Passes on the whole picture at full resolution, in windows whose edges are multiples of `unit`
+  // and in the order that is quickest. `use` is called one at a time, but not always on this
+  // thread. An overview that follows need not decode a large picture again.
+  virtual void scan(int unit, int threads, const UseWindow& use);
 
   Region whole() const { return {0, 0, info().size.width, info().size.height}; }
 };

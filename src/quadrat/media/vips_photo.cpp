@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "quadrat/base/files.h"
+#include "quadrat/media/containers.h"
 #include "quadrat/media/decoders.h"
 #include "quadrat/media/exif.h"
 #include "quadrat/media/pixels.h"
@@ -54,7 +55,7 @@ class VipsPhoto final : public Photo {
       : Photo(options), file_(open_for_reading(path)), format_(format) {
     info_ = std::move(known);
     try {
-      read_header();
+      read_header(path);
     } catch (const vips::VError& error) {
       fail(error);
     }
@@ -83,19 +84,23 @@ class VipsPhoto final : public Photo {
     image_ = VImage();
     const auto source = vips::VSource::new_from_descriptor(file_.get());
     vips_source_rewind(source.get_source());
-    VImage::call((format_ + "load_source").c_str(), VImage::option()
-                                                        ->set("source", source)
-                                                        ->set("access", VIPS_ACCESS_SEQUENTIAL)
-                                                        ->set("fail_on", VIPS_FAIL_ON_ERROR)
-                                                        ->set("out", &image_));
+    vips::VOption* options = VImage::option()
+                                 ->set("source", source)
+                                 ->set("access", VIPS_ACCESS_SEQUENTIAL)
+                                 ->set("fail_on", VIPS_FAIL_ON_ERROR)
+                                 ->set("out", &image_);
+    // Or libvips refuses a strip, or Photoshop's layers, of 50 MB. open_dataset has limited these.
+    if (format_ == "tiff") options->set("unlimited", true);
+    VImage::call((format_ + "load_source").c_str(), options);
   }
 
-  void read_header() {
+  void read_header(const std::filesystem::path& path) {
     load();
     stored_ = {image_.width(), image_.height()};
     const bool streams = (format_ == "png" && image_.get_typeof("interlaced") == 0) ||
                          format_ == "tiff" || format_ == "ppm";
-    check_size(stored_, streams ? kMaxStreamedPixels : kMaxWholePixels);
+    check_size(stored_, streams ? kReadInRows : kHeldWhole, std::filesystem::file_size(path));
+    if (format_ == "ppm") check_plain_pnm(MappedFile(file_, path), stored_.area() * image_.bands());
     orientation_ = Orientation(vips_image_get_orientation(image_.get_image()));
     info_.size = orientation_.upright(stored_);
     const Exif exif = read_exif(blob(image_, VIPS_META_EXIF_NAME));
@@ -135,7 +140,6 @@ class VipsPhoto final : public Photo {
   VImage image_;
   std::optional<vips::VRegion> rows_;
   Size stored_;
-  Orientation orientation_;
   int next_row_ = 0;  // rows above it can only be had by loading again
 };
 
