@@ -116,6 +116,32 @@ def test_time_runs_on_across_joined_recordings(cli, tmp_path):
     assert error(still(cli, f"{tmp_path}/joined.ts#t=3.5"), scene(2)) < 4
 
 
+@pytest.mark.parametrize("extension", ["ts", "mpg"])
+def test_moments_of_a_joined_stream_open_in_any_order(cli, tmp_path, extension):
+    options = ("-c:v", "mpeg2video", "-q:v", 2, "-bf", 2, "-g", 12)
+    frames = flight(8, rate=25)
+    halves = [film(tmp_path / f"{i}.{extension}", frames[i : i + 100], *options) for i in (0, 100)]
+    video = tmp_path / "in" / f"joined.{extension}"
+    video.parent.mkdir()
+    video.write_bytes(b"".join(half.read_bytes() for half in halves))
+    cli("index", film(tmp_path / "other" / "a.mp4", held([1], 1)))
+    numbers = [130, 12, 190, 104, 61, 160]
+    # One worker opens them all, and each is compared with what a fresh one opens.
+    items = [f"{video}#t={number / 25 + 0.01}&xywh=0,0,64,64" for number in numbers]
+    for number, item in zip(numbers, items, strict=True):
+        assert error(still(cli, item), frames[number][:64, :64]) < 5, number
+    one, other = (cli.hits(*order, "--threads", 1)[0]["distance"] for order in (items, items[::-1]))
+    assert one == pytest.approx(other, rel=1e-5)
+
+
+def test_one_wild_timestamp_hides_nothing(cli, tmp_path):
+    wild = ("-bsf:v", r"setts=pts=if(eq(N\,30)\,PTS+20/TB\,PTS):dts=DTS")
+    video = film(tmp_path / "a.ts", held([1, 2, 3, 4]), "-c:v", "libopenh264", *wild)
+    found = shots(cli, video)
+    assert [shot["start"] for shot in found] == pytest.approx([0, 1, 2, 3])
+    assert found[-1]["end"] == pytest.approx(4)
+
+
 def test_a_time_past_the_end_is_refused(cli, tmp_path):
     video = film(tmp_path / "a.mp4", held([1]))
     for out in ("a.jpg", "b.mp4"):
@@ -157,6 +183,22 @@ def test_hdr_matches_its_sdr_twin(cli, tmp_path):
     convert = f"{tags},scale=out_color_matrix=bt2020,format=yuv444p10le"
     video = film(tmp_path / "a.mkv", [255 * signal + 0.5] * 2, "-vf", convert, "-c:v", "ffv1")
     assert error(still(cli, video), scene(1)) < 4
+
+
+def test_range_applies_to_a_thermal_video(cli, tmp_path):
+    greys = np.mean(held([1, 2], 10), axis=3)
+    video = tmp_path / "in" / "thermal.mkv"
+    video.parent.mkdir()
+    raw = ("-f", "rawvideo", "-pix_fmt", "gray16le", "-s", f"{WIDTH}x{HEIGHT}", "-i", "-")
+    ffmpeg(*raw, "-c:v", "ffv1", video, input=(29000 + 4 * greys).astype("<u2").tobytes())
+    assert "nearly flat" in cli("index", video.parent)["warnings"][0]
+    report = cli("index", video.parent, "--range", "29000,30020")
+    assert (report["updated"], report.get("warnings", [])) == (1, [])
+    assert starts(cli, video) == [0, 0.4]
+    assert error(still(cli, f"{video}#t=0.5")[..., 0], greys[-1]) < 1
+    assert cli.hits(saved(greys[-1], tmp_path / "query.png"))[0]["distance"] < 0.1
+    cli("export", video, "--out", tmp_path / "clip.mp4")
+    assert error(still(cli, tmp_path / "clip.mp4")[..., 0], greys[0]) < 5
 
 
 def test_capture_date_and_place(cli, tmp_path):
@@ -312,6 +354,44 @@ def test_a_view_that_recurs_is_one_hit(cli, tmp_path):
     cli("index", video.parent)
     [hit] = cli.hits(saved(scene(1), tmp_path / "empty.jpg"))
     assert (hit["start"], hit["end"]) == (0, 60)
+
+
+def busy_room():
+    """Two frames a second of a fixed view, with another thing in it every second."""
+    frames = held([1], 120)
+    for number, frame in enumerate(frames):
+        frame[20:80, 30:110] = scene(100 + number // 2)[20:80, 30:110]
+    return frames
+
+
+def test_the_hit_is_the_very_moment_before_a_fixed_camera(cli, tmp_path):
+    frames = busy_room()
+    video = film(tmp_path / "in" / "room.mp4", frames, rate=2)
+    [shot] = shots(cli, video)
+    assert len(shot["keyframes"]) <= 12
+    cli("index", video.parent)
+    for second in (3, 22, 41, 58):
+        query = saved(frames[2 * second], tmp_path / f"{second}.jpg")
+        hit, *others = hits = cli.hits(query)
+        assert hit["start"] <= second <= hit["time"] < second + 1 <= hit["end"] < hit["start"] + 13
+        assert hit["item"] == f"{video}#t={hit['time']:g}"
+        assert all(other["distance"] > hit["distance"] for other in others)
+    assert cli.hits(query, "-k", 1) == hits[:1]
+    within = cli("search", query, "--within", hit["distance"])
+    assert (within["hits"], within["survivors"]) == ([hit], [hit["item"]])
+
+
+def test_a_moment_can_be_marked_and_drawn_with_its_video_gone(cli, tmp_path):
+    frames = busy_room()[:24]
+    video = film(tmp_path / "in" / "room.mp4", frames, rate=2)
+    second = min(set(range(12)) - {int(time) for time in shots(cli, video)[0]["keyframes"]})
+    query = saved(frames[2 * second], tmp_path / "in" / "query.png")
+    cli("index", video.parent)
+    video.unlink()
+    hit = cli.hits(query, "--sheet", tmp_path / "sheet.jpg")[0]
+    assert int(hit["time"]) == second
+    back = cli.hits(hit["item"])[0]
+    assert (back["path"], back["distance"]) == (str(query), pytest.approx(hit["distance"]))
 
 
 def test_a_clip_or_a_range_finds_the_video_that_holds_it(cli, tmp_path):

@@ -2,6 +2,7 @@
 
 #include "quadrat/base/error.h"
 #include "quadrat/base/json.h"
+#include "quadrat/base/moments.h"
 #include "quadrat/catalog/files.h"
 
 namespace quadrat::catalog {
@@ -9,12 +10,15 @@ namespace {
 
 std::optional<Content> select_content(Database& database, const char* column, const Value& key) {
   Rows rows = database.query(
-      fmt::format("SELECT id, hash, extractors, band_settings, info FROM contents WHERE {} = ?",
-                  column),
+      fmt::format("SELECT id, hash, extractors, band_settings, info, {} FROM contents WHERE {} = ?",
+                  lacks_moments_condition(), column),
       {key});
   if (!rows.next()) return std::nullopt;
   const auto band_settings = rows.is_null(3) ? std::nullopt : std::optional(rows.text(3));
-  return Content{rows.integer(0), rows.text(1), {rows.text(2), band_settings}, rows.cbor(4)};
+  return Content{rows.integer(0),
+                 rows.text(1),
+                 {rows.text(2), band_settings, rows.integer(5) != 0},
+                 rows.cbor(4)};
 }
 
 std::size_t count_tiles(const Record& record) {
@@ -44,6 +48,13 @@ ContentId write_summary(Database& database, const std::string& hash, const Recip
 }
 
 }  // namespace
+
+std::string lacks_moments_condition() {
+  return fmt::format(
+      "(kind = 'video' AND NOT EXISTS (SELECT 1 FROM vectors "
+      "WHERE vectors.content = contents.id AND frame = 0 AND extractor = '{}'))",
+      kMomentsId);
+}
 
 std::optional<Content> find_content(Database& database, const std::string& hash) {
   return select_content(database, "hash", hash);
@@ -96,10 +107,18 @@ std::vector<Frame> read_frame_times(Database& database, ContentId content) {
 
 std::vector<Frame> read_frames(Database& database, ContentId content) {
   std::vector<Frame> frames = read_frame_times(database, content);
-  Rows rows =
-      database.query("SELECT frame, extractor, vector FROM vectors WHERE content = ?", {content});
+  Rows rows = database.query(
+      "SELECT frame, extractor, vector FROM vectors WHERE content = ? AND extractor != ?",
+      {content, kMomentsId});
   while (rows.next()) frames.at(rows.integer(0)).vectors[rows.text(1)] = rows.array<float>(2);
   return frames;
+}
+
+std::optional<std::vector<float>> read_moments(Database& database, ContentId content, int frame) {
+  Rows rows =
+      database.query("SELECT vector FROM vectors WHERE content = ? AND frame = ? AND extractor = ?",
+                     {content, frame, kMomentsId});
+  return rows.next() ? std::optional(rows.array<float>(0)) : std::nullopt;
 }
 
 Bytes read_thumbnail(Database& database, ContentId content, int frame) {

@@ -18,14 +18,18 @@ using ContentId = std::int64_t;
 struct Recipe {
   std::string extractors;                    // their ids, one a line
   std::optional<std::string> band_settings;  // none for a content that they do not affect
+  bool lacks_moments = false;  // a video indexed by 0.1.0: it is searched, but is to be read again
 
   // Whether a content made by this recipe need not be read again for `wanted`.
   bool satisfies(const Recipe& wanted) const {
-    return extractors == wanted.extractors &&
+    return !lacks_moments && extractors == wanted.extractors &&
            (!band_settings || band_settings == wanted.band_settings);
   }
   bool operator==(const Recipe&) const = default;
 };
+
+// SQL: whether a row of `contents` is as Recipe::lacks_moments says.
+std::string lacks_moments_condition();
 
 struct Content {
   ContentId id = 0;
@@ -47,8 +51,11 @@ void prune_contents(Database& database);
 // Times only: the frames have neither thumbnail nor vectors.
 std::vector<Frame> read_frame_times(Database& database, ContentId content);
 
-// Times and vectors.
+// Times and vectors, without the moments.
 std::vector<Frame> read_frames(Database& database, ContentId content);
+
+// A key frame's, packed as in base/moments.h; none if it was described without them.
+std::optional<std::vector<float>> read_moments(Database& database, ContentId content, int frame);
 
 // Empty if there is no such frame.
 Bytes read_thumbnail(Database& database, ContentId content, int frame);

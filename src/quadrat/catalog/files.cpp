@@ -9,9 +9,9 @@ std::vector<File> select_files(Database& database, std::string_view condition,
                                const std::vector<Value>& values) {
   Rows rows = database.query(
       fmt::format("SELECT files.id, path, size, modified, date, content, companion_of, extractors, "
-                  "band_settings FROM files JOIN contents ON contents.id = content "
+                  "band_settings, {} FROM files JOIN contents ON contents.id = content "
                   "WHERE {} ORDER BY path",
-                  condition),
+                  lacks_moments_condition(), condition),
       values);
   const auto optional_text = [&](int column) {
     return rows.is_null(column) ? std::nullopt : std::optional(rows.text(column));
@@ -24,7 +24,7 @@ std::vector<File> select_files(Database& database, std::string_view condition,
                      .date = rows.integer(4),
                      .content = rows.integer(5),
                      .companion_of = optional_text(6),
-                     .recipe = {rows.text(7), optional_text(8)}});
+                     .recipe = {rows.text(7), optional_text(8), rows.integer(9) != 0}});
   }
   return files;
 }

@@ -75,7 +75,7 @@ std::unique_ptr<media::PixelSource> open_item(const Address& item, const Extract
                                               const media::OpenOptions& options) {
   auto picture = try_picture(item.path, settings, options);
   return picture ? std::move(picture)
-                 : open_video_frame(item.path, item.time.value_or(0), options.threads);
+                 : open_video_frame(item.path, item.time.value_or(0), settings, options);
 }
 
 Region region_of(const Address& item, Size picture) {

@@ -39,6 +39,17 @@ std::vector<float> in_cover_radii(const Image& preview) {
   return vector;
 }
 
+std::vector<float> packed_moments(const video::Stretch& stretch) {
+  std::vector<Moment> moments = stretch.moments;
+  std::vector<float> key = stretch.key.vector;
+  const auto restore = [](std::vector<float>& vector) {
+    for (float& value : vector) value *= kCoverRadius;
+  };
+  restore(key);
+  for (Moment& moment : moments) restore(moment.vector);
+  return pack_moments(moments, key);
+}
+
 }  // namespace
 
 MediaInfo describe_video(const std::filesystem::path& path, const ExtractSettings& settings,
@@ -52,12 +63,17 @@ MediaInfo describe_video(const std::filesystem::path& path, const ExtractSetting
     const video::Candidate& key = stretch.key;
     FrameSource source({.size = key.picture ? key.picture->size() : key.preview.size}, key.picture,
                        key.preview);
-    describe_frame(source, {.time = key.time, .start = stretch.start, .end = stretch.end},
+    describe_frame(source,
+                   {.time = key.time,
+                    .start = stretch.start,
+                    .end = stretch.end,
+                    .vectors = {{kMomentsId, packed_moments(stretch)}}},
                    ordinal++, settings, threads, {sink.on_frame, sink.on_tiles, report});
   };
   return video::summarise(path, {.threads = threads,
                                  .preview_side = features::kWorkingSide,
                                  .keep_pictures = settings.tiles || !settings.model.empty(),
+                                 .range = settings.range,
                                  .describe = in_cover_radii,
                                  .on_keyframe = describe_keyframe,
                                  .on_progress = [&](double done, double total) {
@@ -67,10 +83,14 @@ MediaInfo describe_video(const std::filesystem::path& path, const ExtractSetting
 }
 
 std::unique_ptr<media::PixelSource> open_video_frame(const std::filesystem::path& path, double time,
-                                                     int threads) {
-  video::Reader reader(path, {.threads = threads});
+                                                     const ExtractSettings& settings,
+                                                     const media::OpenOptions& options) {
+  video::Reader reader(
+      path,
+      {.threads = options.threads, .range = settings.range, .on_progress = options.on_progress});
   reader.seek(time);
   MediaInfo info = reader.info();
+  info.duration = std::max(info.duration, time);  // a file may claim too little, or nothing
   return std::make_unique<FrameSource>(std::move(info), reader.next());
 }
 

@@ -13,6 +13,7 @@ MediaInfo describe_video(const std::filesystem::path& path, const ExtractSetting
 // The frame that a player shows at `time`, with the video's info but no shots. Throws UsageError
 // past the end.
 std::unique_ptr<media::PixelSource> open_video_frame(const std::filesystem::path& path, double time,
-                                                     int threads = 1);
+                                                     const ExtractSettings& settings,
+                                                     const media::OpenOptions& options);
 
 }  // namespace quadrat::extract

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "quadrat/base/json.h"
+#include "quadrat/base/moments.h"
 #include "quadrat/catalog/settings.h"
 #include "quadrat/collection/segment_upkeep.h"
 #include "quadrat/indexing/companions.h"
@@ -24,6 +25,9 @@ Record read_record(Database& database, const catalog::Content& content) {
   Record record{content.info, catalog::read_frames(database, content.id)};
   int number = 0;
   for (Frame& frame : record.frames) {
+    if (auto moments = catalog::read_moments(database, content.id, number)) {
+      frame.vectors[kMomentsId] = std::move(*moments);
+    }
     frame.thumbnail = catalog::read_thumbnail(database, content.id, number++);
   }
   catalog::for_each_tile_run(database, content.id,

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "quadrat/base/json.h"
+#include "quadrat/base/moments.h"
 #include "quadrat/collection/describe.h"
 #include "quadrat/collection/identity.h"
 
@@ -36,7 +37,23 @@ Vectors vectors_of_frames(const Address& address, std::span<const Frame> frames)
       vectors[extractor].insert(vectors[extractor].end(), values.begin(), values.end());
     }
   }
+  vectors.erase(kMomentsId);
   return vectors;
+}
+
+// The vector of a moment that is stored with its key frame, as those are that become hits.
+Vectors vectors_of_moment(const Address& address, std::span<const Frame> frames,
+                          const std::string& id, catalog::Database& database,
+                          catalog::ContentId content) {
+  const int frame = frames_at(frames, address).first;
+  const auto packed = catalog::read_moments(database, content, frame);
+  if (!packed) return {};
+  for (Moment& moment : unpack_moments(*packed, frames[frame].vectors.at(id))) {
+    if (std::abs(moment.time - *address.time) <= kTimeTolerance) {
+      return {{id, std::move(moment.vector)}};
+    }
+  }
+  return {};
 }
 
 class Resolver {
@@ -88,8 +105,12 @@ class Resolver {
   Vectors stored_vectors(const Address& address, const catalog::Content& content) {
     if (layout_.level() == Level::frames) {
       if (address.region) return {};
-      return vectors_of_frames(address,
-                               catalog::read_frames(items_.snapshot().database(), content.id));
+      catalog::Database& database = items_.snapshot().database();
+      const std::vector<Frame> frames = catalog::read_frames(database, content.id);
+      Vectors vectors = vectors_of_frames(address, frames);
+      if (!vectors.empty() || !is_moment(address)) return vectors;
+      return vectors_of_moment(address, frames, layout_.extractors().front().id, database,
+                               content.id);
     }
     const auto rows = address.region ? items_.rows_at(address) : std::vector<RowId>{};
     if (rows.size() != 1) return {};

@@ -34,13 +34,16 @@ Address with_range(Collection& collection, Address item, const Monitor& monitor)
   return item;
 }
 
+ExtractSettings settings_of(Collection& collection) {
+  if (!collection.exists()) return {};
+  return catalog::read_settings(collection.read().database()).extract;
+}
+
 Exported export_still(Collection& collection, const Address& item, const fs::path& out,
                       const char* format, std::optional<int> max_side, const Monitor& monitor) {
-  Json request{{"item", to_string(item)}, {"format", format}};
+  Json request{
+      {"item", to_string(item)}, {"format", format}, {"settings", settings_of(collection)}};
   if (max_side) request["size"] = Size{*max_side, *max_side};
-  if (collection.exists()) {
-    request["settings"] = catalog::read_settings(collection.read().database()).extract;
-  }
   const Json still = collection.workers().call("render", std::move(request), monitor);
   const Bytes& bytes = still.at("image").get_binary();
   write_output(collection, out, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
@@ -55,6 +58,7 @@ Exported export_clip(Collection& collection, const Address& item, const fs::path
         "export_clip",
         {{"item", to_string(item)},
          {"out", temporary.string()},
+         {"settings", settings_of(collection)},
          {"max_side", max_side.value_or(0)},
          {"threads", collection.threads()}},
         monitor, [&](const Json& part) { monitor.progress("Encoding", part.at("progress"), 1); });

@@ -13,6 +13,7 @@ struct Tolerance {
 };
 constexpr Tolerance kTravelling{2, 15};
 constexpr Tolerance kRecurring{3, 150};
+constexpr double kMomentRatio = 1.5;  // likewise, between the best moments of two stretches
 
 constexpr int kMostFramesEachSide = 25;
 
@@ -26,14 +27,13 @@ struct Neighbour {
 std::vector<Neighbour> neighbours_of(const Segment::Row& own, Items& items) {
   const Items::FileFacts& video = items.facts(own.file);
   const double time = video.frames.at(own.frame).time;
-  const auto shot_at = [&](double when) {
-    return std::ranges::upper_bound(video.content.info.shots, when, {}, &Shot::start);
-  };
+  const auto [shot_first, shot_last] = video.shot_of(own.frame);
+  const int first = std::max(own.frame - kMostFramesEachSide, shot_first);
+  const int last = std::min(own.frame + kMostFramesEachSide, shot_last);
   std::vector<Neighbour> neighbours;
-  const int last = std::min<int>(own.frame + kMostFramesEachSide, video.frames.size() - 1);
-  for (int frame = std::max(own.frame - kMostFramesEachSide, 0); frame <= last; ++frame) {
+  for (int frame = first; frame <= last; ++frame) {
     const double when = video.frames[frame].time;
-    if (std::abs(when - time) > kRecurring.seconds || shot_at(when) != shot_at(time)) continue;
+    if (std::abs(when - time) > kRecurring.seconds) continue;
     if (const auto row = items.index().find({own.file, frame, own.cell})) {
       neighbours.push_back({frame, std::abs(when - time), *row});
     }
@@ -64,14 +64,14 @@ std::pair<int, int> run_of(std::span<const int> matches, int own) {
   return {first, last};
 }
 
-// All the matches and one more on each side, as far as `open` reaches without a break: a view that
-// recurs is also the background of the stretches beside its key frames.
-std::pair<int, int> span_of(std::span<const int> matches, int own,
+// All the matches and `margin` more on each side, as far as `open` reaches without a break.
+std::pair<int, int> span_of(std::span<const int> matches, int own, int margin,
                             std::span<const Neighbour> open) {
   std::vector<int> spanned;
   for (const Neighbour& other : open) {
-    if (other.frame >= matches.front() - 1 && other.frame <= matches.back() + 1)
+    if (other.frame >= matches.front() - margin && other.frame <= matches.back() + margin) {
       spanned.push_back(other.frame);
+    }
   }
   return run_of(spanned, own);
 }
@@ -98,20 +98,30 @@ std::optional<Candidate> Folding::as_hit(Candidate candidate,
   std::vector<Neighbour> neighbours = neighbours_of(own, items);
   const bool recurs = own.cell < 0 && view_recurs(neighbours, index);
   const Tolerance tolerance = recurs ? kRecurring : kTravelling;
-  const auto dist2 = [&](RowId row) { return metric.squared_distance(point, index.vector(row)); };
-  const double limit = tolerance.ratio * tolerance.ratio * dist2(candidate.row);
   std::erase_if(neighbours, [&](const Neighbour& other) {
     return other.frame < lowest || other.frame > highest || !selection.allows(other.row) ||
            other.seconds_away > tolerance.seconds;
   });
+
+  // Where a view recurs, key frames say little of their stretches, and moments are asked instead.
+  // Failing those, the view is taken to be the background of the stretches beside a match too.
+  const Candidate* own_best = moments.best_of(candidate.row);
+  const bool by_key_frames = !recurs || own_best == nullptr;
+  const auto dist2 = [&](RowId row) { return metric.squared_distance(point, index.vector(row)); };
+  const double limit = tolerance.ratio * tolerance.ratio * dist2(candidate.row);
+  const auto is_match = [&](RowId row) {
+    const Candidate* best = own_best != nullptr ? moments.best_of(row) : nullptr;
+    return (best != nullptr && best->dist2 <= kMomentRatio * kMomentRatio * own_best->dist2) ||
+           (by_key_frames && dist2(row) <= limit);
+  };
   std::vector<int> matches;
   for (const Neighbour& other : neighbours) {
-    if (other.frame == own.frame || dist2(other.row) <= limit) matches.push_back(other.frame);
+    if (other.frame == own.frame || is_match(other.row)) matches.push_back(other.frame);
   }
 
-  candidate.first_and_last_frame = recurs && matches.size() > 1
-                                       ? span_of(matches, own.frame, neighbours)
-                                       : run_of(matches, own.frame);
+  candidate.first_and_last_frame =
+      recurs && matches.size() > 1 ? span_of(matches, own.frame, by_key_frames ? 1 : 0, neighbours)
+                                   : run_of(matches, own.frame);
   return candidate;
 }
 

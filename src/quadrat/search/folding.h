@@ -2,8 +2,7 @@
 
 #include <span>
 
-#include "quadrat/knn/metric.h"
-#include "quadrat/search/selection.h"
+#include "quadrat/search/moments.h"
 
 namespace quadrat {
 
@@ -12,12 +11,13 @@ namespace quadrat {
 //
 // Where the camera travels, a hit takes in its matching neighbours up to a few seconds away, so a
 // long flight gives many hits. Where a view keeps coming back, as before a fixed camera, a picture
-// cannot tell one time from another, so a hit spans all the matches within a few minutes.
+// may not tell one time from another, so a hit spans all the matches within a few minutes.
 struct Folding {
   Items& items;
   const Selection& selection;
   std::span<const float> point;
   const knn::Metric& metric;
+  const MomentSearch& moments;
 
   // `candidate` with its range, which overlaps none of the file's earlier hits; nothing if one of
   // those stands for it already. A picture comes back as it is.

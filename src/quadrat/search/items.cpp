@@ -32,6 +32,15 @@ std::pair<int, int> frames_at(std::span<const Frame> frames, const Address& addr
   return {first, std::max(first + 1, address.end ? started_by(*address.end - kTimeTolerance) : 0)};
 }
 
+std::pair<int, int> Items::FileFacts::shot_of(int frame) const {
+  const auto shot_at = [&](const Frame& key) {
+    return std::ranges::upper_bound(content.info.shots, key.time, {}, &Shot::start);
+  };
+  const auto [first, end] =
+      std::ranges::equal_range(frames, shot_at(frames.at(frame)), {}, shot_at);
+  return {first - frames.begin(), end - frames.begin() - 1};
+}
+
 const Items::FileFacts& Items::facts(catalog::FileId file) {
   if (const auto known = facts_.find(file); known != facts_.end()) return known->second;
   catalog::Database& database = snapshot_.database();
@@ -76,6 +85,7 @@ Hit Items::hit(const Candidate& candidate) {
   if (!frames.empty()) {
     const auto [first, last] =
         candidate.first_and_last_frame.value_or(std::pair(row.frame, row.frame));
+    if (candidate.time) hit.address.time = candidate.time;
     hit.start = frames.at(first).start;
     hit.end = frames.at(last).end;
   }

@@ -16,6 +16,9 @@ struct Candidate {
 
   // The key frames that it stands for, if more than its own.
   std::optional<std::pair<int, int>> first_and_last_frame;
+
+  // The moment of its stretch that matches, if that is not the key frame.
+  std::optional<double> time;
 };
 
 // Says what the rows of a snapshot are, asking the catalogue once for each file.
@@ -25,6 +28,9 @@ class Items {
     catalog::File file;
     catalog::Content content;
     std::vector<Frame> frames;  // times only; empty for a picture
+
+    // The first and the last key frame of the shot that has this one.
+    std::pair<int, int> shot_of(int frame) const;
   };
 
   explicit Items(const Snapshot& snapshot) : snapshot_(snapshot) {}

@@ -1,93 +1,136 @@
 #include "quadrat/search/moments.h"
 
 #include <algorithm>
-#include <map>
+#include <cmath>
+#include <set>
 
-#include "quadrat/search/nearest.h"
+#include "quadrat/base/moments.h"
 
 namespace quadrat {
 namespace {
 
-// Two squared distances within this ratio match about equally well.
-constexpr double kAlike = 2;
-constexpr std::size_t kMostClipFrames = 24;
+constexpr std::size_t kMostStretches = 1000;
 
-using Points = std::vector<std::span<const float>>;
+// A key frame has a stored thumbnail and exact vectors, so a moment must be clearly nearer.
+constexpr double kClearlyNearer = 0.85;
 
-Points evenly_spaced(std::span<const float> rows, std::size_t dim) {
-  const std::size_t count = rows.size() / dim;
-  const std::size_t taken = std::min(count, kMostClipFrames);
-  Points points;
-  for (std::size_t i = 0; i < taken; ++i) {
-    points.push_back(
-        rows.subspan(i * (count - 1) / std::max<std::size_t>(taken - 1, 1) * dim, dim));
-  }
-  return points;
-}
-
-// The file must have a selected row.
-Candidate match_file(const SearchIndex& index, const Selection& selection, const FileRows& file,
-                     const Points& points, const knn::Metric& metric) {
-  std::vector<Candidate> matches;
-  for (const auto point : points) {
-    Candidate best{.dist2 = std::numeric_limits<double>::infinity()};
-    for (std::uint32_t i = 0; i < file.size(); ++i) {
-      if (!selection.allows(file[i])) continue;
-      const double dist2 = metric.squared_distance(point, index.vector(file[i]));
-      if (dist2 < best.dist2) best = {file[i], dist2};
+// The selected key frames in the shot of `lead`, nearest first.
+std::vector<Candidate> shot_around(RowId lead, const NearestSearch& search) {
+  const SearchIndex& index = search.items.index();
+  const Segment::Row& own = index.row(lead);
+  const auto [first, last] = search.items.facts(own.file).shot_of(own.frame);
+  std::vector<Candidate> shot;
+  for (int frame = first; frame <= last; ++frame) {
+    const auto row = index.find({own.file, frame, -1});
+    if (row && search.selection.allows(*row)) {
+      shot.push_back({*row, search.metric.squared_distance(search.point, index.vector(*row))});
     }
-    matches.push_back(best);
   }
-
-  Candidate whole{std::ranges::min(matches, {}, &Candidate::dist2).row};
-  for (const Candidate& match : matches) whole.dist2 += match.dist2 / matches.size();
-  int first = index.row(whole.row).frame;
-  int last = first;
-  for (const Candidate& match : matches) {
-    if (match.dist2 > kAlike * whole.dist2) continue;
-    first = std::min(first, index.row(match.row).frame);
-    last = std::max(last, index.row(match.row).frame);
-  }
-  whole.first_and_last_frame = {first, last};
-  return whole;
+  std::ranges::stable_sort(shot, {}, &Candidate::dist2);
+  return shot;
 }
 
 }  // namespace
 
-// Fagin's threshold algorithm: a file that is among the n nearest of no key frame is at least as
-// far as the mean of their n-th distances.
-std::vector<Candidate> search_by_clip(Items& items, const Selection& selection,
-                                      std::span<const float> clip, const knn::Metric& metric,
-                                      const Query& query, Pass& pass, const Monitor& monitor) {
-  const SearchIndex& index = items.index();
-  const Points points = evenly_spaced(clip, index.layout.dim());
-  const auto k = static_cast<std::size_t>(query.k);
-  std::map<catalog::FileId, Candidate> matches;
-  for (std::size_t depth = 2 * k;; depth *= 4) {
-    double unseen_dist2 = 0;
-    bool seen_all = false;
-    for (const auto point : points) {
-      const auto nearest = NearestSearch{items, selection, point, metric, monitor}.run(depth, pass);
-      for (const Candidate& near : nearest) {
-        const catalog::FileId file = index.row(near.row).file;
-        if (matches.contains(file)) continue;
-        matches[file] = match_file(index, selection, *index.rows_of(file), points, metric);
-      }
-      seen_all = nearest.size() < depth;
-      if (seen_all) break;
-      unseen_dist2 += nearest.back().dist2 / points.size();
-    }
-
-    std::vector<Candidate> ranking;
-    ranking.reserve(matches.size());
-    for (const auto& [file, match] : matches) ranking.push_back(match);
-    std::ranges::sort(ranking,
-                      [&](const auto& a, const auto& b) { return items.ranks_before(a, b); });
-    if (seen_all || (ranking.size() >= k && ranking[k - 1].dist2 < unseen_dist2)) {
-      ranking.resize(std::min(ranking.size(), k));
-      return ranking;
+std::vector<RowId> stretches_near(const NearestSearch& search, std::span<const Candidate> ranking) {
+  std::set<RowId> rows;
+  for (const Candidate& lead : ranking.first(std::min(ranking.size(), kLeads))) {
+    const Segment::Row& row = search.items.index().row(lead.row);
+    if (row.cell >= 0 || rows.contains(lead.row)) continue;
+    if (search.items.facts(row.file).frames.empty()) continue;
+    for (const Candidate& key : shot_around(lead.row, search)) {
+      if (rows.size() < kMostStretches) rows.insert(key.row);
     }
   }
+  return {rows.begin(), rows.end()};
+}
+
+std::optional<std::vector<float>> packed_moments(Items& items, RowId row) {
+  const Segment::Row& key = items.index().row(row);
+  return catalog::read_moments(items.snapshot().database(), items.facts(key.file).content.id,
+                               key.frame);
+}
+
+MomentSearch::MomentSearch(const NearestSearch& search, bool is_wanted) : search_(search) {
+  const Layout& layout = search.items.index().layout;
+  if (is_wanted && layout.level() == Level::frames) {
+    place_ = layout.place_of(layout.extractors().front().id);
+  }
+}
+
+std::vector<Candidate> MomentSearch::run(std::size_t count, Pass& pass) {
+  if (!place_) return search_.run(count, pass);
+  std::vector<Candidate> ranking = search_.run(std::max(count, kLeads), pass);
+  if (!std::exchange(has_looked_, true)) {
+    // A moment may be within a distance that its key frame is not.
+    NearestSearch unlimited = search_;
+    unlimited.within = HUGE_VAL;
+    const bool was_cut = ranking.size() < kLeads && std::isfinite(search_.within);
+    look_into(was_cut ? unlimited.run(kLeads, pass) : ranking);
+  }
+
+  std::erase_if(ranking, [&](const Candidate& key) {
+    const Candidate* best = best_of(key.row);
+    return best != nullptr && best->time;
+  });
+  const auto keys = std::ssize(ranking);
+  for (const auto& [row, best] : best_) {
+    if (best.time && best.dist2 <= search_.within && search_.selection.allows(row)) {
+      ranking.push_back(best);
+    }
+  }
+  const auto before = [&](const auto& a, const auto& b) {
+    return search_.items.ranks_before(a, b);
+  };
+  std::ranges::sort(ranking.begin() + keys, ranking.end(), before);
+  std::ranges::inplace_merge(ranking, ranking.begin() + keys, before);
+  ranking.resize(std::min(ranking.size(), count));
+  pass.kept = ranking.size();
+  return ranking;
+}
+
+const Candidate* MomentSearch::best_of(RowId row) const {
+  const auto found = best_.find(row);
+  return found != best_.end() ? &found->second : nullptr;
+}
+
+Probe MomentSearch::probe(std::size_t count, ExtractorSet needed) const {
+  return {.point = {search_.point.begin(), search_.point.end()},
+          .metric = search_.metric,
+          .extractors = needed,
+          .count = place_ ? std::max(count, kLeads) : count,
+          .within = place_ ? HUGE_VAL : search_.within};
+}
+
+void MomentSearch::look_into(std::span<const Candidate> ranking) {
+  for (const RowId row : stretches_near(search_, ranking)) {
+    if (const auto packed = packed_moments(search_.items, row)) best_[row] = compare(row, *packed);
+  }
+}
+
+// Moments have no vector of a model, so the model's part of the distance is taken to shrink as the
+// rest does.
+Candidate MomentSearch::compare(RowId row, std::span<const float> packed) const {
+  const std::span<const float> key_row = search_.items.index().vector(row);
+  const auto key = key_row.subspan(place_->offset, place_->size);
+  std::vector<float> differing(search_.point.begin(), search_.point.end());
+  const auto picture_part = [&](std::span<const float> vector) {
+    std::ranges::copy(vector, &differing[place_->offset]);
+    return search_.metric.squared_distance(search_.point, differing);
+  };
+
+  Candidate best{row, search_.metric.squared_distance(search_.point, key_row)};
+  const double of_key = picture_part(key);
+  if (of_key == 0) return best;
+  double nearest = kClearlyNearer * kClearlyNearer * of_key;
+  for (const Moment& moment : unpack_moments(packed, key)) {
+    if (const double part = picture_part(moment.vector); part < nearest) {
+      nearest = part;
+      best.time = moment.time;
+    }
+  }
+  if (best.time) best.dist2 = nearest * (best.dist2 / of_key);
+  return best;
 }
 
 }  // namespace quadrat

@@ -1,5 +1,6 @@
 #include "quadrat/search/preview.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "quadrat/base/json.h"
@@ -24,7 +25,15 @@ Bytes stored_thumbnail(catalog::Database& database, catalog::ContentId content,
   if (!part.time) return catalog::read_thumbnail(database, content, 0);
   const auto frames = catalog::read_frame_times(database, content);
   const int frame = frames_at(frames, part).first;
-  if (frames.empty() || std::abs(frames[frame].time - *part.time) > kTimeTolerance) return {};
+  if (frames.empty()) return {};
+  const auto is_at_hand = [](const catalog::File& file) {
+    std::error_code ignored;
+    return std::filesystem::exists(file.path, ignored);
+  };
+  if (std::abs(frames[frame].time - *part.time) > kTimeTolerance &&
+      std::ranges::any_of(catalog::files_with_content(database, content), is_at_hand)) {
+    return {};
+  }
   return catalog::read_thumbnail(database, content, frame);
 }
 

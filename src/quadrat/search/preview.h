@@ -12,6 +12,7 @@ inline constexpr int kPreviewSide = 256;
 Bytes preview(Collection& collection, const Address& item, const Monitor& monitor = {});
 
 // Empty unless `part`, whose path is not used, is the whole content or one of its key frames.
+// While a video is offline, a key frame stands in for the other moments of its stretch.
 Bytes stored_thumbnail(catalog::Database& database, catalog::ContentId content,
                        const Address& part);
 

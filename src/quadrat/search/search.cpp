@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "quadrat/search/clips.h"
 #include "quadrat/search/examples.h"
 #include "quadrat/search/moments.h"
 #include "quadrat/search/nearest.h"
@@ -92,23 +93,28 @@ class Search {
       // Whatever has a printed distance of `within` passes, however squaring rounds.
       nearest.within = *query_.within * *query_.within * (1 + 1e-15);
     }
-    if (query_.keep || query_.within) selection.keep_only(survivors(nearest));
+    MomentSearch moments(nearest, !plan.score && !query_.first_layer_only);
+    const bool lists_survivors = query_.keep || query_.within;
+    const auto kept = lists_survivors ? survivors(nearest, moments) : std::vector<RowId>{};
+    if (lists_survivors) selection.keep_only(kept);
 
-    for (const Candidate& candidate : fill_screen(nearest, plan)) {
+    for (const Candidate& candidate : fill_screen(moments, selection, plan)) {
       Hit& hit = answer_.hits.emplace_back(items_.hit(candidate));
       if (query_.explain) hit.feature_shares = feature_shares(candidate.row, plan);
     }
+    if (lists_survivors) answer_.survivors = addresses_of(kept, moments);
   }
 
   // The intermediate result of the layered query (Guldogan et al., §II).
-  std::vector<RowId> survivors(NearestSearch nearest) {
-    std::size_t count = kMostHits;
+  std::vector<RowId> survivors(NearestSearch nearest, MomentSearch& moments) {
+    std::vector<Candidate> kept;
     if (query_.keep) {
       nearest.first_layer_only = true;
-      count =
-          query_.keep->count > 0 ? query_.keep->count : std::max<std::size_t>(kCutHead, query_.k);
+      const std::size_t head = std::max<std::size_t>(kCutHead, query_.k);
+      kept = nearest.run(query_.keep->count > 0 ? query_.keep->count : head, new_pass("keep"));
+    } else {
+      kept = moments.run(kMostHits, new_pass("within"));
     }
-    std::vector<Candidate> kept = nearest.run(count, new_pass(query_.keep ? "keep" : "within"));
     if (query_.keep && query_.keep->count == 0) {
       std::vector<double> distances;
       distances.reserve(kept.size());
@@ -118,17 +124,25 @@ class Search {
     }
 
     std::vector<RowId> rows;
-    answer_.survivors.emplace();
-    for (const Candidate& candidate : kept) {
-      rows.push_back(candidate.row);
-      answer_.survivors->push_back(items_.address(items_.index().row(candidate.row)));
-    }
+    std::ranges::transform(kept, std::back_inserter(rows), &Candidate::row);
     return rows;
   }
 
+  std::vector<Address> addresses_of(std::span<const RowId> rows, const MomentSearch& moments) {
+    std::vector<Address> addresses;
+    for (const RowId row : rows) {
+      Address& address = addresses.emplace_back(items_.address(items_.index().row(row)));
+      if (const Candidate* best = moments.best_of(row); best != nullptr && best->time) {
+        address.time = best->time;
+      }
+    }
+    return addresses;
+  }
+
   // Folding and limits may use up rows, so the ranking is lengthened until the screen is full.
-  std::vector<Candidate> fill_screen(const NearestSearch& nearest, const feedback::Plan& plan) {
-    const Screen screen({items_, nearest.selection, plan.point, plan.metric}, query_,
+  std::vector<Candidate> fill_screen(MomentSearch& nearest, const Selection& selection,
+                                     const feedback::Plan& plan) {
+    const Screen screen({items_, selection, plan.point, plan.metric, nearest}, query_,
                         rows_around(answer_.examples, items_));
     const bool reranks = plan.score && !query_.first_layer_only;
     const auto k = static_cast<std::size_t>(query_.k);
@@ -139,7 +153,7 @@ class Search {
       std::vector<Candidate> hits = screen.fill(ranking, ranking.size() < count);
       if (hits.size() == k || ranking.size() < count) {
         remember(ranking);
-        answer_.probe = {plan.point, plan.metric, needed_, count, nearest.within};
+        answer_.probe = nearest.probe(count, needed_);
         return hits;
       }
     }

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "quadrat/base/moments.h"
 #include "quadrat/catalog/settings.h"
 #include "quadrat/search/examples.h"
-#include "quadrat/search/nearest.h"
+#include "quadrat/search/moments.h"
 #include "quadrat/search/query_json.h"
 #include "quadrat/search/scope.h"
 #include "quadrat/search/shards.h"
@@ -53,8 +54,9 @@ std::vector<RowId> with_other_frames(std::vector<RowId> rows, Items& items) {
   return rows;
 }
 
-// A file's record, cut down to some rows.
-Json excerpt(catalog::FileId id, const std::vector<RowId>& rows, Items& items) {
+// A file's record, cut down to some rows, with the moments of those that are `opened`.
+Json excerpt(catalog::FileId id, const std::vector<RowId>& rows, std::span<const RowId> opened,
+             Items& items) {
   const SearchIndex& index = items.index();
   const auto& [file, content, times] = items.facts(id);
   const ExtractorSet missing = index.layout.missing_from(file.recipe);
@@ -63,6 +65,9 @@ Json excerpt(catalog::FileId id, const std::vector<RowId>& rows, Items& items) {
   for (const RowId row : rows) {
     const auto [same_file, frame, cell] = index.row(row);
     Vectors vectors = index.layout.split(index.vector(row), missing);
+    if (std::ranges::binary_search(opened, row)) {
+      if (auto moments = packed_moments(items, row)) vectors[kMomentsId] = std::move(*moments);
+    }
     if (cell < 0) {
       frames.at(frame).vectors = std::move(vectors);
       continue;
@@ -90,13 +95,15 @@ Json nearest_rows(Items& items, const Query& query, const Json& request, const M
   Pass pass;
   std::vector<double> distances;
   RowsByFile rows_by_file;
-  for (const Candidate& candidate : search.run(request.at("count"), pass)) {
+  const std::vector<Candidate> nearest = search.run(request.at("count"), pass);
+  for (const Candidate& candidate : nearest) {
     distances.push_back(candidate.dist2);
     rows_by_file[items.index().row(candidate.row).file].push_back(candidate.row);
   }
+  const std::vector<RowId> opened = stretches_near(search, nearest);
   Json files = Json::array();
   for (const auto& [file, rows] : rows_by_file) {
-    files.push_back(excerpt(file, with_other_frames(rows, items), items));
+    files.push_back(excerpt(file, with_other_frames(rows, items), opened, items));
   }
   return {{"dist2", distances}, {"files", files}, {"warnings", warnings}};
 }

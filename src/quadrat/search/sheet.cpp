@@ -5,6 +5,7 @@
 #include "quadrat/catalog/contents.h"
 #include "quadrat/catalog/settings.h"
 #include "quadrat/collection/outputs.h"
+#include "quadrat/search/preview.h"
 
 namespace quadrat {
 namespace {
@@ -41,7 +42,7 @@ Json sheet_request(catalog::Database& database, const Answer& answer) {
   }
   int rank = 0;
   for (const Hit& hit : answer.hits) {
-    cells.push_back(cell_for(hit.address, catalog::read_thumbnail(database, hit.content, hit.frame),
+    cells.push_back(cell_for(hit.address, stored_thumbnail(database, hit.content, hit.address),
                              fmt::format("{}. {}", ++rank, short_name(hit.address)), ""));
   }
   return {{"cells", std::move(cells)}, {"settings", catalog::read_settings(database).extract}};

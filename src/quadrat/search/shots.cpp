@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "quadrat/base/json.h"
+#include "quadrat/catalog/settings.h"
 #include "quadrat/collection/describe.h"
 #include "quadrat/collection/outputs.h"
 #include "quadrat/search/sheet.h"
@@ -26,13 +27,11 @@ std::optional<Record> stored_record(Collection& collection, const fs::path& vide
 
 Record fresh_record(Collection& collection, const fs::path& video, const Monitor& monitor) {
   open_for_reading(video);  // names the file if it cannot be read
-  try {
-    return describe_in_worker(collection, video, {}, collection.threads(), monitor);
-  } catch (const workers::Lost&) {
-    throw;
-  } catch (const Error& cause) {
-    throw Error("{}: {}", video.string(), cause.what());
+  ExtractSettings settings;
+  if (collection.exists()) {
+    settings.range = catalog::read_settings(collection.read().database()).extract.range;
   }
+  return describe_in_worker(collection, video, settings, collection.threads(), monitor);
 }
 
 void draw_storyboard(Collection& collection, const Record& record, const fs::path& out,

@@ -91,7 +91,13 @@ Clip export_clip(const std::filesystem::path& source, const std::filesystem::pat
     throw UsageError("a clip must end after it starts");
   }
   Muxer muxer(out);
-  Reader reader(source, {.threads = options.threads});
+  double done = 0;
+  double total = 1;
+  const auto report = [&](double /*of_the_file*/ = 0) {
+    if (options.on_progress) options.on_progress(done, std::max(done, total));
+  };
+  Reader reader(source,
+                {.threads = options.threads, .range = options.range, .on_progress = report});
   reader.seek(options.start);
   std::optional<Picture> shown = reader.next();
   std::optional<Picture> following = reader.next();
@@ -107,12 +113,13 @@ Clip export_clip(const std::filesystem::path& source, const std::filesystem::pat
   SoundTrack sound(source, reader.origin() + options.start, muxer);
   clip.has_sound = sound.exists();
   muxer.begin();
-  const double total = std::min(options.end, reader.info().duration) - options.start;
+  total = std::min(options.end, reader.info().duration) - options.start;
   for (; shown && shown->time < options.end; shown = std::exchange(following, reader.next())) {
     const double until = std::max(clip.duration, end_of_shown() - options.start);
     pictures.write(*shown, std::exchange(clip.duration, until), until);
     sound.write_until(until);
-    if (options.on_progress) options.on_progress(until, std::max(until, total));
+    done = until;
+    report();
   }
   pictures.finish();
   sound.finish(clip.duration);

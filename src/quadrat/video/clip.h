@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <limits>
+#include <vector>
 
 #include "quadrat/base/image.h"
 
@@ -13,6 +14,7 @@ struct ClipOptions {
   double end = std::numeric_limits<double>::infinity();  // may lie past the end of the video
   int max_side = 0;                                      // 0 for the video's own size
   int threads = 1;
+  std::vector<double> range;                                   // as in ReadOptions
   std::function<void(double done, double total)> on_progress;  // seconds of the clip
 };
 

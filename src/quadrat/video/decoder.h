@@ -27,12 +27,15 @@ class Decoder {
   double end_of_packets() const { return end_of_packets_; }
 
  private:
+  Owned<AVFrame> receive();
   void feed();
   bool may_skip(const AVPacket& packet) const;
   void flag_damage(AVFrame& frame);
 
   Demuxer demuxer_;
   Owned<AVCodecContext> codec_;
+  Owned<AVFrame> peeked_;
+  double last_time_ = std::numeric_limits<double>::max();
   bool skim_ = false;
   double hurry_until_ = std::numeric_limits<double>::lowest();
   double end_of_packets_ = std::numeric_limits<double>::lowest();

@@ -3,9 +3,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cmath>
-#include <span>
+#include <vector>
 
 namespace quadrat::video {
 namespace {
@@ -16,6 +17,8 @@ constexpr const char* kVideoFormats =
 constexpr const char* kSoundFormats = "aac,ac3,aiff,amr,ape,caf,flac,mp3,wav,wv";
 constexpr const char* kPlaylistFormats = "concat,dash,hls,imf,sdp";
 constexpr const char* kPictureBrands = "avif,crx ,heic,heix,mif1";  // of files built like an MP4
+
+constexpr Size kLargestFrame{16384, 8640};
 
 constexpr double kLongestPause = 60;  // seconds; a longer one in a broadcast stream is a join
 
@@ -86,12 +89,29 @@ AVStream* main_video(const AVFormatContext& container) {
   throw Error("holds audio{} but no video", cover ? " and cover art" : "");
 }
 
+void check_size(const AVCodecParameters& stream) {
+  if (Size{stream.width, stream.height}.area() <= kLargestFrame.area()) return;
+  throw Error("its frames of {} by {} pixels are beyond the limit of {} by {}", stream.width,
+              stream.height, kLargestFrame.width, kLargestFrame.height);
+}
+
+// FFmpeg decodes some frames for this, so the limit on their size must hold here already.
+int find_stream_info(AVFormatContext& container) {
+  std::vector<AVDictionary*> options(container.nb_streams);
+  for (AVDictionary*& each : options) av_dict_set_int(&each, "max_pixels", kLargestFrame.area(), 0);
+  const int status = avformat_find_stream_info(&container, options.data());
+  for (AVDictionary*& each : options) av_dict_free(&each);
+  return status;
+}
+
 }  // namespace
 
-Demuxer::Demuxer(const std::filesystem::path& path) : file_(open_for_reading(path)) {
+Demuxer::Demuxer(const std::filesystem::path& path, std::function<void(double)> on_progress)
+    : path_(path), on_progress_(std::move(on_progress)), file_(open_for_reading(path)) {
   av_log_set_callback(note_damage);
   open_container();
   select(main_video(*container_));
+  check_size(*stream_->codecpar);
 }
 
 void Demuxer::open_container() {
@@ -107,7 +127,10 @@ void Demuxer::open_container() {
   constexpr const char* kFailure = "is a damaged or incomplete video";
   check(avformat_open_input(&container, "", format, nullptr), kFailure);  // frees on failure
   container_.reset(container);
-  check(avformat_find_stream_info(container, nullptr), kFailure);
+  for (const AVStream* stream : std::span(container->streams, container->nb_streams)) {
+    check_size(*stream->codecpar);
+  }
+  check(find_stream_info(*container), kFailure);
   container->opaque = &damaged_;
 }
 
@@ -141,26 +164,41 @@ Owned<AVCodecContext> Demuxer::make_decoder() const {
   auto decoder = own(avcodec_alloc_context3(codec));
   check(avcodec_parameters_to_context(decoder.get(), stream_->codecpar), "is damaged");
   decoder->pkt_timebase = stream_->time_base;
+  decoder->max_pixels = static_cast<std::int64_t>(kLargestFrame.area());
   return decoder;
 }
 
 Owned<AVPacket> Demuxer::read() {
   constexpr int kMostFailures = 1000;  // in a row; a demuxer may be stuck
+  constexpr int kPacketsPerReport = 64;
   auto packet = own(av_packet_alloc());
   for (int failures = 0; failures < kMostFailures; av_packet_unref(packet.get())) {
     const int status = av_read_frame(container_.get(), packet.get());
     check(io_->error, "cannot be read");
     if (status == AVERROR_EOF) break;
+    if (on_progress_ && ++packets_ % kPacketsPerReport == 0) {
+      on_progress_(std::min(1.0, static_cast<double>(avio_tell(io_.get())) / avio_size(io_.get())));
+    }
     if (status < 0) {
       damaged_ = true;
       ++failures;
-    } else if (packet->stream_index == stream_->index && packet->size > 0) {
-      if (std::exchange(damaged_, false)) packet->flags |= AV_PKT_FLAG_CORRUPT;
-      if (container_->iformat->flags & AVFMT_TS_DISCONT) bridge_clock_jump(*packet);
+    } else if (accept(*packet)) {
       return packet;
     }
   }
   return nullptr;
+}
+
+bool Demuxer::accept(AVPacket& packet) {
+  if (packet.stream_index != stream_->index || packet.size == 0) return false;
+  if (resume_position_ > 0) {
+    damaged_ = false;
+    if (packet.pos < resume_position_) return false;
+    resume_position_ = 0;
+  }
+  if (std::exchange(damaged_, false)) packet.flags |= AV_PKT_FLAG_CORRUPT;
+  if (container_->iformat->flags & AVFMT_TS_DISCONT) bridge_clock_jump(packet);
+  return true;
 }
 
 void Demuxer::bridge_clock_jump(AVPacket& packet) {
@@ -177,6 +215,10 @@ void Demuxer::bridge_clock_jump(AVPacket& packet) {
 
 void Demuxer::skip_to(double time) {
   const auto target = std::llround(time / av_q2d(stream_->time_base));
+  if (av_match_list(container_->iformat->name, "mpeg,mpegts", ',') > 0) {
+    skip_by_landmarks(target);
+    return;
+  }
   // Where the clock may jump, only reading from the start tells what time it is.
   if (!(container_->iformat->flags & AVFMT_TS_DISCONT) &&
       av_seek_frame(container_.get(), stream_->index, target, AVSEEK_FLAG_BACKWARD) >= 0) {
@@ -185,6 +227,34 @@ void Demuxer::skip_to(double time) {
   while (const auto packet = read()) {
     if (packet->dts != AV_NOPTS_VALUE && packet->dts >= target) return;
   }
+}
+
+// Moves to the last key frame before `target`, reading only what has not been read before.
+void Demuxer::skip_by_landmarks(std::int64_t target) {
+  constexpr double kLeastGap = 1;  // seconds
+  std::vector<Landmark>& known = known_landmarks(path_, stream_->index);
+  if (known.back().time <= target) {
+    resume_at_last(known);
+    while (const auto packet = read()) {
+      if ((packet->flags & AV_PKT_FLAG_KEY) && packet->pos > known.back().position &&
+          seconds(packet->pts) >= seconds(known.back().time) + kLeastGap &&
+          seconds(packet->pts) < seconds(packet->dts) + kLongestPause) {
+        known.push_back({packet->pos, packet->pts, clock_offset_});
+      }
+      if (packet->dts > target) break;
+    }
+  }
+  resume_at_last({known.begin(), std::ranges::upper_bound(known, target, {}, &Landmark::time)});
+}
+
+// From one landmark earlier, since the first packets after a jump may get wrong timestamps.
+void Demuxer::resume_at_last(std::span<const Landmark> landmarks) {
+  const Landmark& run_up = landmarks[std::max<std::size_t>(landmarks.size(), 2) - 2];
+  check(av_seek_frame(container_.get(), stream_->index, run_up.position, AVSEEK_FLAG_BYTE),
+        "cannot be read");
+  resume_position_ = landmarks.back().position;
+  clock_offset_ = landmarks.back().clock_offset;
+  next_dts_.reset();
 }
 
 }  // namespace quadrat::video

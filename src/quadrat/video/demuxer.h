@@ -1,9 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <span>
 
 #include "quadrat/base/files.h"
 #include "quadrat/video/ffmpeg.h"
+#include "quadrat/video/landmarks.h"
 
 namespace quadrat::video {
 
@@ -11,8 +14,9 @@ namespace quadrat::video {
 // open nothing itself, so neither a name nor any content can lead it to another file or a URL.
 class Demuxer {
  public:
-  // Throws, with the cause, unless the file is a video.
-  explicit Demuxer(const std::filesystem::path& path);
+  // Throws, with the cause, unless the file is a video within the limit on frame size.
+  // `on_progress` is told now and then what fraction of the file lies behind.
+  explicit Demuxer(const std::filesystem::path& path, std::function<void(double)> on_progress = {});
   Demuxer(const Demuxer&) = delete;
   Demuxer& operator=(const Demuxer&) = delete;
 
@@ -33,14 +37,19 @@ class Demuxer {
 
   bool ended_in_damage() const { return damaged_; }
 
-  // Moves forward to about `time`, in seconds of the file's own clock, without decoding.
+  // Before the first packet only: moves to about `time`, in seconds of the file's own clock.
   void skip_to(double time);
 
  private:
   void open_container();
   void select(AVStream* stream);
+  bool accept(AVPacket& packet);
   void bridge_clock_jump(AVPacket& packet);
+  void skip_by_landmarks(std::int64_t target);
+  void resume_at_last(std::span<const Landmark> landmarks);
 
+  std::filesystem::path path_;
+  std::function<void(double)> on_progress_;
   Descriptor file_;
   Owned<AVIOContext> io_;
   Owned<AVFormatContext> container_;
@@ -48,6 +57,8 @@ class Demuxer {
   bool damaged_ = false;
   std::int64_t clock_offset_ = 0;
   std::optional<std::int64_t> next_dts_;
+  std::int64_t resume_position_ = 0;  // packets before this byte are passed over
+  std::int64_t packets_ = 0;
 };
 
 }  // namespace quadrat::video

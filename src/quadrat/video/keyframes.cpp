@@ -11,6 +11,7 @@ namespace quadrat::video {
 namespace {
 
 constexpr std::size_t kMostMembers = 12;
+constexpr std::size_t kMostMoments = 128;
 constexpr std::size_t kRememberedKeys = 4;
 constexpr double kShortestStretch = 6;  // seconds
 constexpr float kEventful = 2;          // no one frame stands for a stretch that reaches this far
@@ -80,7 +81,18 @@ void KeyframeChooser::add(Candidate candidate) {
     end_stretch(newcomer.since);
     members_.push_back(std::move(newcomer));
   }
+  remember(members_.back());
   if (members_.size() > kMostMembers) drop_most_redundant();
+}
+
+// To make room, the moment goes that differs least from the one before it.
+void KeyframeChooser::remember(const Candidate& candidate) {
+  moments_.push_back({candidate.time, candidate.vector});
+  if (moments_.size() <= kMostMoments) return;
+  const Choice redundant = cheapest(1, moments_.size() - 1, [&](std::size_t i) {
+    return distance(moments_[i - 1].vector, moments_[i].vector);
+  });
+  moments_.erase(moments_.begin() + static_cast<std::ptrdiff_t>(redundant.index));
 }
 
 bool KeyframeChooser::end_shot(double time) {
@@ -96,7 +108,8 @@ void KeyframeChooser::end_stretch(double time) {
   Candidate& key = members_[choose_key()];
   recent_keys_.push_back(key.vector);
   if (recent_keys_.size() > kRememberedKeys) recent_keys_.pop_front();
-  on_stretch_({std::move(key), std::exchange(start_, time), time});
+  std::erase_if(moments_, [&](const Moment& moment) { return moment.time == key.time; });
+  on_stretch_({std::move(key), std::exchange(start_, time), time, std::exchange(moments_, {})});
   members_.clear();
 }
 

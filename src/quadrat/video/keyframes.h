@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "quadrat/base/moments.h"
 #include "quadrat/video/picture.h"
 
 namespace quadrat::video {
@@ -25,6 +26,7 @@ struct Stretch {
   Candidate key;
   double start = 0;
   double end = 0;
+  std::vector<Moment> moments;  // its other candidates that are not poor; at most 128
 };
 
 // Covers a shot with few key frames: the transform T3 of Guldogan, Gabbouj and Guldogan, "Visual
@@ -47,9 +49,11 @@ class KeyframeChooser {
   void end_stretch(double time);
   std::size_t choose_key() const;
   void drop_most_redundant();
+  void remember(const Candidate& candidate);
 
   std::function<void(const Stretch&)> on_stretch_;
   std::vector<Candidate> members_;              // a bounded sample of the open stretch
+  std::vector<Moment> moments_;                 // a larger one, of vectors alone
   std::deque<std::vector<float>> recent_keys_;  // of this shot
   std::optional<Candidate> best_poor_;
   double start_ = 0;

@@ -68,8 +68,9 @@ Owned<AVFrame> scale(SwsContext& scaler, const AVFrame& view, Size size, AVPixel
 
 }  // namespace
 
-Presenter::Presenter(const Demuxer& demuxer, const AVFrame& first)
+Presenter::Presenter(const Demuxer& demuxer, const AVFrame& first, const std::vector<double>& range)
     : orientation_(orientation_of(first)) {
+  if (!range.empty()) range_.emplace(first, range);
   if (const auto* crop = side_data(demuxer.stream(), AV_PKT_DATA_FRAME_CROPPING, sizeof crop_)) {
     for (std::size_t side = 0; side < crop_.size(); ++side) crop_[side] = AV_RL32(crop + 4 * side);
   }
@@ -105,7 +106,7 @@ Owned<AVFrame> Presenter::view_of(const AVFrame& frame, int row_step) const {
   view->color_primaries = AVCOL_PRI_UNSPECIFIED;
   if (!sws_test_colorspace(view->colorspace, 0)) view->colorspace = AVCOL_SPC_UNSPECIFIED;
   av_frame_side_data_free(&view->side_data, &view->nb_side_data);
-  return view;
+  return range_ && holds_measurements(frame) ? range_->apply(*view) : std::move(view);
 }
 
 Image Presenter::image(const AVFrame& frame, Size scaled) {

@@ -2,6 +2,7 @@
 
 #include "quadrat/video/demuxer.h"
 #include "quadrat/video/glimpse.h"
+#include "quadrat/video/measurements.h"
 
 namespace quadrat::video {
 
@@ -9,7 +10,8 @@ namespace quadrat::video {
 // colours and turns the picture upright.
 class Presenter {
  public:
-  Presenter(const Demuxer& demuxer, const AVFrame& first);
+  // `range` is that of ReadOptions.
+  Presenter(const Demuxer& demuxer, const AVFrame& first, const std::vector<double>& range);
 
   Size size() const { return size_; }
   Image image(const AVFrame& frame, Size scaled);
@@ -28,6 +30,7 @@ class Presenter {
   std::array<std::uint32_t, 4> crop_{};  // top, bottom, left, right
   Orientation orientation_;
   Size size_;
+  std::optional<GreyRange> range_;
   Owned<SwsContext> image_scaler_ = own(sws_alloc_context());
   Owned<SwsContext> glimpse_scaler_ = own(sws_alloc_context());
 };

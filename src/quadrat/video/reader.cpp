@@ -12,6 +12,7 @@ namespace {
 
 constexpr double kRounding = 0.001;    // seconds; addresses give times to the millisecond
 constexpr double kLongestVideo = 1e8;  // seconds; keeps a time that a user typed within 64 bits
+constexpr double kLongestSkim = 1;     // seconds
 constexpr std::size_t kMostWarnings = 20;
 
 // The first frame's timestamp, unless earlier frames were lost: a player's clock counts those.
@@ -42,10 +43,17 @@ Reader::Reader(const std::filesystem::path& path, const ReadOptions& options)
            .duration = declared_duration(demuxer),
            .taken = capture_date(demuxer.container()),
            .footprint = capture_place(demuxer.container())};
+  if (holds_measurements(*first->frame)) describe_measurements(*first->frame);
   upcoming_.push_back(std::move(*first));
 }
 
 Reader::~Reader() = default;
+
+void Reader::describe_measurements(const AVFrame& first) {
+  const GreyRange range(first, options_.range);
+  info_.rendering = range.name();
+  if (auto warning = range.warning_for(first)) info_.warnings.push_back(std::move(*warning));
+}
 
 double Reader::frame_interval() const { return decoder_->demuxer().frame_interval(); }
 
@@ -70,7 +78,7 @@ std::optional<Picture> Reader::decode() {
   if (!frame) return std::nullopt;
   const Demuxer& demuxer = decoder_->demuxer();
   if (!presenter_) {
-    presenter_ = std::make_shared<Presenter>(demuxer, *frame);
+    presenter_ = std::make_shared<Presenter>(demuxer, *frame, options_.range);
     origin_ = origin_of(demuxer, *frame);
   }
   const std::int64_t stamp = frame->best_effort_timestamp;
@@ -129,8 +137,9 @@ void Reader::report_damage(double until) {
 }
 
 void Reader::finish() {
-  const double end = to_microsecond(
-      options_.skim ? std::max(last_end_, decoder_->end_of_packets() - origin_) : last_end_);
+  // The last few frames may have been left out.
+  const double unseen = options_.skim ? decoder_->end_of_packets() - origin_ - last_end_ : 0;
+  const double end = to_microsecond(last_end_ + (unseen > 0 && unseen < kLongestSkim ? unseen : 0));
   if (in_damage_) report_damage(end);
   const Demuxer& demuxer = decoder_->demuxer();
   const bool promised_more = demuxer.stream().duration > 0 && info_.duration > 1.02 * end + 1;

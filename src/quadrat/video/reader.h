@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -17,6 +18,8 @@ struct ReadOptions {
   // In a large, smooth video, leave out the frames that no other is predicted from: about every
   // second one. Those that remain are decoded in full.
   bool skim = false;
+  std::vector<double> range;  // of a video of measurements: the values shown as black and as white
+  std::function<void(double fraction)> on_progress;  // through the file, also during a seek
 };
 
 // The frames of a video, in the order and at the times that a player shows them. Errors give
@@ -48,6 +51,7 @@ class Reader {
  private:
   std::optional<Picture> decode();
   bool restart_before(double time, double lead);
+  void describe_measurements(const AVFrame& first);
   void note_damage(const Picture& picture);
   void report_damage(double until);
   void finish();

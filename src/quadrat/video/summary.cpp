@@ -109,7 +109,7 @@ class Summariser {
 
 MediaInfo summarise(const std::filesystem::path& path, const SummaryOptions& options) {
   using Clock = std::chrono::steady_clock;
-  Reader reader(path, {.threads = options.threads, .skim = true});
+  Reader reader(path, {.threads = options.threads, .skim = true, .range = options.range});
   Summariser summariser(options);
   Clock::time_point next_report;
   while (const auto picture = reader.next()) {

@@ -13,6 +13,7 @@ struct SummaryOptions {
   int threads = 1;
   int preview_side = 256;
   bool keep_pictures = false;  // whether key frames come with their full picture
+  std::vector<double> range;   // as in ReadOptions
 
   // Turns a preview into a vector. A key frame stands only for frames whose vectors lie within a
   // Euclidean distance of 1 of its own.

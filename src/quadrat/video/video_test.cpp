@@ -164,7 +164,9 @@ std::vector<Stretch> cover(double seconds, Make candidate_at) {
   }
   EXPECT_TRUE(chooser.end_shot(seconds));
   double reached = 0;
-  for (const auto& [key, start, end] : stretches) {
+  for (const auto& [key, start, end, moments] : stretches) {
+    EXPECT_LE(moments.size(), 128);
+    for (const Moment& moment : moments) EXPECT_TRUE(start <= moment.time && moment.time < end);
     EXPECT_EQ(start, std::exchange(reached, end));
     EXPECT_TRUE(start <= key.time && key.time < end);
   }
@@ -185,7 +187,7 @@ TEST(Keyframes, ASlowChangeIsCoveredWithNearlyTheFewest) {
   const View view = landscape(1);
   const auto stretches = cover(100, [&](double t) { return looking(t / 10, view); });
   EXPECT_LE(stretches.size(), 6);  // five would do
-  for (const auto& [key, start, end] : stretches) {
+  for (const auto& [key, start, end, moments] : stretches) {
     EXPECT_LE(std::max(key.time - start, end - 0.25 - key.time) / 10, 1.001);
   }
 }
