@@ -101,6 +101,11 @@ double Bound::least_distance(double length) const {
   return (least * least - excess) * unit * unit;
 }
 
+double Bound::most_distance(double length) const {
+  const double most = (length + slack) * (1 + kRelativeSlack) * unit;
+  return most * most;
+}
+
 BoxTest box_test(const Matrix& triangle, const Differences& differences) {
   BoxTest test{.axes = std::min(kBoxAxes, triangle.rows)};
   for (std::size_t row = 0; row < test.axes; ++row) {

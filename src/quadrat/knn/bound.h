@@ -45,11 +45,15 @@ struct Bound {
   // The inverse: no vector of this length in the kernels has a smaller squared distance.
   double least_distance(double length) const;
 
+  // Nor a larger one, if the bound is `whole`.
+  double most_distance(double length) const;
+
   std::vector<Step> steps;  // none if the layer can tell nothing
   std::size_t dimensions = 0;
-  double unit = 1;    // the distance that a length of 1 stands for
-  double slack = 0;   // a length, for rounding
-  double excess = 0;  // a squared length, by which the bound's metric may exceed the query's
+  bool whole = false;  // whether the steps add up all of the distance, to within their error
+  double unit = 1;     // the distance that a length of 1 stands for
+  double slack = 0;    // a length, for rounding
+  double excess = 0;   // a squared length, by which the bound's metric may exceed the query's
 };
 
 // The bound that the first rows of a lower triangular matrix give for the tree's boxes.

@@ -1,9 +1,7 @@
 #include "quadrat/knn/kernels.h"
 
-// Keeps AVX-512 with VNNI, AVX2, NEON and each platform's baseline. Vectors must have a fixed size.
-#define HWY_DISABLED_TARGETS                                                                    \
-  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3 | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2 | HWY_ALL_SVE | \
-   HWY_NEON_BF16 | HWY_RVV)
+#include "quadrat/knn/simd_targets.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "quadrat/knn/kernels.cpp"
 #include <hwy/foreach_target.h>  // must come before highway.h
@@ -23,19 +21,22 @@ HWY_INLINE hn::Vec<Doubles> load(const float* values) {
   return hn::PromoteTo(Doubles(), hn::LoadU(hn::Rebind<float, Doubles>(), values));
 }
 
+// Sums term(load, i) for each i, where load(pointer) reads as many values as the sum takes at once.
 // Keeps sixteen partial sums, however many of them a vector holds.
-template <class T>
-HWY_INLINE double ordered_dot(const T* a, const double* b, std::size_t size) {
+template <class Term>
+HWY_INLINE double ordered_sum(std::size_t size, const Term& term) {
   constexpr std::size_t kStep = hn::MaxLanes(Doubles());
   constexpr std::size_t kQuad = 4 / kStep;
+  const auto many = [](const auto* values) HWY_ATTR { return load(values); };
+  const auto one = [](const auto* value) { return double{*value}; };
   hn::Vec<Doubles> sums[4 * kQuad];
   for (auto& sum : sums) sum = hn::Zero(Doubles());
   std::size_t i = 0;
   while (i + 16 <= size) {
-    for (std::size_t v = 0; v < 4 * kQuad; ++v, i += kStep) sums[v] += load(a + i) * load(b + i);
+    for (std::size_t v = 0; v < 4 * kQuad; ++v, i += kStep) sums[v] += term(many, i);
   }
   while (i + 4 <= size) {
-    for (std::size_t v = 0; v < kQuad; ++v, i += kStep) sums[v] += load(a + i) * load(b + i);
+    for (std::size_t v = 0; v < kQuad; ++v, i += kStep) sums[v] += term(many, i);
   }
   double quad[4];
   for (std::size_t v = 0; v < kQuad; ++v) {
@@ -43,23 +44,32 @@ HWY_INLINE double ordered_dot(const T* a, const double* b, std::size_t size) {
                quad + v * kStep);
   }
   double sum = (quad[0] + quad[1]) + (quad[2] + quad[3]);
-  for (; i < size; ++i) sum += a[i] * b[i];
+  for (; i < size; ++i) sum += term(one, i);
   return sum;
+}
+
+template <class T>
+HWY_INLINE double ordered_dot(const T* a, const double* b, std::size_t size) {
+  return ordered_sum(size, [&](auto at, std::size_t i) HWY_ATTR { return at(a + i) * at(b + i); });
 }
 
 double dot(std::span<const float> a, const double* b) { return ordered_dot(a.data(), b, a.size()); }
 
-// `scratch` holds twice the dimensions.
 double quadratic_form(std::span<const double> weights, std::span<const double> rows, const float* x,
-                      const float* y, double* HWY_RESTRICT scratch) {
+                      const float* y) {
   const std::size_t dim = weights.size();
-  for (std::size_t i = 0; i < dim; ++i) {
-    scratch[i] = double{x[i]} - y[i];
-    scratch[dim + i] = scratch[i] * scratch[i];
-  }
-  double sum = ordered_dot(weights.data(), scratch + dim, dim);
+  double sum = ordered_sum(dim, [&](auto at, std::size_t i) HWY_ATTR {
+    const auto difference = at(x + i) - at(y + i);
+    return at(&weights[i]) * (difference * difference);
+  });
+  if (rows.empty()) return sum;
+
+  thread_local std::vector<double> scratch;
+  scratch.resize(dim);
+  double* HWY_RESTRICT differences = scratch.data();
+  for (std::size_t i = 0; i < dim; ++i) differences[i] = double{x[i]} - y[i];
   for (std::size_t at = 0; at < rows.size(); at += dim) {
-    const double along = ordered_dot(&rows[at], scratch, dim);
+    const double along = ordered_dot(&rows[at], differences, dim);
     sum += along * along;
   }
   return sum;
@@ -117,9 +127,7 @@ double dot(std::span<const float> a, const double* b) { return HWY_DYNAMIC_DISPA
 
 double quadratic_form(std::span<const double> weights, std::span<const double> rows, const float* x,
                       const float* y) {
-  thread_local std::vector<double> scratch;
-  scratch.resize(2 * weights.size());
-  return HWY_DYNAMIC_DISPATCH(quadratic_form)(weights, rows, x, y, scratch.data());
+  return HWY_DYNAMIC_DISPATCH(quadratic_form)(weights, rows, x, y);
 }
 
 std::size_t run_step(const Step& step, float radius, std::vector<LeafState*>& leaves) {

@@ -146,16 +146,21 @@ void on_every_target(const Check& check) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
-void check_random_query(Random& random, const VectorIndex& index, const Floats& vectors,
-                        const BuildOptions& built) {
+Floats random_point(Random& random, const VectorIndex& index) {
   const std::size_t dim = index.dim();
   const std::span<const float> near = index.vector(random.below(index.size()));
   const std::span<const float> other = index.vector(random.below(index.size()));
   const float share = random.pick({0.0F, 0.1F, 0.5F});
-  Floats query(dim);
-  for (std::size_t i = 0; i < dim; ++i) query[i] = near[i] * (1 - share) + other[i] * share;
-  if (random.one_in(10)) query[random.below(dim)] = random.pick({0.0F, 1e3F, -3e38F});
+  Floats point(dim);
+  for (std::size_t i = 0; i < dim; ++i) point[i] = near[i] * (1 - share) + other[i] * share;
+  if (random.one_in(10)) point[random.below(dim)] = random.pick({0.0F, 1e3F, -3e38F});
+  return point;
+}
 
+void check_random_query(Random& random, const VectorIndex& index, const Floats& vectors,
+                        const BuildOptions& built) {
+  const std::size_t dim = index.dim();
+  const Floats query = random_point(random, index);
   const Metric metric = random_metric(random, dim, built);
   SearchOptions options{.k = random.pick<std::size_t>({1, 5, 20, 20, 300, SIZE_MAX}),
                         .metric = &metric};
@@ -178,9 +183,12 @@ void check_random_query(Random& random, const VectorIndex& index, const Floats& 
 }
 
 // --gtest_shuffle --gtest_repeat=N tries other seeds.
+int first_seed() {
+  return GTEST_FLAG_GET(shuffle) ? 1000 * testing::UnitTest::GetInstance()->random_seed() : 0;
+}
+
 TEST(VectorIndex, EqualsBruteForceOnAwkwardInput) {
-  const int round = GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 0;
-  for (int seed = 1000 * round; seed < 1000 * round + 200 && !HasFailure(); ++seed) {
+  for (int seed = first_seed(); seed < first_seed() + 200 && !HasFailure(); ++seed) {
     Random random(seed);
     const auto dim = random.pick<std::size_t>({1, 2, 3, 7, 16, 21, 33, 60, 67, 150});
     const auto count = random.pick<std::size_t>({1, 17, 128, 129, 700, dim > 60 ? 900U : 4500U});
@@ -192,6 +200,64 @@ TEST(VectorIndex, EqualsBruteForceOnAwkwardInput) {
       check_random_query(random, index, vectors, built);
     }
   }
+}
+
+std::size_t count_by_products(std::span<const SearchResult> results) {
+  return std::ranges::count_if(results, [](const SearchResult& result) {
+    return !result.stats.layers.empty() && result.stats.layers.front().name == "products";
+  });
+}
+
+TEST(VectorIndex, BatchesEqualBruteForceOnAwkwardInput) {
+  constexpr std::size_t kQueries = 37;
+  std::size_t by_products = 0;
+  for (int seed = first_seed(); seed < first_seed() + 300 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    Random random(seed);
+    const auto dim = random.pick<std::size_t>({1, 2, 7, 16, 33, 67});
+    const auto count = random.pick<std::size_t>({1, 13, 129, 700, dim > 16 ? 400U : 4500U});
+    const Floats vectors = awkward_vectors(random, count, dim);
+    const VectorIndex index = VectorIndex::build(vectors, dim);
+    Floats queries;
+    for (std::size_t i = 0; i < kQueries; ++i) {
+      std::ranges::copy(random_point(random, index), std::back_inserter(queries));
+    }
+    const Metric metric = random_metric(random, dim, {});
+    std::vector<std::uint8_t> allowed(random.one_in(3) ? count : 0);
+    for (std::uint8_t& byte : allowed) byte = random.one_in(2);
+    SearchOptions options{.k = random.pick<std::size_t>({1, 5, 20, 300, SIZE_MAX}),
+                          .metric = &metric,
+                          .allowed = allowed,
+                          .threads = random.pick({1, 2})};
+    if (random.one_in(3)) {
+      options.within =
+          metric.squared_distance(index.vector(random.below(count)), std::span(queries).last(dim));
+    }
+    std::vector<std::vector<Neighbor>> expected;
+    for (std::size_t at = 0; at < queries.size(); at += dim) {
+      expected.push_back(brute_force(vectors, std::span(queries).subspan(at, dim), options));
+    }
+    on_every_target([&] {
+      const std::vector<SearchResult> results = index.search_batch(queries, options);
+      EXPECT_TRUE(std::ranges::equal(results, expected, {}, &SearchResult::neighbors));
+      by_products += count_by_products(results) > 0;
+    });
+  }
+  EXPECT_GT(by_products, 200);
+}
+
+TEST(VectorIndex, BatchesShareProductsOnlyWhereTheLayersCostMore) {
+  constexpr std::size_t kDim = 48;
+  Random random(10);
+  const Floats queries = random.normals(200 * kDim);
+  const auto shapeless =
+      VectorIndex::build(random.normals(20000 * kDim), kDim).search_batch(queries);
+  EXPECT_EQ(count_by_products(shapeless), 199);
+  EXPECT_LT(shapeless.back().stats.visits, 30);
+
+  const Floats vectors = structured(random, 200000, kDim, 0);
+  const auto index = VectorIndex::build(vectors, kDim);
+  EXPECT_EQ(count_by_products(index.search_batch(std::span(vectors).first(200 * kDim))), 0);
 }
 
 TEST(VectorIndex, ReadsFewVectorsUnderEveryKindOfMetric) {

@@ -5,6 +5,8 @@
 #include <Eigen/QR>
 #include <limits>
 
+#include "quadrat/knn/product_kernels.h"
+
 namespace quadrat::knn {
 namespace {
 
@@ -20,10 +22,32 @@ Matrix from_columns(const MatrixXd& columns) {
   return {std::span(columns.data(), columns.size()), static_cast<std::size_t>(columns.rows())};
 }
 
+// Eigen's own products use only the instructions that every processor has.
+RowsView columns_of(const Eigen::Ref<const MatrixXd>& x) {
+  return {x.data(), static_cast<std::size_t>(x.cols()), static_cast<std::size_t>(x.outerStride())};
+}
+
+// A'B.
+MatrixXd inner_products(const Eigen::Ref<const MatrixXd>& a, const Eigen::Ref<const MatrixXd>& b) {
+  MatrixXd products(a.cols(), b.cols());
+  multiply_rows(columns_of(b), columns_of(a), a.rows(), products.data(), a.cols());
+  return products;
+}
+
 // The lower triangle of X X'.
 MatrixXd gram(const MatrixXd& x) {
+  constexpr Eigen::Index kDepth = 512;
+  constexpr Eigen::Index kBand = 48;
   MatrixXd product = MatrixXd::Zero(x.rows(), x.rows());
-  product.selfadjointView<Eigen::Lower>().rankUpdate(x);
+  for (Eigen::Index first = 0; first < x.cols(); first += kDepth) {
+    const MatrixXd part = x.middleCols(first, std::min(kDepth, x.cols() - first)).transpose();
+    for (Eigen::Index left = 0; left < x.rows(); left += kBand) {
+      const Eigen::Index below = x.rows() - left;
+      const Eigen::Index band = std::min(kBand, below);
+      product.block(left, left, below, band) +=
+          inner_products(part.rightCols(below), part.middleCols(left, band));
+    }
+  }
   return product;
 }
 
@@ -80,16 +104,16 @@ std::optional<Matrix> projected_metric(const Matrix& axes, std::span<const doubl
 }
 
 Matrix telling_directions(const Matrix& r, const Matrix& samples, std::size_t count) {
-  MatrixXd images = as_columns(r).transpose() * as_columns(samples);
+  MatrixXd images = inner_products(as_columns(r), as_columns(samples));
   for (auto image : images.colwise()) image.normalize();  // or far samples would decide alone
 
   // Orthogonal iteration: near enough to the leading eigenvectors, at a fraction of their cost.
   MatrixXd basis = images.leftCols(count);
   for (int round = 0; round < 2; ++round) {
-    const MatrixXd along = images.transpose() * basis;
-    basis = orthonormalized(images * along);
+    const MatrixXd along = inner_products(images, basis);
+    basis = orthonormalized(inner_products(images.transpose(), along));
   }
-  return from_columns(as_columns(r) * basis);
+  return from_columns(inner_products(as_columns(r).transpose(), basis));
 }
 
 }  // namespace quadrat::knn

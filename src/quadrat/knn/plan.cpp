@@ -159,7 +159,8 @@ class Planner {
       differences[i] = plain_[i].times(std::sqrt(metric.weights()[i]) / unit_);
     }
     bound.add_squares(segment_, layout_.plain, differences, {});
-    if (metric.row_count() == 0) return;
+    bound.whole = metric.row_count() == 0;
+    if (bound.whole) return;
     for (std::size_t i = 0; i < space_.dim; ++i) differences[i] = plain_[i].times(1 / unit_);
     bound.add_projections(segment_, layout_.plain, differences, directions());
     bound.dimensions = space_.dim;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <atomic>
 #include <cstdint>
 #include <mutex>
@@ -8,7 +7,6 @@
 #include <span>
 #include <vector>
 
-#include "quadrat/base/monitor.h"
 #include "quadrat/knn/search.h"
 #include "quadrat/knn/space.h"
 #include "quadrat/knn/vector_store.h"
@@ -20,9 +18,13 @@ struct Tally {
   LayerStats boxes{"boxes"};
   LayerStats principal{"principal axes"};
   LayerStats plain{"codes"};
+  LayerStats products{"products"};
   LayerStats floats{"vectors"};
   std::size_t candidates = 0;
 };
+
+// Of measuring one vector. Costs are in bytes of codes that could be scanned in the same time.
+double visit_cost(const VectorStore& store, const Metric& metric);
 
 // One search under way: what was asked, and the nearest vectors so far. Threads may share it.
 class Query {
@@ -44,20 +46,19 @@ class Query {
 
   // Squared. Nothing farther can be in the answer.
   double radius() const { return radius_.load(std::memory_order_relaxed); }
+  void narrow(double radius);
 
   // Starts from the k-th distance among `previous` (Newsam et al., section 3.4).
   void start_from_previous();
 
-  // About as many bytes of codes as could be scanned in the time that measure() takes.
-  double visit_cost() const;
-
+  double visit_cost() const { return knn::visit_cost(store_, metric()); }
   double measure(std::size_t id, std::vector<float>& buffer, Tally& tally) const;
-  void measure_all(Run ids, const Monitor& monitor);
 
-  // Each id at most once.
-  void offer(std::size_t id, double dist2);
+  // Drops all but the k nearest within the radius, leaving them in no order.
+  void keep_nearest(std::vector<Neighbor>& neighbors) const;
 
-  void record(const Tally& tally);
+  // Takes what a thread has found. No id may come twice.
+  void merge(std::vector<Neighbor> neighbors, const Tally& tally);
   SearchResult finish();
 
  private:
@@ -69,7 +70,7 @@ class Query {
 
   std::atomic<double> radius_;
   std::mutex mutex_;               // guards what follows
-  std::vector<Neighbor> nearest_;  // a heap, farthest first, once it holds k
+  std::vector<Neighbor> nearest_;  // at most k
   Tally tally_;
 };
 

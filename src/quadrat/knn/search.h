@@ -49,6 +49,8 @@ struct LayerStats {
   std::size_t vectors_in = 0;
   std::size_t vectors_kept = 0;
   std::size_t bytes_read = 0;
+
+  LayerStats& operator+=(const LayerStats& more);
 };
 
 struct SearchStats {

@@ -8,8 +8,8 @@
 #include "quadrat/base/monitored_for.h"
 #include "quadrat/knn/huge_pages.h"
 #include "quadrat/knn/kd_order.h"
-#include "quadrat/knn/kernels.h"
 #include "quadrat/knn/linear_algebra.h"
+#include "quadrat/knn/product_kernels.h"
 #include "quadrat/knn/segment.h"
 
 namespace quadrat::knn {
@@ -117,6 +117,13 @@ Interval encode_axis(const Column& values, const Stripe& stripe, std::size_t axi
   return interval;
 }
 
+// The principal axes that lie in one block.
+struct BlockAxes {
+  Run run;
+  std::vector<std::size_t> numbers;
+  std::vector<double> directions;
+};
+
 class Builder {
  public:
   Builder(const Space& space, const VectorStore& store, const Layout& layout, std::byte* data)
@@ -140,10 +147,15 @@ class Builder {
         extents[i] = std::max(extents[i], std::abs(row[i] - origins[i]));
       }
     }
-    extent_ = principal_extent(space_, extents);
+    const double extent = principal_extent(space_, extents);
+    for (const double scale : space_.scales) shrunk_scales_.push_back(scale / extent);
+    for (const Run& run : space_.blocks) block_axes_.push_back({run});
     for (std::size_t i = 0; i < axes.size(); ++i) {
-      layout_.variances.in(data_)[i] = static_cast<float>(axes[i].variance / extent_ / extent_);
+      layout_.variances.in(data_)[i] = static_cast<float>(axes[i].variance / extent / extent);
       std::ranges::copy(axes[i].direction, layout_.axes[i].in(data_).begin());
+      BlockAxes& block = block_axes_[axes[i].block];
+      block.numbers.push_back(i);
+      std::ranges::copy(axes[i].direction, std::back_inserter(block.directions));
     }
   }
 
@@ -169,18 +181,23 @@ class Builder {
   }
 
   void project(Run rows) {
-    const std::span<const double> origins = layout_.origins.in(data_);
-    const double shrink = 1 / extent_;
-    std::vector<double> scaled(space_.dim);
-    float* point = &points_[rows.first * layout_.axes.size()];
-    for (std::size_t row = rows.first; row < rows.end(); ++row) {
-      const std::span<const float> x = store_[layout_.ids.first + row];
-      for (std::size_t i = 0; i < x.size(); ++i) {
-        scaled[i] = (x[i] - origins[i]) * space_.scales[i] * shrink;
-      }
-      for (std::size_t i = 0; i < layout_.axes.size(); ++i) {
-        const Run& block = space_.blocks[layout_.axis_blocks[i]];
-        *point++ = static_cast<float>(dot(layout_.axes[i].in(data_), &scaled[block.first]));
+    const std::size_t count = layout_.axes.size();
+    std::vector<double> scaled(rows.size * space_.dim);
+    for (std::size_t row = 0; row < rows.size; ++row) {
+      shift_and_scale(store_[layout_.ids.first + rows.first + row], layout_.origins.in(data_),
+                      shrunk_scales_, &scaled[row * space_.dim], space_.dim);
+    }
+    for (const BlockAxes& block : block_axes_) {
+      const std::size_t axes = block.numbers.size();
+      std::vector<double> along(rows.size * axes);
+      multiply_rows({&scaled[block.run.first], rows.size, space_.dim},
+                    {block.directions.data(), axes, block.run.size}, block.run.size, along.data(),
+                    axes);
+      for (std::size_t row = 0; row < rows.size; ++row) {
+        float* point = &points_[(rows.first + row) * count];
+        for (std::size_t i = 0; i < axes; ++i) {
+          point[block.numbers[i]] = static_cast<float>(along[row * axes + i]);
+        }
       }
     }
   }
@@ -244,7 +261,8 @@ class Builder {
   const VectorStore& store_;
   const Layout& layout_;
   std::byte* data_;
-  double extent_ = 0;
+  std::vector<double> shrunk_scales_;  // they bring principal coordinates within 1
+  std::vector<BlockAxes> block_axes_;
   std::vector<float> points_;  // the principal coordinates of every vector
 };
 

@@ -7,6 +7,7 @@
 #include "quadrat/base/monitored_for.h"
 #include "quadrat/knn/leaf_queue.h"
 #include "quadrat/knn/plan.h"
+#include "quadrat/knn/shortlist.h"
 
 namespace quadrat::knn {
 namespace {
@@ -70,6 +71,8 @@ class Searcher {
       : segment_(segment),
         plan_(plan),
         query_(query),
+        shortlist_(query),
+        tally_(shortlist_.tally),
         estimates_(query.options().first_layer_only && !plan.principal.steps.empty()),
         visit_cost_(query.visit_cost()) {
     // Projections rule out most vectors in their first step; squares need most of theirs.
@@ -99,15 +102,10 @@ class Searcher {
       visit_candidates();
     }
     if (part == 0) tally_.boxes.vectors_in = segment_.layout.ids.size;
-    query_.record(tally_);
+    shortlist_.finish();
   }
 
  private:
-  struct Candidate {
-    double least = 0;  // squared distance
-    std::size_t id = 0;
-  };
-
   bool take(LeafQueue& queue, std::size_t size) {
     const float limit = plan_.principal.limit(query_.radius());
     batch_.clear();
@@ -208,32 +206,39 @@ class Searcher {
   void nominate(const LeafState& state, const Bound& bound) {
     const double error = std::sqrt(state.error2);
     for_each_live(state, [&](std::size_t i) {
+      ++tally_.candidates;
       const double sum = state.sums[i];
       const double least =
           estimates_ ? sum * bound.unit * bound.unit : bound.least_distance(std::sqrt(sum) - error);
-      ++tally_.candidates;
-      if (least <= query_.radius()) candidates_.push_back({least, id_of(state, i)});
+      if (!(least <= query_.radius())) return;
+      const std::size_t id = id_of(state, i);
+      if (estimates_) {
+        shortlist_.accept({static_cast<std::int64_t>(id), least});
+      } else if (bound.whole) {
+        shortlist_.defer({least, bound.most_distance(std::sqrt(sum) + error), id});
+      } else {
+        unbounded_.push_back({least, std::numeric_limits<double>::infinity(), id});
+      }
     });
   }
 
+  // True distances give a smaller radius than upper bounds, and are worth a small share of the
+  // time.
   void visit_candidates() {
-    constexpr std::size_t kAhead = 4;
-    std::ranges::sort(candidates_, {}, &Candidate::least);
-    std::size_t asked = estimates_ ? candidates_.size() : 0;
-    for (std::size_t i = 0; i < candidates_.size(); ++i) {
-      const auto [least, id] = candidates_[i];
-      if (least > query_.radius()) break;
-      for (; asked < std::min(i + kAhead, candidates_.size()); ++asked) {
-        query_.store().prefetch(candidates_[asked].id);
-      }
-      query_.offer(id, estimates_ ? least : query_.measure(id, buffer_, tally_));
-    }
-    candidates_.clear();
+    constexpr double kShare = 0.1;
+    shortlist_.visit(unbounded_);
+    const std::size_t read = tally_.principal.bytes_read + tally_.plain.bytes_read;
+    const auto visits = static_cast<double>(shortlist_.deferred());
+    if (visits * visit_cost_ > kShare * static_cast<double>(read - read_at_visit_)) return;
+    shortlist_.visit_deferred();
+    read_at_visit_ = read;
   }
 
   const Segment& segment_;
   const Plan& plan_;
   Query& query_;
+  Shortlist shortlist_;
+  Tally& tally_;
   bool estimates_;  // the principal layer's sums are the answer
 
   // In bytes of codes.
@@ -246,9 +251,8 @@ class Searcher {
   std::array<LeafState, kMaxBatch> states_;
   std::vector<LeafState*> batch_;
   std::size_t batch_vectors_ = 0;
-  std::vector<Candidate> candidates_;
-  std::vector<float> buffer_;
-  Tally tally_;
+  std::vector<Candidate> unbounded_;  // those with no upper bound, which cannot wait
+  std::size_t read_at_visit_ = 0;
 };
 
 // Whether a mask leaves so few vectors, judging by a sample, that measuring them all is quickest.
@@ -271,7 +275,7 @@ void search_segment(const Space& space, const Segment& segment, Query& query,
   const Run ids = segment.layout.ids;
   const auto plan = few_allowed(query, ids) ? std::nullopt : make_plan(space, segment, query);
   if (!plan) {
-    query.measure_all(ids, monitor);
+    visit_all(query, ids, monitor);
     return;
   }
   const int threads = query.options().threads;

@@ -6,8 +6,10 @@
 #include "quadrat/base/monitored_for.h"
 #include "quadrat/knn/huge_pages.h"
 #include "quadrat/knn/index_file.h"
+#include "quadrat/knn/product_search.h"
 #include "quadrat/knn/query.h"
 #include "quadrat/knn/segment_search.h"
+#include "quadrat/knn/shortlist.h"
 
 namespace quadrat::knn {
 namespace {
@@ -130,7 +132,7 @@ SearchResult VectorIndex::search(std::span<const float> query, const SearchOptio
   for (const Segment& segment : index.segments) {
     search_segment(index.space, segment, search, monitor);
   }
-  search.measure_all({index.coded(), size() - index.coded()}, monitor);
+  visit_all(search, {index.coded(), size() - index.coded()}, monitor);
   return search.finish();
 }
 
@@ -143,14 +145,37 @@ std::vector<SearchResult> VectorIndex::search_batch(std::span<const float> queri
     throw UsageError("previous: {} ids cannot be shared among {} queries", options.previous.size(),
                      count);
   }
-  const std::size_t share = options.previous.size() / count;
-  std::vector<SearchResult> results(count);
-  monitored_for(count, options.threads, monitor, [&](std::size_t i, const Monitor& own) {
-    SearchOptions one = options;
-    one.previous = options.previous.subspan(i * share, share);
-    if (count > 1 && one.threads >= 0) one.threads = 1;
-    results[i] = search(queries.subspan(i * dim(), dim()), one, own);
-  });
+  const Metric identity = Metric::identity(dim());
+  Batch batch{state_->store, state_->removed, queries, options};
+  if (!options.metric) batch.options.metric = &identity;
+
+  std::vector<std::optional<SearchResult>> found(count);
+  const auto search_alone = [&](std::span<const std::size_t> numbers) {
+    monitored_for(numbers.size(), options.threads, monitor, [&](std::size_t i, const Monitor& own) {
+      SearchOptions one = batch.options_of(numbers[i]);
+      if (numbers.size() > 1 && one.threads >= 0) one.threads = 1;
+      found[numbers[i]] = search(batch.point(numbers[i]), one, own);
+    });
+  };
+  const auto unanswered = [&] {
+    std::vector<std::size_t> numbers;
+    for (std::size_t i = 0; i < count; ++i) {
+      if (!found[i]) numbers.push_back(i);
+    }
+    return numbers;
+  };
+
+  // A few queries show what the layers cost on these vectors; the rest may do better together.
+  const std::vector<std::size_t> probes = batch.probes();
+  search_alone(probes);
+  double cost_alone = 0;
+  for (const std::size_t i : probes) cost_alone += batch.cost_of(found[i]->stats) / probes.size();
+  search_by_products(batch, unanswered(), cost_alone, found, monitor);
+  search_alone(unanswered());
+
+  std::vector<SearchResult> results;
+  results.reserve(count);
+  for (auto& result : found) results.push_back(std::move(*result));
   return results;
 }
 

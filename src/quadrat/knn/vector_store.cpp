@@ -19,11 +19,13 @@ void OpenFile::throw_damaged(std::string_view cause) const {
   throw Error("{}: the index is damaged: {}", path.string(), cause);
 }
 
-std::span<const float> VectorStore::fetch(std::size_t id, std::vector<float>& buffer) const {
-  const std::span<const float> row = (*this)[id];
-  if (!in_file(id)) return row;
-  buffer.resize(dim_);
-  file_->read(std::as_bytes(row), buffer.data());
+std::span<const float> VectorStore::fetch(Run ids, std::vector<float>& buffer) const {
+  const std::size_t at = ids.first * dim_;
+  if (at >= borrowed_.size()) return owned().subspan(at - borrowed_.size(), ids.size * dim_);
+  const auto rows = borrowed_.subspan(at, std::min(ids.size * dim_, borrowed_.size() - at));
+  if (!file_) return rows;
+  buffer.resize(rows.size());
+  file_->read(std::as_bytes(rows), buffer.data());
   return buffer;
 }
 

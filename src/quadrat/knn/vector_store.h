@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "quadrat/base/files.h"
+#include "quadrat/knn/space.h"
 
 namespace quadrat::knn {
 
@@ -48,7 +49,11 @@ class VectorStore {
 
   // For scattered rows. One that is in a file is read into `buffer`: a page fault would cost
   // more, and would keep the rows around it in this process's memory.
-  std::span<const float> fetch(std::size_t id, std::vector<float>& buffer) const;
+  std::span<const float> fetch(std::size_t id, std::vector<float>& buffer) const {
+    return fetch({id, 1}, buffer);
+  }
+  // At least the first of `ids`, and as many more as lie with it.
+  std::span<const float> fetch(Run ids, std::vector<float>& buffer) const;
   void prefetch(std::size_t id) const;
 
   void append(std::span<const float> vectors);
