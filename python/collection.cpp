@@ -4,6 +4,7 @@
 
 #include "bindings.h"
 #include "conversions.h"
+#include "quadrat/commands/answer_formats.h"
 #include "quadrat/commands/command.h"
 #include "quadrat/commands/query_options.h"
 #include "quadrat/search/preview.h"
@@ -15,7 +16,7 @@ namespace quadrat::python {
 namespace {
 
 nb::object call(Collection& collection, const std::string& name, const nb::dict& options,
-                const nb::object& progress) {
+                const nb::object& progress, nb::handle result_type) {
   const Json arguments = json_of(options);
   Monitor monitor = interruptible();
   if (!progress.is_none()) {
@@ -29,7 +30,7 @@ nb::object call(Collection& collection, const std::string& name, const nb::dict&
     const nb::gil_scoped_release unlocked;
     result = commands::execute(*commands::make_command(name), collection, arguments, monitor);
   }
-  return object_of(result);
+  return object_of(result, result_type);
 }
 
 nb::ndarray<nb::numpy, float> array_of(std::vector<float> values, std::size_t rows,
@@ -92,7 +93,13 @@ void bind_collection(nb::module_& module) {
       .def("folder", &Collection::folder)
       .def("vectors", vectors)
       .def("preview", jpeg_of)
-      .def("call", call, nb::arg(), nb::arg(), nb::arg().none());
+      .def("call", call, nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+  module.def("answer_as_csv", [](const nb::dict& answer) {
+    return text_of(commands::answer_as_csv(json_of(answer)));
+  });
+  module.def("answer_as_geojson", [](const nb::dict& answer) {
+    return text_of(commands::answer_as_geojson(json_of(answer)));
+  });
   module.def("options_by_command", options_by_command);
 }
 

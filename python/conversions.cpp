@@ -36,7 +36,7 @@ Json json_of(nb::handle value) {
   return nb::cast<double>(value);
 }
 
-nb::object object_of(const Json& json) {
+nb::object object_of(const Json& json, nb::handle dict_type) {
   if (json.is_boolean()) return nb::bool_(json.get<bool>());
   if (json.is_number_integer()) return nb::int_(json.get<std::int64_t>());
   if (json.is_number()) return nb::float_(json.get<double>());
@@ -44,12 +44,12 @@ nb::object object_of(const Json& json) {
   if (json.is_binary()) return nb::bytes(json.get_binary().data(), json.get_binary().size());
   if (json.is_array()) {
     nb::list list;
-    for (const Json& child : json) list.append(object_of(child));
+    for (const Json& child : json) list.append(object_of(child, dict_type));
     return list;
   }
   if (json.is_null()) return nb::none();
-  nb::dict dict;
-  for (const auto& [key, child] : json.items()) dict[text_of(key)] = object_of(child);
+  nb::dict dict = dict_type ? nb::cast<nb::dict>(dict_type()) : nb::dict();
+  for (const auto& [key, child] : json.items()) dict[text_of(key)] = object_of(child, dict_type);
   return dict;
 }
 

@@ -13,6 +13,7 @@ nanobind::object text_of(std::string_view bytes);
 // Takes None, bool, int, float, str, and lists and dictionaries of those.
 Json json_of(nanobind::handle value);
 
-nanobind::object object_of(const Json& json);
+// Objects become `dict_type`, a subclass of dict, if one is given.
+nanobind::object object_of(const Json& json, nanobind::handle dict_type = {});
 
 }  // namespace quadrat::python

@@ -92,16 +92,25 @@ std::optional<knn::Metric> to_metric(const std::optional<Array<const double>>& w
   return knn::Metric::full(weights->shape(0), values(*weights));
 }
 
-// Fills the start of each row of `dist2` and `ids`, whose width is k.
-std::vector<knn::SearchStats> search(const SharedIndex& self, const Rows& queries,
+void read_vectors(const SharedIndex& self, const Array<const std::int64_t>& ids,
+                  const Array<float>& vectors) {
+  self.read([&](const knn::VectorIndex& index) {
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+      index.read_vector(ids.data()[i], values(vectors).subspan(i * index.dim(), index.dim()));
+    }
+  });
+}
+
+// Fills `dist2` and `ids`, whose last axis has length k.
+std::vector<knn::SearchStats> search(const SharedIndex& self, const Array<const float>& queries,
                                      const std::optional<Array<const double>>& weights,
                                      const std::optional<Array<const std::int64_t>>& previous,
                                      const std::optional<Array<const std::uint8_t>>& allowed,
                                      double within, int threads, bool first_layer_only,
-                                     const Array<double, nb::ndim<2>>& dist2,
-                                     const Array<std::int64_t, nb::ndim<2>>& ids, bool explain) {
+                                     const Array<double>& dist2, const Array<std::int64_t>& ids,
+                                     bool explain) {
   const std::optional<knn::Metric> metric = to_metric(weights);
-  knn::SearchOptions options{.k = ids.shape(1),
+  knn::SearchOptions options{.k = ids.shape(ids.ndim() - 1),
                              .metric = metric ? &*metric : nullptr,
                              .within = within,
                              .threads = threads,
@@ -114,9 +123,11 @@ std::vector<knn::SearchStats> search(const SharedIndex& self, const Rows& querie
 
   std::vector<knn::SearchStats> stats;
   for (std::size_t row = 0; row < results.size(); ++row) {
-    const auto& neighbors = results[row].neighbors;
-    std::ranges::transform(neighbors, &dist2(row, 0), &knn::Neighbor::dist2);
-    std::ranges::transform(neighbors, &ids(row, 0), &knn::Neighbor::id);
+    auto& neighbors = results[row].neighbors;
+    neighbors.resize(options.k, {-1, std::numeric_limits<double>::infinity()});
+    std::ranges::transform(neighbors, dist2.data() + row * options.k, &knn::Neighbor::dist2);
+    std::ranges::transform(neighbors, ids.data() + row * options.k, &knn::Neighbor::id);
+    neighbors = std::vector<knn::Neighbor>();
     if (explain) stats.push_back(std::move(results[row].stats));
   }
   return stats;
@@ -131,11 +142,22 @@ void bind_vector_index(nb::module_& module) {
       .def_ro("dimensions", &knn::LayerStats::dimensions)
       .def_ro("vectors_in", &knn::LayerStats::vectors_in)
       .def_ro("vectors_kept", &knn::LayerStats::vectors_kept)
-      .def_ro("bytes_read", &knn::LayerStats::bytes_read);
+      .def_ro("bytes_read", &knn::LayerStats::bytes_read)
+      .def("__repr__", [](const knn::LayerStats& layer) {
+        return nb::str(
+                   "LayerStats(name={!r}, dimensions={}, vectors_in={}, vectors_kept={}, "
+                   "bytes_read={})")
+            .format(layer.name, layer.dimensions, layer.vectors_in, layer.vectors_kept,
+                    layer.bytes_read);
+      });
   nb::class_<knn::SearchStats>(module, "SearchStats")
       .def_ro("layers", &knn::SearchStats::layers)
       .def_ro("candidates", &knn::SearchStats::candidates)
-      .def_ro("visits", &knn::SearchStats::visits);
+      .def_ro("visits", &knn::SearchStats::visits)
+      .def("__repr__", [](const knn::SearchStats& stats) {
+        return nb::str("SearchStats(candidates={}, visits={}, layers={})")
+            .format(stats.candidates, stats.visits, stats.layers);
+      });
   nb::class_<SharedIndex>(module, "Index")
       .def_static("build", build, WithoutGil())
       .def_static("load", load, WithoutGil())
@@ -144,6 +166,7 @@ void bind_vector_index(nb::module_& module) {
       .def("size", get<&knn::VectorIndex::size>, WithoutGil())
       .def("removed_count", get<&knn::VectorIndex::removed_count>, WithoutGil())
       .def("code_bytes", get<&knn::VectorIndex::code_bytes>, WithoutGil())
+      .def("read_vectors", read_vectors, "ids"_a, "vectors"_a.noconvert(), WithoutGil())
       .def("add", add, WithoutGil())
       .def("remove", remove, WithoutGil())
       .def("search", search, "queries"_a, "weights"_a.none(), "previous"_a.none(),

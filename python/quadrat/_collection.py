@@ -195,4 +195,4 @@ class Collection:
         self, command: str, options: Mapping[str, object], progress: Progress | None = None
     ) -> Result:
         arguments = {name: plain(value) for name, value in options.items()}
-        return warn_of(Result(self._native.call(command, arguments, progress)), stacklevel=4)
+        return warn_of(self._native.call(command, arguments, progress, Result), stacklevel=4)

@@ -1,21 +1,23 @@
 """Hits as pictures, for Jupyter and whatever else asks for `_repr_html_`."""
 
-from __future__ import annotations
-
 import base64
 import functools
 import html
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import Protocol
 
 from quadrat import _core
 
-if TYPE_CHECKING:
-    from quadrat._results import Hit
-
 MOST_SHOWN = 100
 SIDE = 160
+
+
+class Shown(Protocol):
+    item: str
+    distance: float
+    _collection: Path | None
 
 
 def as_text(text: str) -> str:
@@ -23,7 +25,7 @@ def as_text(text: str) -> str:
     return html.escape(os.fsencode(text).decode(errors="replace"))
 
 
-def picture(hit: Hit, collection: _core.Collection) -> str:
+def picture(hit: Shown, collection: _core.Collection) -> str:
     try:
         jpeg = base64.b64encode(collection.preview(hit.item)).decode()
     except (_core.Error, ValueError) as error:
@@ -32,7 +34,7 @@ def picture(hit: Hit, collection: _core.Collection) -> str:
     return f'<img src="data:image/jpeg;base64,{jpeg}" alt="" style="{style}">'
 
 
-def figure(hit: Hit, content: str) -> str:
+def figure(hit: Shown, content: str) -> str:
     name = as_text(hit.item.rpartition("/")[2])
     return (
         f'<figure title="{as_text(hit.item)}" style="width:{SIDE}px;margin:0">{content}'
@@ -41,7 +43,7 @@ def figure(hit: Hit, content: str) -> str:
     )
 
 
-def gallery(hits: Sequence[Hit]) -> str:
+def gallery(hits: Sequence[Shown]) -> str:
     opened = functools.cache(_core.Collection)
     figures = "".join(
         figure(hit, picture(hit, opened(hit._collection, 1)) if hit._collection else "")

@@ -31,6 +31,7 @@ class IndexOptions(TypedDict, total=False):
 
 class FilterOptions(TypedDict, total=False):
     under: Paths
+    name: str
     kind: Literal["picture", "video"]
     after: Date
     before: Date
@@ -59,6 +60,7 @@ class SearchOptions(FilterOptions, total=False):
     save: str
     replace: bool
     resume: str
+    recall: str
     new: bool
     sheet: Path
 
@@ -108,9 +110,13 @@ def plain(value: object) -> object:
 def plain_marks(marks: object, file_for: FileFor) -> list[object]:
     if marks is None:
         return []
+    if isinstance(marks, str):
+        return [marks]
+    if isinstance(marks, numbers.Number):
+        raise ValueError(f"{marks} is not an example; for that many hits, write k={marks}")
     if is_pixels(marks):
         return [plain(file_for(marks))]
-    if isinstance(marks, str | bytes | Hit) or not isinstance(marks, Iterable):
+    if isinstance(marks, bytes | Hit) or not isinstance(marks, Iterable):
         return [plain(marks)]
     if isinstance(marks, Mapping):
         return [{"item": plain(item), "relevance": plain(grade)} for item, grade in marks.items()]
@@ -121,6 +127,9 @@ def search_arguments(
     examples: Iterable[Marks], options: SearchOptions, file_for: FileFor = refuse_pixels
 ) -> dict[str, object]:
     arguments: dict[str, object] = {**options, "examples": examples}
+    for form in ("csv", "geojson"):
+        if arguments.get(form):
+            raise ValueError(f"{form}: call to_{form}() on the hits instead")
     for marks in ("examples", "like", "unlike"):
         arguments[marks] = plain_marks(arguments.get(marks), file_for)
     if isinstance(among := options.get("among"), Hits) and among.survivors is not None:

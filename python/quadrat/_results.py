@@ -1,9 +1,11 @@
 """What a collection's methods return: the fields of the command's JSON, as keys and attributes."""
 
+import json
 import warnings
 from pathlib import Path
 from typing import Any
 
+from quadrat import _core
 from quadrat._notebook import gallery
 
 
@@ -12,12 +14,34 @@ class CollectionWarning(UserWarning):
 
 
 class Result(dict[str, Any]):
-    """A dictionary's own methods win: write `info["items"]`."""
+    """A dictionary whose keys are also attributes."""
 
     def __getattr__(self, name: str) -> Any:
         if name in self or name in getattr(type(self), "__annotations__", ()):
             return self.get(name)
         raise AttributeError(name)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self]
+
+    @property
+    def items(self) -> Any:
+        """The count that `info` gives. Calling it still gives the dictionary's pairs."""
+        if "items" not in self:
+            return super().items
+        count = _ItemCount(self["items"])
+        count.pairs = super().items()
+        return count
+
+
+class _ItemCount(int):
+    pairs: object
+
+    def __call__(self) -> object:
+        return self.pairs
+
+    def __reduce__(self) -> tuple[type[int], tuple[int]]:
+        return int, (int(self),)
 
 
 class Hit(Result):
@@ -53,6 +77,19 @@ class Hits(list[Hit]):
         self.survivors: list[str] | None = answer.get("survivors")
         self.passes: list[dict[str, Any]] | None = answer.get("passes")
         self.warnings: list[str] = answer["warnings"]
+
+    def to_csv(self) -> str:
+        """The text of `search --csv`."""
+        return _core.answer_as_csv({"hits": self})
+
+    def to_geojson(self) -> str:
+        """The text of `search --geojson`."""
+        return _core.answer_as_geojson({"hits": self})
+
+    @property
+    def __geo_interface__(self) -> Any:
+        """What `geopandas.GeoDataFrame.from_features(hits)` reads."""
+        return json.loads(self.to_geojson())
 
     def _repr_html_(self) -> str:
         return gallery(self)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 import operator
+import tempfile
 from collections.abc import Sequence
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, overload
@@ -40,6 +42,8 @@ class VectorIndex:
             raise ValueError(f"vectors: expected shape (n, d), not {rows.shape}")
         if bits is not None and bits not in range(2, 17):
             raise ValueError(f"bits: expected 2 to 16, not {bits}")
+        if threads < 0:
+            raise ValueError(f"threads: expected 0 or more, not {threads}")
         self._index = Index.build(rows, int(bits or 0), list(blocks), threads)
 
     @classmethod
@@ -50,10 +54,20 @@ class VectorIndex:
         return loaded
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Writes one file, whole or not at all."""
+        """Writes one file, whole or not at all. It replaces no file but an index."""
         self._index.save(Path(path).expanduser())
 
-    @property
+    def __getstate__(self) -> bytes:
+        with tempfile.TemporaryDirectory() as folder:
+            self.save(path := Path(folder, "index"))
+            return path.read_bytes()
+
+    def __setstate__(self, saved: bytes) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            (path := Path(folder, "index")).write_bytes(saved)
+            self._index = Index.load(path, True)  # a mapped file outlives its name
+
+    @cached_property
     def dim(self) -> int:
         return self._index.dim()
 
@@ -72,6 +86,12 @@ class VectorIndex:
 
     def __repr__(self) -> str:
         return f"<quadrat.VectorIndex of {len(self):,} × {self.dim}>"
+
+    def vectors(self, ids: ArrayLike) -> NDArray[np.float32]:
+        """A copy of the stored vectors, with the shape of `ids` and then d."""
+        found = np.empty((*np.shape(ids), self.dim), np.float32)
+        self._index.read_vectors(_ids("ids", ids), found)
+        return found
 
     def add(self, vectors: ArrayLike) -> Ids:
         """Adds one vector or an (m, d) array of them, and returns their ids."""
@@ -138,15 +158,14 @@ class VectorIndex:
         stats: also return, for each query, what each layer kept and read.
         """
         query = self._vectors("query", query)
-        queries = np.atleast_2d(query)
         if operator.index(k) < 1:
             raise ValueError(f"k: expected 1 or more, not {k}")
-        dist2 = np.full((len(queries), k), np.inf)
-        ids = np.full((len(queries), k), -1, dtype=np.int64)
+        shape = (*query.shape[:-1], k)
+        dist2, ids = np.empty(shape), np.empty(shape, np.int64)
         reports = self._index.search(
-            queries,
+            query,
             None if weights is None else self._weights(weights),
-            None if previous is None else _previous(previous, len(queries)),
+            None if previous is None else _previous(previous, query.size // self.dim),
             None if allowed is None else self._mask(allowed),
             within,
             threads,
@@ -155,10 +174,7 @@ class VectorIndex:
             ids,
             stats,
         )
-        shape = (*query.shape[:-1], k)
-        if stats:
-            return dist2.reshape(shape), ids.reshape(shape), reports
-        return dist2.reshape(shape), ids.reshape(shape)
+        return (dist2, ids, reports) if stats else (dist2, ids)
 
     def _vectors(self, name: str, values: ArrayLike) -> NDArray[np.float32]:
         array, d = _numbers(name, values, np.float32), self.dim
@@ -185,7 +201,10 @@ def _numbers(name: str, values: ArrayLike, dtype: DTypeLike) -> NDArray[Any]:
     array = np.asarray(values)
     if array.dtype.kind not in "biuf":
         raise ValueError(f"{name}: expected real numbers, not {array.dtype}")
-    return np.require(np.atleast_1d(array), dtype, ["C_CONTIGUOUS", "ALIGNED"])
+    if array is not values and np.ma.isMaskedArray(values) and np.ma.is_masked(values):
+        raise ValueError(f"{name}: has masked values; fill them first")
+    array = np.ascontiguousarray(array, dtype)
+    return array if array.flags.aligned else array.copy()
 
 
 def _ids(name: str, values: ArrayLike) -> Ids:

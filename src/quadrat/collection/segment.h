@@ -48,6 +48,7 @@ class Segment {
   const FileEntry* find(catalog::FileId id) const;
   ExtractorSet missing_from_any() const { return missing_from_any_; }
 
+  const knn::VectorIndex* index() const { return index_ ? &*index_ : nullptr; }  // if mapped
   std::span<const float> vector(std::size_t row) const;
   knn::SearchResult search(std::span<const float> point, const knn::SearchOptions& options,
                            const Monitor& monitor) const;

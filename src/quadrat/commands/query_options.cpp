@@ -132,6 +132,7 @@ void declare_filter(Options& options, Filter& filter) {
   // A filter only compares the path with the catalogue's, so it is no way to read a file.
   options.add_many("under", "DIR", filter.under, "Only files in this folder")
       .naming(Names::nothing);
+  options.add("name", "TEXT", filter.name, "Only files whose path holds this text, in any case");
   options.add("kind", "picture|video", "Only this kind of file", [&](const Json& json) {
     filter.kind = read_choice(json, {"picture", "video"}) == 0 ? Kind::picture : Kind::video;
   });
@@ -177,6 +178,7 @@ Json arguments_of(const Query& query) {
                  {"learner", kLearners.at(static_cast<std::size_t>(query.learner))},
                  {"per_file", query.per_file},
                  {"under", filter.under},
+                 {"name", filter.name.empty() ? Json() : Json(filter.name)},
                  {"kind", filter.kind},
                  {"after", date(filter.after)},
                  {"before", date(filter.before)},

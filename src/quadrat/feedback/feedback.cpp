@@ -22,6 +22,21 @@ void check(std::span<const Mark> marks, std::size_t dim) {
   }
 }
 
+// As shares of the strongest like, within limits that keep every sum and ratio a number.
+std::vector<Mark> relative(std::span<const Mark> marks) {
+  constexpr double kWidest = 1e12;
+  double strongest = 0;
+  for (const Mark& mark : marks) strongest = std::max(strongest, mark.relevance);
+  if (strongest == 0) throw UsageError("give at least one example of what to look for");
+  std::vector<Mark> shares;
+  for (const auto& [vector, relevance] : marks) {
+    if (relevance == 0) continue;
+    const double share = std::clamp(std::abs(relevance) / strongest, 1 / kWidest, kWidest);
+    shares.push_back({vector, std::copysign(share, relevance)});
+  }
+  return shares;
+}
+
 // Too many are thinned so that each of the rest stands for an equal share of their relevance.
 std::vector<Mark> with_sign(std::span<const Mark> marks, double sign) {
   std::vector<Mark> found;
@@ -88,9 +103,9 @@ Plan Space::plan(const Eigen::VectorXd& point, const Eigen::VectorXd& weights,
 
 Plan learn(Learner learner, std::span<const Mark> marks, std::span<const float> weights) {
   check(marks, weights.size());
-  const std::vector<Mark> likes = with_sign(marks, 1);
-  if (likes.empty()) throw UsageError("give at least one example of what to look for");
-  const auto unlikes = learner == Learner::automatic ? with_sign(marks, -1) : std::vector<Mark>();
+  const std::vector<Mark> shares = relative(marks);
+  const std::vector<Mark> likes = with_sign(shares, 1);
+  const auto unlikes = learner == Learner::automatic ? with_sign(shares, -1) : std::vector<Mark>();
 
   const Space space(weights);
   const Examples examples = examples_of(likes, unlikes, space);

@@ -130,9 +130,21 @@ Space read_space(const OpenFile& file, const Header& header, Reader& table) {
   }
 }
 
+// An empty file may be replaced too: that is how a temporary name is reserved.
+void check_replaceable(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (!std::filesystem::exists(path, ignored)) return;
+  const MappedFile file(path);
+  const ByteSpan start = file.bytes().first(std::min(file.bytes().size(), kMagic.size()));
+  if (!std::ranges::equal(start, bytes_of(kMagic).first(start.size()))) {
+    throw Error("{}: is not a vector index, so it is not replaced", path.string());
+  }
+}
+
 }  // namespace
 
 void write_index(const IndexContents& index, const std::filesystem::path& path) {
+  check_replaceable(path);
   std::vector<ByteSpan> body;
   body.reserve(index.segments.size() + 3);
   for (const Segment& segment : index.segments) {

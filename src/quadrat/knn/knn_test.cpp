@@ -317,6 +317,25 @@ TEST(VectorIndex, FirstLayerAloneRanksByThePrincipalAxes) {
   }
 }
 
+TEST(VectorIndex, FirstLayerAloneEstimatesNewVectorsLikeTheOthers) {
+  constexpr std::size_t kDim = 24;
+  Random random(11);
+  const Floats vectors = random.normals(2000 * kDim);
+  VectorIndex index = VectorIndex::build(vectors, kDim, {.bits = 16, .blocks = {8, 16}});
+  index.add(std::span(vectors).first(1000 * kDim));
+  Floats weights = random.normals(kDim);
+  for (float& weight : weights) weight = std::exp(weight);
+  for (const Metric& metric : {Metric::identity(kDim), Metric::diagonal(weights)}) {
+    const SearchOptions options{.k = 3000, .metric = &metric, .first_layer_only = true};
+    std::vector<double> estimates(3000);
+    for (const auto [id, dist2] : index.search(Floats(kDim), options).neighbors) {
+      estimates[id] = std::sqrt(dist2);
+    }
+    for (std::size_t id = 0; id < 1000; ++id)
+      ASSERT_NEAR(estimates[2000 + id], estimates[id], 0.01);
+  }
+}
+
 TEST(VectorIndex, AddsAndRemovesAcrossSegmentsAndFiles) {
   constexpr std::size_t kDim = 9;
   const ScratchFolder folder;

@@ -89,7 +89,7 @@ class Planner {
 
   // Rotating a block keeps its distances, so principal coordinates need only their block's weight.
   void plan_aligned(std::span<const double> weights, Plan& plan) const {
-    std::vector<double> factors;
+    std::vector<double>& factors = plan.factors;
     std::vector<std::size_t> taken(weights.size());
     for (const std::uint32_t block : layout_.axis_blocks) {
       const bool wanted = !query_.options().first_layer_only ||
@@ -132,8 +132,8 @@ class Planner {
     const Matrix axes = head_axes();
     std::optional<Matrix> shear = projected_metric(axes, weights, rows);
     if (!shear) return;
-    const Differences differences =
-        principal_differences(std::vector(axes.rows, (1 - kFactorSlack) / unit_));
+    plan.factors.assign(axes.rows, (1 - kFactorSlack) / unit_);
+    const Differences differences = principal_differences(plan.factors);
     for (std::size_t row = 0; row < shear->rows; ++row) {
       if (!(reach_along((*shear)[row], differences) <= kLargestLength)) return;
     }
@@ -141,6 +141,7 @@ class Planner {
     plan.principal.dimensions = axes.rows;
     plan.principal.add_projections(segment_, layout_.principal, differences, *shear);
     plan.boxes = box_test(*shear, differences);
+    plan.shear = std::move(*shear);
   }
 
   Matrix head_axes() const {
@@ -195,6 +196,28 @@ class Planner {
 
 std::optional<Plan> make_plan(const Space& space, const Segment& segment, const Query& query) {
   return Planner(space, segment, query).plan();
+}
+
+std::optional<Metric> first_layer_metric(const Space& space, const Segment& segment,
+                                         const Query& query) {
+  const std::optional<Plan> plan = make_plan(space, segment, query);
+  if (!plan || plan->principal.steps.empty()) return std::nullopt;
+  Matrix rows(plan->factors.size(), space.dim);
+  const auto add_axis = [&](std::size_t row, std::size_t axis, double share) {
+    const double factor = share * plan->factors[axis] * plan->principal.unit;
+    std::size_t i = space.blocks[segment.layout.axis_blocks[axis]].first;
+    for (const float entry : segment[segment.layout.axes[axis]]) {
+      rows[row][i] += factor * entry * space.scales[i];
+      ++i;
+    }
+  };
+  for (std::size_t row = 0; row < rows.rows; ++row) {
+    if (plan->shear.rows == 0) add_axis(row, row, 1);
+    for (std::size_t axis = 0; axis < plan->shear.columns; ++axis) {
+      add_axis(row, axis, plan->shear[row][axis]);
+    }
+  }
+  return Metric::low_rank(std::vector<double>(space.dim), rows.values);
 }
 
 }  // namespace quadrat::knn

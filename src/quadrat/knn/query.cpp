@@ -31,7 +31,7 @@ Query::Query(const VectorStore& store, std::span<const std::uint8_t> removed,
   const std::size_t dim = store.dim();
   if (point.size() != dim) throw UsageError("query: expected {} values, not {}", dim, point.size());
   check_rows("query", point, dim);
-  if (!options.metric) identity_ = Metric::identity(dim);
+  if (!options.metric) own_metric_ = Metric::identity(dim);
   if (metric().dim() != dim) {
     throw UsageError("metric: expected {} dimensions, not {}", dim, metric().dim());
   }

@@ -36,7 +36,8 @@ class Query {
   const VectorStore& store() const { return store_; }
   std::span<const float> point() const { return point_; }
   const SearchOptions& options() const { return options_; }
-  const Metric& metric() const { return identity_ ? *identity_ : *options_.metric; }
+  const Metric& metric() const { return own_metric_ ? *own_metric_ : *options_.metric; }
+  void measure_by(Metric metric) { own_metric_ = std::move(metric); }  // while no thread searches
 
   bool filters() const { return !options_.allowed.empty() || !removed_.empty(); }
   bool allows(std::size_t id) const {
@@ -66,7 +67,7 @@ class Query {
   std::span<const std::uint8_t> removed_;
   std::span<const float> point_;
   const SearchOptions& options_;
-  std::optional<Metric> identity_;
+  std::optional<Metric> own_metric_;
 
   std::atomic<double> radius_;
   std::mutex mutex_;               // guards what follows

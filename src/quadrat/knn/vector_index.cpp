@@ -1,11 +1,13 @@
 #include "quadrat/knn/vector_index.h"
 
+#include <algorithm>
 #include <limits>
 
 #include "quadrat/base/error.h"
 #include "quadrat/base/monitored_for.h"
 #include "quadrat/knn/huge_pages.h"
 #include "quadrat/knn/index_file.h"
+#include "quadrat/knn/plan.h"
 #include "quadrat/knn/product_search.h"
 #include "quadrat/knn/query.h"
 #include "quadrat/knn/segment_search.h"
@@ -99,6 +101,13 @@ std::span<const float> VectorIndex::vector(std::int64_t id) const {
   return state_->store[id];
 }
 
+void VectorIndex::read_vector(std::int64_t id, std::span<float> to) const {
+  check_id(id, size());
+  if (to.size() != dim()) throw UsageError("a vector has {} values, not {}", dim(), to.size());
+  std::vector<float> buffer;
+  std::ranges::copy(state_->store.fetch(id, buffer), to.begin());
+}
+
 std::int64_t VectorIndex::add(std::span<const float> vectors, const Monitor& monitor) {
   State& index = *state_;
   const std::size_t first = size();
@@ -132,8 +141,19 @@ SearchResult VectorIndex::search(std::span<const float> query, const SearchOptio
   for (const Segment& segment : index.segments) {
     search_segment(index.space, segment, search, monitor);
   }
-  visit_all(search, {index.coded(), size() - index.coded()}, monitor);
+  const Run uncoded{index.coded(), size() - index.coded()};
+  if (options.first_layer_only && uncoded.size > 0) {
+    search.measure_by(first_layer_metric(search.metric()));
+  }
+  visit_all(search, uncoded, monitor);
   return search.finish();
+}
+
+Metric VectorIndex::first_layer_metric(const Metric& metric) const {
+  if (state_->segments.empty()) return metric;
+  const SearchOptions options{.metric = &metric, .first_layer_only = true};
+  const Query any(state_->store, {}, vector(0), options);
+  return knn::first_layer_metric(state_->space, state_->segments.front(), any).value_or(metric);
 }
 
 std::vector<SearchResult> VectorIndex::search_batch(std::span<const float> queries,

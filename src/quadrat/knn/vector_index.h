@@ -40,6 +40,7 @@ class VectorIndex {
   static VectorIndex load(const std::filesystem::path& path);
   // Reads the whole of a loaded file. Throws Error if any byte differs from what was saved.
   void verify(const Monitor& monitor = {}) const;
+  // Throws Error rather than replace a file that is not an index.
   void save(const std::filesystem::path& path) const;
 
   VectorIndex(VectorIndex&&) noexcept;
@@ -50,7 +51,8 @@ class VectorIndex {
   std::size_t size() const;  // ids given out, those removed included
   std::size_t removed_count() const;
   std::size_t code_bytes() const;  // all but the floats: what searching keeps in memory
-  std::span<const float> vector(std::int64_t id) const;  // valid until the next add()
+  std::span<const float> vector(std::int64_t id) const;          // valid until the next add()
+  void read_vector(std::int64_t id, std::span<float> to) const;  // maps none of a loaded file
 
   // Returns the id of the first new vector.
   std::int64_t add(std::span<const float> vectors, const Monitor& monitor = {});
@@ -59,6 +61,9 @@ class VectorIndex {
 
   SearchResult search(std::span<const float> query, const SearchOptions& options = {},
                       const Monitor& monitor = {}) const;
+
+  // The metric that `first_layer_only` ranks by, for vectors that have no codes.
+  Metric first_layer_metric(const Metric& metric) const;
 
   // One result for each row of `queries`. `options.previous` holds an equal share for each.
   std::vector<SearchResult> search_batch(std::span<const float> queries,

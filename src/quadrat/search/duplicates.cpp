@@ -5,8 +5,8 @@
 #include <map>
 #include <utility>
 
+#include "quadrat/search/filtering.h"
 #include "quadrat/search/likeness.h"
-#include "quadrat/search/selection.h"
 
 namespace quadrat {
 namespace {
@@ -68,9 +68,10 @@ std::vector<Copy> copies_in(catalog::Database& database, std::span<const catalog
 }
 
 // A RAW's JPEG or a Live Photo's still stands for both files.
-std::vector<catalog::File> files_to_compare(catalog::Database& database, const Filter& filter) {
+std::vector<catalog::File> files_to_compare(Collection& collection, catalog::Database& database,
+                                            const Filter& filter) {
   auto files = catalog::files_between(database, 0, std::numeric_limits<catalog::FileId>::max());
-  const auto passing = files_passing(database, filter);
+  const auto passing = files_passing(collection, database, filter);
   std::erase_if(files, [&](const catalog::File& file) {
     return file.companion_of || (passing && !std::ranges::binary_search(*passing, file.id));
   });
@@ -84,7 +85,7 @@ std::vector<DuplicateGroup> find_duplicates(Collection& collection, const Filter
   collection.require_exists();
   const Session session = collection.read();
   catalog::Database& database = session.database();
-  std::vector<catalog::File> files = files_to_compare(database, filter);
+  std::vector<catalog::File> files = files_to_compare(collection, database, filter);
   const auto leaders = group_contents(collection, database, files, monitor);
 
   std::map<catalog::ContentId, std::vector<catalog::File>> by_leader;

@@ -73,6 +73,10 @@ class Resolver {
     const auto content = is_saved ? catalog::find_content(database, example.hash)
                                   : stored_content(database, address.path, monitor_);
     if (content) example.ground_size = ground_size_of(content->info);
+    // Measurements may have been rendered with other bands or another range since they were marked.
+    if (is_saved && content && !content->info.rendering.empty() && is_in_its_file(example)) {
+      example.vectors = {};
+    }
     if (suffice(example.vectors)) return true;
 
     if (!is_saved) example.hash = content ? content->hash : identity_hash(address.path, monitor_);
@@ -97,8 +101,10 @@ class Resolver {
 
   bool is_in_its_file(const Example& example) const {
     std::error_code ignored;
-    return std::filesystem::is_regular_file(example.address.path, ignored) &&
-           identity_hash(example.address.path, monitor_) == example.hash;
+    const std::filesystem::path& path = example.address.path;
+    if (!std::filesystem::is_regular_file(path, ignored)) return false;
+    const auto content = stored_content(items_.snapshot().database(), path, monitor_);
+    return (content ? content->hash : identity_hash(path, monitor_)) == example.hash;
   }
 
   // None unless the address is something that the collection has described.

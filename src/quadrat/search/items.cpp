@@ -53,6 +53,14 @@ const Items::FileFacts& Items::facts(catalog::FileId file) {
 }
 
 Address Items::address(const Segment::Row& row) {
+  // A whole picture needs only its path, and --keep may name a million of them.
+  if (row.cell < 0 && !facts_.contains(row.file)) {
+    catalog::Rows picture = snapshot_.database().query(
+        "SELECT path FROM files JOIN contents ON contents.id = content "
+        "WHERE files.id = ? AND kind = 'picture'",
+        {row.file});
+    if (picture.next()) return {picture.text(0)};
+  }
   const auto& [file, content, frames] = facts(row.file);
   Address address{file.path};
   if (!frames.empty()) address.time = frames.at(row.frame).time;

@@ -3,12 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "quadrat/search/selection.h"
-
 namespace quadrat {
 namespace {
-
-using FileIds = std::vector<catalog::FileId>;
 
 struct LatestOrder {
   std::mutex mutex;
@@ -16,18 +12,27 @@ struct LatestOrder {
   FileIds files;
 };
 
+// SQLite has the paths in order already, and would sort by date more slowly.
+FileIds read_in_order(catalog::Database& database, Order order) {
+  std::vector<std::pair<catalog::FileId, std::int64_t>> dated;
+  catalog::Rows rows =
+      database.query("SELECT id, date FROM files WHERE companion_of IS NULL ORDER BY path");
+  while (rows.next()) dated.emplace_back(rows.integer(0), rows.integer(1));
+  if (order != Order::path) {
+    std::ranges::stable_sort(dated, [&](const auto& a, const auto& b) {
+      return order == Order::newest ? a.second > b.second : a.second < b.second;
+    });
+  }
+  const auto ids = std::views::keys(dated);
+  return {ids.begin(), ids.end()};
+}
+
 FileIds files_in_order(Collection& collection, catalog::Database& database, Order order) {
-  constexpr const char* kColumns[] = {"date DESC, path", "date, path", "path"};
   auto& latest = collection.cache<LatestOrder>();
   const std::pair key(revision_of(database), order);
   const std::scoped_lock lock(latest.mutex);
   if (latest.key != key) {
-    catalog::Rows rows =
-        database.query(fmt::format("SELECT id FROM files WHERE companion_of IS NULL ORDER BY {}",
-                                   kColumns[static_cast<int>(order)]));
-    FileIds files;
-    while (rows.next()) files.push_back(rows.integer(0));
-    latest.files = std::move(files);
+    latest.files = read_in_order(database, order);
     latest.key = key;
   }
   return latest.files;
@@ -47,7 +52,7 @@ Listing list_files(Collection& collection, const ListOptions& options) {
   const Session session = collection.read();
   catalog::Database& database = session.database();
   FileIds files = files_in_order(collection, database, options.order);
-  if (const auto passing = files_passing(database, options.filter)) {
+  if (const auto passing = files_passing(collection, database, options.filter)) {
     std::erase_if(files, [&](auto file) { return !std::ranges::binary_search(*passing, file); });
   }
   Listing listing{.total = files.size()};
@@ -67,11 +72,6 @@ Listing list_named_files(Collection& collection, std::span<const Address> items)
     listing.entries.push_back(entry_of(session.database(), *file));
   }
   return listing;
-}
-
-std::int64_t revision_of(catalog::Database& database) {
-  return database.integer(
-      "SELECT sum(seq) FROM sqlite_sequence WHERE name IN ('files', 'removals')");
 }
 
 }  // namespace quadrat

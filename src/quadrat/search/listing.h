@@ -3,9 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "quadrat/catalog/files.h"
-#include "quadrat/collection/collection.h"
-#include "quadrat/search/query.h"
+#include "quadrat/search/filtering.h"
 
 namespace quadrat {
 
@@ -34,8 +32,5 @@ Listing list_files(Collection& collection, const ListOptions& options);
 
 // Throws Error for a file that is not in the collection.
 Listing list_named_files(Collection& collection, std::span<const Address> items);
-
-// Grows whenever a file comes, goes or changes.
-std::int64_t revision_of(catalog::Database& database);
 
 }  // namespace quadrat

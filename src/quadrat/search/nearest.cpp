@@ -11,11 +11,9 @@ void add_layers(std::vector<knn::LayerStats>& total, const std::vector<knn::Laye
     const auto same = std::ranges::find(total, layer.name, &knn::LayerStats::name);
     if (same == total.end()) {
       total.push_back(layer);
-      continue;
+    } else {
+      *same += layer;
     }
-    same->vectors_in += layer.vectors_in;
-    same->vectors_kept += layer.vectors_kept;
-    same->bytes_read += layer.bytes_read;
   }
 }
 
@@ -30,10 +28,15 @@ std::vector<Candidate> NearestSearch::run(std::size_t count, Pass& pass) const {
     for (const RowId row : previous) {
       if (row.part == part) near_ids.push_back(row.row);
     }
+    // Rows that no index holds yet must be estimated like the others, or they would seem farther.
+    const knn::VectorIndex* first = parts.front().segment->index();
+    const auto estimate = first_layer_only && first && !parts[part].segment->index()
+                              ? std::optional(first->first_layer_metric(metric))
+                              : std::nullopt;
     const knn::SearchResult found = parts[part].segment->search(
         point,
         {.k = count,
-         .metric = &metric,
+         .metric = estimate ? &*estimate : &metric,
          .previous = near_ids,
          .allowed = selection.mask(part),
          .within = nearest.size() == count ? nearest.back().dist2 : within,

@@ -7,7 +7,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Learner, {{Learner::automatic, "auto"},
                                        {Learner::mindreader, "mindreader"}})
 }  // namespace feedback
 
-QUADRAT_DEFINE_JSON(Filter, under, kind, after, before, bbox)
+QUADRAT_DEFINE_JSON(Filter, under, name, kind, after, before, bbox)
 QUADRAT_DEFINE_JSON(Query, text, not_text, k, tiles, weights, learner, filter, per_file)
 QUADRAT_DEFINE_JSON(Address, path, time, end, region)
 QUADRAT_DEFINE_JSON(Example, address, relevance, hash, ground_size, vectors)

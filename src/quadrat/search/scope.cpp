@@ -55,10 +55,10 @@ void keep_among(Selection& selection, std::span<const Address> among, Items& ite
 
 }  // namespace
 
-Selection scope_of(const Query& query, std::span<const Example> examples, ExtractorSet needed,
-                   Items& items, const Monitor& monitor) {
+Selection scope_of(Collection& collection, const Query& query, std::span<const Example> examples,
+                   ExtractorSet needed, Items& items, const Monitor& monitor) {
   Selection selection(items.index());
-  selection.apply(query.filter, items);
+  selection.apply(collection, query.filter, items);
   if (query.among) keep_among(selection, *query.among, items, monitor);
   drop_examples(selection, examples, items);
 

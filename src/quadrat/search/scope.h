@@ -12,8 +12,8 @@ inline constexpr double kGroundSizeRatio = 3;
 // The rows that may answer a query: those that pass its filters and can be compared with its
 // examples, less the examples themselves. What is left out without being asked is counted in a
 // warning.
-Selection scope_of(const Query& query, std::span<const Example> examples, ExtractorSet needed,
-                   Items& items, const Monitor& monitor);
+Selection scope_of(Collection& collection, const Query& query, std::span<const Example> examples,
+                   ExtractorSet needed, Items& items, const Monitor& monitor);
 
 // The tiles close around the examples. They resemble them because they are the same ground.
 std::set<RowId> rows_around(std::span<const Example> examples, Items& items);

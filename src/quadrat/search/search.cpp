@@ -45,12 +45,14 @@ class Search {
     needed_ = layout_.used_by(weights);
     answer_.examples = resolve_examples(collection_, items_, query_.examples, needed_, monitor_);
     answer_.last_content = snapshot_.database().integer("SELECT max(id) FROM contents");
-    Selection selection = scope_of(query_, answer_.examples, needed_, items_, monitor_);
+    Selection selection =
+        scope_of(collection_, query_, answer_.examples, needed_, items_, monitor_);
 
     const std::vector<feedback::Mark> marks = marks_from_examples();
     if (words_) {
       search_by_plan(words_->plan(query_.learner, marks), selection);
-    } else if (answer_.examples.size() == 1 && marks.size() > 1 && !query_.keep && !query_.within) {
+    } else if (answer_.examples.size() == 1 && marks.size() > 1 && marks[0].relevance > 0 &&
+               !query_.keep && !query_.within) {
       const auto metric = knn::Metric::diagonal(weights);
       for (const Candidate& file : search_by_clip(items_, selection, example_rows_[0], metric,
                                                   query_, new_pass("exact"), monitor_)) {
@@ -76,10 +78,6 @@ class Search {
         marks.push_back(
             {rows.subspan(i * layout_.dim(), layout_.dim()), example.relevance / count});
       }
-    }
-    if (!words_ &&
-        std::ranges::none_of(marks, [](const auto& mark) { return mark.relevance > 0; })) {
-      throw UsageError("give at least one example of what to look for");
     }
     return marks;
   }

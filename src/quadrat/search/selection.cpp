@@ -1,55 +1,10 @@
 #include "quadrat/search/selection.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
+#include "quadrat/search/filtering.h"
+
 namespace quadrat {
-
-std::optional<std::vector<catalog::FileId>> files_passing(catalog::Database& database,
-                                                          const Filter& filter) {
-  std::vector<std::string> conditions;
-  std::vector<catalog::Value> values;
-  if (!filter.under.empty()) {
-    conditions.push_back(catalog::under_condition("path", 1));
-    values.emplace_back(std::nullopt);  // each folder in turn: SQLite limits a condition's length
-  }
-  const auto require = [&](std::string_view comparison, const catalog::Value& value) {
-    values.push_back(value);
-    conditions.push_back(fmt::format("{} ?{}", comparison, values.size()));
-  };
-  if (filter.after) require("date >=", *filter.after);
-  if (filter.before) require("date <", *filter.before);
-  if (filter.newer_than) require("content >", *filter.newer_than);
-  if (filter.kind) require("kind =", *filter.kind == Kind::video ? "video" : "picture");
-  if (filter.bbox) require("north >=", filter.bbox->south);
-  if (conditions.empty()) return std::nullopt;
-
-  // The join is most of the cost, so only filters that need it pay for it.
-  const std::string sql =
-      fmt::format("SELECT files.id{} WHERE {}",
-                  filter.kind || filter.bbox ? ", west, south, east, north FROM files "
-                                               "JOIN contents ON contents.id = content"
-                                             : " FROM files",
-                  fmt::join(conditions, " AND "));
-  std::vector<catalog::FileId> files;
-  const auto collect = [&] {
-    for (catalog::Rows rows = database.query(sql, values); rows.next();) {
-      if (!filter.bbox ||
-          intersects(*filter.bbox, {rows.real(1), rows.real(2), rows.real(3), rows.real(4)})) {
-        files.push_back(rows.integer(0));
-      }
-    }
-  };
-  if (filter.under.empty()) collect();
-  for (const auto& folder : filter.under) {
-    values.front() = absolute_path(folder);
-    collect();
-  }
-  std::ranges::sort(files);
-  files.erase(std::ranges::unique(files).begin(), files.end());
-  return files;
-}
 
 Selection::Selection(const SearchIndex& index) : index_(&index), masks_(index.parts.size()) {
   for (const SearchIndex::Part& part : index.parts) {
@@ -85,10 +40,12 @@ void Selection::keep_only(std::span<const RowId> rows) {
 void Selection::keep_only_files(std::span<const catalog::FileId> files) {
   auto wanted = files.begin();
   for (std::uint32_t part = 0; part < masks_.size(); ++part) {
+    std::span<std::uint8_t> mask;
     for (const Segment::FileEntry& entry : index_->parts[part].segment->files()) {
       while (wanted != files.end() && *wanted < entry.id) ++wanted;
-      if (wanted == files.end() || *wanted != entry.id)
-        std::ranges::fill(mask_of({part, &entry}), 0);
+      if (wanted != files.end() && *wanted == entry.id) continue;
+      if (mask.empty()) mask = editable_mask(part);
+      std::ranges::fill(mask.subspan(entry.first_row, entry.rows), 0);
     }
   }
 }
@@ -101,8 +58,8 @@ void Selection::drop_tiles_outside(const Bounds& box, catalog::FileId file, Item
   }
 }
 
-void Selection::apply(const Filter& filter, Items& items) {
-  const auto files = files_passing(items.snapshot().database(), filter);
+void Selection::apply(Collection& collection, const Filter& filter, Items& items) {
+  const auto files = files_passing(collection, items.snapshot().database(), filter);
   if (!files) return;
   keep_only_files(*files);
   if (filter.bbox && index_->layout.level() == Level::tiles) {

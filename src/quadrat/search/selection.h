@@ -15,7 +15,7 @@ class Selection {
   void drop(std::span<const RowId> rows);
   void drop_file(catalog::FileId file);
   void keep_only(std::span<const RowId> rows);
-  void apply(const Filter& filter, Items& items);
+  void apply(Collection& collection, const Filter& filter, Items& items);
 
   bool allows(RowId row) const {
     return masks_[row.part].empty() || masks_[row.part][row.row] != 0;
@@ -36,9 +36,5 @@ class Selection {
   const SearchIndex* index_;
   std::vector<std::vector<std::uint8_t>> masks_;
 };
-
-// The ids of the files that pass a filter, ascending; none if the filter lets everything pass.
-std::optional<std::vector<catalog::FileId>> files_passing(catalog::Database& database,
-                                                          const Filter& filter);
 
 }  // namespace quadrat

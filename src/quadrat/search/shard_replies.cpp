@@ -80,7 +80,8 @@ Json excerpt(catalog::FileId id, const std::vector<RowId>& rows, std::span<const
           {"info", content.info}, {"frames", frames},  {"tiles", tiles}};
 }
 
-Json nearest_rows(Items& items, const Query& query, const Json& request, const Monitor& monitor) {
+Json nearest_rows(Collection& shard, Items& items, const Query& query, const Json& request,
+                  const Monitor& monitor) {
   const auto weights = unpack<double>(request.at("weights"));
   const auto metric = knn::Metric::low_rank(weights, unpack<double>(request.at("rows")));
   const auto point = unpack<float>(request.at("point"));
@@ -88,7 +89,7 @@ Json nearest_rows(Items& items, const Query& query, const Json& request, const M
   Monitor collecting = monitor;
   collecting.on_warning = [&](const std::string& message) { warnings.push_back(message); };
   const Selection selection =
-      scope_of(query, query.examples, request.at("needed"), items, collecting);
+      scope_of(shard, query, query.examples, request.at("needed"), items, collecting);
 
   NearestSearch search{items, selection, point, metric, monitor};
   search.within = request.at("radius");
@@ -117,7 +118,7 @@ Bytes answer_as_shard(Collection& shard, const Bytes& request, const Monitor& mo
   const Snapshot snapshot =
       take_snapshot(shard, query.tiles ? Level::tiles : Level::frames, monitor);
   Items items(snapshot);
-  return Json::to_cbor(json.contains("point") ? nearest_rows(items, query, json, monitor)
+  return Json::to_cbor(json.contains("point") ? nearest_rows(shard, items, query, json, monitor)
                                               : introduce(shard, items, query, monitor));
 }
 

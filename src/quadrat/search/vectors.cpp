@@ -35,7 +35,7 @@ ItemVectors read_vectors(Collection& collection, Level level, const Filter& filt
 
   Items items(snapshot);
   Selection selection(index);
-  selection.apply(filter, items);
+  selection.apply(collection, filter, items);
   if (const auto lacking = selection.drop_lacking(~ExtractorSet{0})) {
     monitor.warn(fmt::format("left out {} not yet fully described; `quadrat index` does that",
                              count_of(lacking, "file")));

@@ -148,7 +148,7 @@ Answer search(Collection& collection, const Wanted& wanted, const Query& query,
   const Snapshot snapshot = take_snapshot(collection, Level::frames, monitor);
   const auto index = label_index(collection, snapshot, labeller, monitor);
   Items items(snapshot);
-  const Selection selection = scope_of(query, target.examples, 0, items, monitor);
+  const Selection selection = scope_of(collection, query, target.examples, 0, items, monitor);
   const Allowed allowed = [&](std::size_t i) { return selection.allows(index->entries[i].row); };
   const std::size_t count = query.per_file ? index->entries.size() : query.k;
 
