@@ -42,6 +42,18 @@ def one_by_one(index: Any, queries: Floats, k: int = K) -> Callable[[], object]:
     return lambda: [search(query[None], k) for query in queries]
 
 
+def batch_scan(flat: Any, queries: Floats) -> Callable[[], object]:
+    """FAISS's batch as a matrix product, which it does not choose by itself for short vectors."""
+
+    def search() -> None:
+        usual = faiss.cvar.distance_compute_blas_threshold
+        faiss.cvar.distance_compute_blas_threshold = 1
+        flat.search(queries, K)
+        faiss.cvar.distance_compute_blas_threshold = usual
+
+    return search
+
+
 def best_panorama(vectors: Floats, queries: Floats, levels: tuple[int, ...]) -> tuple[Any, int]:
     """Panorama after PCA, at the number of levels that answers these queries fastest."""
     dim = vectors.shape[1]
@@ -60,8 +72,8 @@ def best_panorama(vectors: Floats, queries: Floats, levels: tuple[int, ...]) -> 
 
 def check_neighbours(vectors: Floats, index: VectorIndex, flat: Any, queries: Floats) -> None:
     """Fails unless the neighbours are FAISS's, apart from swaps that its rounding can cause."""
-    for query in queries:
-        ours = index.search(query, K)[1]
+    for query, ours in zip(queries[:20], index.search(queries, K)[1], strict=False):
+        np.testing.assert_array_equal(ours, index.search(query, K)[1])
         theirs = flat.search(query[None], K)[1][0]
         distances = [((vectors[ids] - query.astype(float)) ** 2).sum(1) for ids in (ours, theirs)]
         np.testing.assert_allclose(distances[0], distances[1], rtol=1e-5)

@@ -1,7 +1,9 @@
 """quadrat.Collection, against the command line."""
 
 import datetime
+import json
 import os
+import pickle
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -33,6 +35,29 @@ def test_keywords_mirror_the_flags(cli, collection, photos):
     assert hits == cli.hits("--like", f"{a}@2", "--like", b, "--unlike", c, *flags)
     assert (hits[0].item, hits[0].width, hits[0].time) == (hits[0]["item"], 192, None)
     assert collection.info().files == 12
+
+
+def test_results_are_dictionaries_with_attributes_at_any_depth(collection):
+    info = collection.info()
+    assert (info.items, info.features[0].name) == (12, "colour")
+    assert dict(info.items()) == json.loads(json.dumps(info)) == pickle.loads(pickle.dumps(info))
+
+
+def test_hits_give_the_command_lines_csv_and_geojson(cli, collection, photos):
+    hits = collection.search(photos / "0.jpg")
+    assert hits.to_csv() == cli.run("search", photos / "0.jpg", "--csv").stdout
+    geojson = cli.run("search", photos / "0.jpg", "--geojson").stdout
+    assert hits.__geo_interface__ == json.loads(geojson)
+
+
+def test_a_repeated_filter_follows_the_collection(collection, photos):
+    def found():
+        return {Path(hit.path).name for hit in collection.search(photos / "0.jpg", name="1.JPG")}
+
+    assert found() == found() == {"1.jpg", "11.jpg"}
+    (photos / "5.jpg").rename(photos / "51.jpg")
+    collection.index()
+    assert found() == {"1.jpg", "11.jpg", "51.jpg"}
 
 
 def test_hits_serve_as_marks_and_as_survivors(collection, photos):

@@ -102,6 +102,30 @@ def test_a_search_goes_on_among_the_survivors(grown, tmp_path):
     assert_same(hits, brute_force(grown, example, {"colour": 9}, first["survivors"].__contains__))
 
 
+def test_the_first_layer_estimates_new_files_like_the_others(grown):
+    hits = grown.hits(grown.photos / "b" / "2.jpg", "--layer", 1, "-k", 500)
+    distances = {hit["path"]: hit["distance"] for hit in hits}
+    old, new = (distances[str(grown.photos / name)] for name in ("b/1.jpg", "a/copy.jpg"))
+    assert new == pytest.approx(old, rel=0.002)
+
+
+@pytest.mark.parametrize("learner", ["auto", "mars", "mindreader"])
+def test_relevances_may_differ_by_any_factor(grown, learner):
+    a, b, c = (grown.photos / "b" / f"{number}.jpg" for number in (1, 2, 3))
+    marks = ["--like", f"{a}@1e300", "--like", f"{b}@1e-300", "--unlike", f"{c}@1e-300"]
+    assert grown.hits(*marks, "--learner", learner)[0]["item"].endswith("copy.jpg")
+
+
+def test_saved_marks_follow_a_change_of_range(cli, tmp_path):
+    (tmp_path / "heat").mkdir()
+    for name, seed in (("a", 1), ("b", 2), ("c", 3)):
+        save(tmp_path / "heat" / f"{name}.png", 4 * scene(seed)[..., 0].astype(np.uint16) + 29_000)
+    cli("index", tmp_path / "heat")
+    before = cli.hits(tmp_path / "heat" / "a.png", "--save", "warm")
+    cli("index", "--range", "29000,30020")
+    assert cli.hits("--resume", "warm") == cli.hits(tmp_path / "heat" / "a.png") != before
+
+
 def test_explain_accounts_for_the_distance(grown):
     example = grown.photos / "b" / "3.jpg"
     answer = grown("search", example, "--explain", "--keep", "auto")

@@ -1,4 +1,5 @@
 import os
+import pickle
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -72,6 +73,52 @@ def test_a_batch_equals_its_queries(index):
     for row, query in enumerate(QUERIES):
         assert_same((dist2[row], ids[row]), brute_force(VECTORS, query, 9, weights))
     assert index.search(QUERIES[:0], 9)[1].shape == (0, 9)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_large_batch_on_shapeless_vectors_equals_numpy(tmp_path, threads):
+    random = np.random.default_rng(4)
+    vectors = random.standard_t(3, (5000, DIM)).astype(np.float32)
+    VectorIndex(vectors[:4500]).save(tmp_path / "index")
+    index = VectorIndex.load(tmp_path / "index")
+    index.add(vectors[4500:])
+    index.remove(range(0, 5000, 7))
+    present = np.arange(5000) % 7 > 0
+    queries = vectors[::40] * 1.5
+    for weights in metrics().values():
+        dist2, ids, stats = index.search(queries, 9, weights=weights, threads=threads, stats=True)
+        assert "name='products'" in repr(stats[-1])
+        for row, query in enumerate(queries):
+            assert_same((dist2[row], ids[row]), brute_force(vectors, query, 9, weights, present))
+
+
+def test_a_batch_leaves_to_the_layers_what_products_cannot_tell_apart():
+    random = np.random.default_rng(5)
+    vectors = random.standard_normal((20_000, DIM), np.float32)
+    vectors[:5000] += 1e4  # so far from most queries that 16 bits see one point
+    queries = np.vstack([vectors[-60:], vectors[:3]]) + 0.1
+    dist2, ids, stats = VectorIndex(vectors).search(queries, 5, threads=1, stats=True)
+    assert [each.layers[0].name for each in stats[-4:]] == ["products", "boxes", "boxes", "boxes"]
+    for row, query in enumerate(queries):
+        assert_same((dist2[row], ids[row]), brute_force(vectors, query, 5))
+
+
+def test_a_pickle_keeps_vectors_and_removals():
+    index = VectorIndex(VECTORS)
+    index.remove(3)
+    copy = pickle.loads(pickle.dumps(index))
+    assert_same(copy.search(VECTORS[:9]), index.search(VECTORS[:9]))
+    np.testing.assert_array_equal(copy.vectors([[5, 1]]), VECTORS[[[5, 1]]])
+    np.testing.assert_array_equal(copy.vectors(7), VECTORS[7])
+    with pytest.raises(ValueError, match="no vector -1"):
+        copy.vectors([-1])
+
+
+def test_save_replaces_no_file_but_an_index(index, tmp_path):
+    (notes := tmp_path / "notes.csv").write_text("a,b")
+    with pytest.raises(quadrat.Error, match="not a vector index"):
+        index.save(notes)
+    assert notes.read_text() == "a,b"
 
 
 def test_threads_share_one_query_on_a_large_index():

@@ -10,8 +10,6 @@ from functools import partial
 from itertools import cycle
 from pathlib import Path
 
-import faiss
-
 from bench import floors
 from bench import overview_inputs as inputs
 from bench.floors import Floor
@@ -21,7 +19,7 @@ from bench.harness import Report, duration, typical_seconds
 from bench.interfaces import CommandLine, Work, http, python, seconds_through
 from bench.overview_inputs import by_crop, by_tile, crops, pictures, rounds
 from bench.photos import photos
-from bench.vector_peers import K, flat_index, mars_round, mindreader_round
+from bench.vector_peers import K, batch_scan, flat_index, mars_round, mindreader_round
 from quadrat import VectorIndex
 
 LONG = 10  # seconds, beside which an interface costs nothing: only the command line is timed
@@ -171,9 +169,8 @@ def vector_rows(count: int) -> Iterator[Row]:
     """On one thread."""
     vectors, queries = gabor_vectors(count)
     ours, flat, batch = VectorIndex(vectors), flat_index(vectors), queries[:1000]
-    faiss.cvar.distance_compute_blas_threshold = batch.size // 2  # twice as fast as its default
     scan = Floor("FAISS's flat scan", typical_seconds(lambda: flat.search(queries[:1], K)))
-    product = Floor("FAISS's flat batch", typical_seconds(lambda: flat.search(batch, K)))
+    product = Floor("FAISS's flat batch", typical_seconds(batch_scan(flat, batch)))
     turns = cycle(queries)
     cases: list[tuple[str, Callable[[], object], Floor]] = [
         ("building", partial(VectorIndex, vectors, threads=1), scan),

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-import faiss
 import numpy as np
 
 from bench.gabor_vectors import gabor_vectors
 from bench.harness import Report, median_seconds
 from bench.native_features import Floats
-from bench.vector_peers import K, Round, contest, mars_round, mindreader_round, one_by_one
+from bench.vector_peers import K, Round, batch_scan, contest, mars_round, mindreader_round, one_by_one
 from quadrat import VectorIndex
 
 
@@ -27,10 +26,9 @@ def run(report: Report) -> None:
         report.speedup(f"{name}, against the unweighted flat scan", ours / count, flat / 20, target)
 
     batch = queries[:1000]
-    faiss.cvar.distance_compute_blas_threshold = batch.size // 2  # twice as fast as its default
     ours, *peers = median_seconds(
         lambda: race.index.search(batch, K, threads=1),
-        lambda: race.flat.search(batch, K),
+        batch_scan(race.flat, batch),
         lambda: race.panorama.search(batch, K),
         repeats=1,
     )
