@@ -7,7 +7,15 @@ import numpy as np
 from bench.gabor_vectors import gabor_vectors
 from bench.harness import Report, median_seconds
 from bench.native_features import Floats
-from bench.vector_peers import K, Round, batch_scan, contest, mars_round, mindreader_round, one_by_one
+from bench.vector_peers import (
+    K,
+    Round,
+    batch_scan,
+    contest,
+    mars_round,
+    mindreader_round,
+    one_by_one,
+)
 from quadrat import VectorIndex
 
 

@@ -12,7 +12,15 @@ import numpy as np
 from bench.gabor_vectors import gabor_vectors
 from bench.harness import CORES, Report, duration, median_seconds, typical_seconds
 from bench.native_features import Floats
-from bench.vector_peers import K, batch_scan, best_panorama, check_neighbours, fashion_mnist, flat_index, one_by_one
+from bench.vector_peers import (
+    K,
+    batch_scan,
+    best_panorama,
+    check_neighbours,
+    fashion_mnist,
+    flat_index,
+    one_by_one,
+)
 from quadrat import VectorIndex
 
 BATCH = 1000
@@ -38,7 +46,9 @@ def slow_spectrum(random: Random, count: int, dim: int) -> Floats:
     return vectors
 
 
-def drawn(draw: Callable[[Random, int, int], Floats], count: int, dim: int) -> tuple[Floats, Floats]:
+def drawn(
+    draw: Callable[[Random, int, int], Floats], count: int, dim: int
+) -> tuple[Floats, Floats]:
     vectors = draw(np.random.default_rng(0), count + BATCH, dim)
     return vectors[BATCH:], vectors[:BATCH]
 
