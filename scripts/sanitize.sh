@@ -13,8 +13,9 @@ sanitize() {
   export TSAN_OPTIONS=log_path=$reports/report:ignore_noninstrumented_modules=1
   local status=0
   ctest --test-dir "$folder" --output-on-failure || status=$?
-  PATH=$folder/bin:$PATH python -m pytest --ignore tests/test_python.py \
-    --ignore tests/test_vector_index.py "${@:2}" || status=$?
+  # Those left out run only the Python module or the installer, which are not instrumented.
+  PATH=$folder/bin:$PATH python -m pytest --ignore=tests/test_{python,python_data,vector_index,cluster,install}.py \
+    "${@:2}" || status=$?
   cat "$reports"/* 2>/dev/null && fail "the sanitizer reported the faults above"
   return "$status"
 }
