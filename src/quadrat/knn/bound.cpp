@@ -6,9 +6,7 @@
 namespace quadrat::knn {
 namespace {
 
-// Allowances for rounding, each more than the arithmetic can lose.
-constexpr double kRelativeSlack = 1e-4;  // sums of floats; axes that are not quite orthonormal
-constexpr double kFloatSlack = 1e-6;     // a coordinate, as a share of its size
+constexpr double kFloatSlack = 1e-6;  // more than rounding can lose of a coordinate, as a share
 
 constexpr double kNoLimit = 1e18;  // its square is still a float
 constexpr std::size_t kDirections = Operand::kDirections;
@@ -94,16 +92,6 @@ void Bound::add_projections(const Segment& segment, std::span<const Stripe> stri
 float Bound::limit(double radius2) const {
   const double length = std::sqrt(radius2 / unit / unit + excess) * (1 + kRelativeSlack) + slack;
   return static_cast<float>(std::min(length, kNoLimit));
-}
-
-double Bound::least_distance(double length) const {
-  const double least = std::max(0.0, length - slack) / (1 + kRelativeSlack);
-  return (least * least - excess) * unit * unit;
-}
-
-double Bound::most_distance(double length) const {
-  const double most = (length + slack) * (1 + kRelativeSlack) * unit;
-  return most * most;
 }
 
 BoxTest box_test(const Matrix& triangle, const Differences& differences) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <span>
@@ -29,6 +30,9 @@ double reach_along(std::span<const double> direction, const Differences& differe
 // One layer's lower bound, as steps for the kernels. They work in lengths of about 1 at most, so
 // that no float overflows.
 struct Bound {
+  // More than is lost in sums of floats, and by axes that are not quite orthonormal.
+  static constexpr double kRelativeSlack = 1e-4;
+
   // Adds the squares of the differences: a step for each stripe that has any, those that promise
   // most for each byte first. `variances`, of the stored coordinates, may be empty.
   void add_squares(const Segment& segment, std::span<const Stripe> stripes,
@@ -43,10 +47,16 @@ struct Bound {
   float limit(double radius2) const;
 
   // The inverse: no vector of this length in the kernels has a smaller squared distance.
-  double least_distance(double length) const;
+  double least_distance(double length) const {
+    const double least = std::max(0.0, length - slack) * (1 - kRelativeSlack);
+    return std::max(0.0, least * least - excess) * unit * unit;
+  }
 
   // Nor a larger one, if the bound is `whole`.
-  double most_distance(double length) const;
+  double most_distance(double length) const {
+    const double most = (length + slack) * (1 + kRelativeSlack) * unit;
+    return most * most;
+  }
 
   std::vector<Step> steps;  // none if the layer can tell nothing
   std::size_t dimensions = 0;

@@ -1,6 +1,7 @@
 #include "quadrat/knn/product_kernels.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstring>
@@ -121,6 +122,7 @@ void round_to_shorts(std::span<const double> values, double factor, std::int16_t
 // Of kAtOnce vectors with the panel's queries, as [vector][query].
 HWY_INLINE void multiply_tile(const std::int16_t* vectors, std::size_t pairs,
                               const std::int16_t* queries, hn::Vec<Ints>* sums) {
+  HWY_UNROLL(2)
   for (std::size_t pair = 0; pair < pairs; ++pair, vectors += 2, queries += 2 * kPanelQueries) {
     HWY_UNROLL(16)
     for (std::size_t i = 0; i < kAtOnce * kParts; ++i) {

@@ -13,6 +13,7 @@ namespace quadrat::knn {
 namespace {
 
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
+constexpr double kCandidateCost = 600;
 constexpr double kAbandoned = -1;  // as a radius
 
 // The queries that share a pass over the vectors.
@@ -149,7 +150,7 @@ class ProductPass {
       const double error = scales * allowance_ + y.slack + z.slack;
       Shortlist& shortlist = shortlists_[first + query];
       ++shortlist.tally.candidates;
-      shortlist.defer({estimate - error, estimate + error, ids_[vector]});
+      shortlist.defer(ids_[vector], estimate - error, estimate + error);
     }
   }
 
@@ -175,11 +176,13 @@ double cost_by_products(const Batch& batch, std::size_t count) {
   const Metric& metric = *batch.options.metric;
   const auto dim = static_cast<double>(metric.dim());
   const auto width = static_cast<double>(Rounder::width_under(metric));
-  const double rounding = 200 + 5 * width + 0.6 * dim * static_cast<double>(metric.row_count());
-  const double products = (1 + width / 6) * static_cast<double>(round_up(count, kPanelQueries));
+  const double rounding = 400 + 12 * width + dim * static_cast<double>(metric.row_count());
+  const double products = (1.5 + 0.3 * width) * static_cast<double>(round_up(count, kPanelQueries));
   const auto& allowed = batch.options.allowed;
   const auto vectors = static_cast<double>(batch.store.size() - std::ranges::count(allowed, 0));
-  return vectors * (rounding + products) / static_cast<double>(count);
+  const double k = std::min(static_cast<double>(batch.options.k), vectors);
+  const double candidates = k * (1 + std::log((vectors + 1) / (k + 1)));  // if in random order
+  return vectors * (rounding + products) / static_cast<double>(count) + candidates * kCandidateCost;
 }
 
 }  // namespace
@@ -201,7 +204,8 @@ double Batch::cost_of(const SearchStats& stats) const {
   constexpr double kPlanning = 5e4;
   const auto dim = static_cast<double>(store.dim());
   const auto rows = static_cast<double>(options.metric->row_count());
-  double cost = kPlanning + dim * (200 + rows * dim * 4);
+  double cost = kPlanning + kCandidateCost * static_cast<double>(stats.candidates) +
+                dim * (200 + rows * dim * 4);
   for (const LayerStats& layer : stats.layers) cost += 1.5 * static_cast<double>(layer.bytes_read);
   const std::size_t needless = stats.visits - std::min(stats.visits, options.k);
   return cost + static_cast<double>(needless) * visit_cost(store, *options.metric);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "quadrat/base/error.h"
+#include "quadrat/knn/ranking.h"
 
 namespace quadrat::knn {
 
@@ -71,25 +72,20 @@ double Query::measure(std::size_t id, std::vector<float>& buffer, Tally& tally) 
   return metric().squared_distance(store_.fetch(id, buffer), point_);
 }
 
-void Query::narrow(double radius) {
-  double old = this->radius();
-  while (radius < old && !radius_.compare_exchange_weak(old, radius, std::memory_order_relaxed)) {
-  }
-}
-
 void Query::keep_nearest(std::vector<Neighbor>& neighbors) const {
-  std::erase_if(neighbors, [limit = radius()](const Neighbor& n) { return n.dist2 > limit; });
-  if (neighbors.size() <= options_.k) return;
-  std::ranges::nth_element(neighbors, neighbors.begin() + options_.k, std::less());
-  neighbors.resize(options_.k);
+  drop_beyond(neighbors, radius());
+  sort_neighbors(neighbors);
+  neighbors.resize(std::min(neighbors.size(), options_.k));
 }
 
 void Query::merge(std::vector<Neighbor> neighbors, const Tally& tally) {
-  const std::scoped_lock lock(mutex_);
-  neighbors.insert(neighbors.end(), nearest_.begin(), nearest_.end());
   keep_nearest(neighbors);
-  nearest_ = std::move(neighbors);
-  if (nearest_.size() == options_.k) narrow(std::ranges::max(nearest_, std::less()).dist2);
+  const std::scoped_lock lock(mutex_);
+  std::vector<Neighbor> both(nearest_.size() + neighbors.size());
+  std::ranges::merge(nearest_, neighbors, both.begin(), std::less());
+  both.resize(std::min(both.size(), options_.k));
+  nearest_ = std::move(both);
+  if (nearest_.size() == options_.k) narrow(nearest_.back().dist2);
 
   for (const auto layer :
        {&Tally::boxes, &Tally::principal, &Tally::plain, &Tally::products, &Tally::floats}) {
@@ -99,8 +95,6 @@ void Query::merge(std::vector<Neighbor> neighbors, const Tally& tally) {
 }
 
 SearchResult Query::finish() {
-  std::ranges::sort(nearest_, std::less());
-  nearest_.shrink_to_fit();
   LayerStats& floats = tally_.floats;
   floats.dimensions = store_.dim();
   floats.vectors_kept = std::min(nearest_.size(), floats.vectors_in);

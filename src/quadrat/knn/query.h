@@ -47,7 +47,11 @@ class Query {
 
   // Squared. Nothing farther can be in the answer.
   double radius() const { return radius_.load(std::memory_order_relaxed); }
-  void narrow(double radius);
+  void narrow(double radius) {
+    double old = this->radius();
+    while (radius < old && !radius_.compare_exchange_weak(old, radius, std::memory_order_relaxed)) {
+    }
+  }
 
   // Starts from the k-th distance among `previous` (Newsam et al., section 3.4).
   void start_from_previous();
@@ -55,7 +59,7 @@ class Query {
   double visit_cost() const { return knn::visit_cost(store_, metric()); }
   double measure(std::size_t id, std::vector<float>& buffer, Tally& tally) const;
 
-  // Drops all but the k nearest within the radius, leaving them in no order.
+  // Drops all but the k nearest within the radius, and sorts them.
   void keep_nearest(std::vector<Neighbor>& neighbors) const;
 
   // Takes what a thread has found. No id may come twice.
@@ -71,7 +75,7 @@ class Query {
 
   std::atomic<double> radius_;
   std::mutex mutex_;               // guards what follows
-  std::vector<Neighbor> nearest_;  // at most k
+  std::vector<Neighbor> nearest_;  // at most k, in order
   Tally tally_;
 };
 

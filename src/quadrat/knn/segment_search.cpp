@@ -54,9 +54,9 @@ class Backoff {
   }
 
   void report(bool succeeded) {
-    constexpr int kMostFailures = 6;
+    constexpr int kMostFailures = 5;
     failures_ = succeeded ? 0 : std::min(failures_ + 1, kMostFailures);
-    wait_ = (1 << failures_) / 4;
+    wait_ = (1 << failures_) / 2;
   }
 
  private:
@@ -135,7 +135,9 @@ class Searcher {
   void run_principal() {
     const bool full_batch = batch_.size() == kMaxBatch;
     const double cost_without = static_cast<double>(batch_.size()) * plain_cost(kLeafGroups);
+    const std::size_t vectors = batch_vectors_;
     const std::size_t bytes = run_steps(plan_.principal, tally_.principal);
+    const bool in_vain = batch_.size() > 2 && batch_vectors_ > vectors - vectors / 16;
     drop_disallowed();
     tally_.principal.vectors_kept += batch_vectors_;
 
@@ -154,7 +156,8 @@ class Searcher {
       batch_vectors_ -= count;
       return true;
     });
-    if (full_batch) backoff_.report(cost < cost_without);
+    // Small batches come while the radius is wide, so only an utter failure counts.
+    if (full_batch || in_vain) backoff_.report(cost < cost_without);
   }
 
   double plain_cost(std::size_t groups) const {
@@ -215,9 +218,9 @@ class Searcher {
       if (estimates_) {
         shortlist_.accept({static_cast<std::int64_t>(id), least});
       } else if (bound.whole) {
-        shortlist_.defer({least, bound.most_distance(std::sqrt(sum) + error), id});
+        shortlist_.defer(id, least, bound.most_distance(std::sqrt(sum) + error));
       } else {
-        unbounded_.push_back({least, std::numeric_limits<double>::infinity(), id});
+        unbounded_.push_back({static_cast<std::int64_t>(id), least});
       }
     });
   }
@@ -251,7 +254,7 @@ class Searcher {
   std::array<LeafState, kMaxBatch> states_;
   std::vector<LeafState*> batch_;
   std::size_t batch_vectors_ = 0;
-  std::vector<Candidate> unbounded_;  // those with no upper bound, which cannot wait
+  std::vector<Neighbor> unbounded_;  // those with no upper bound, which cannot wait
   std::size_t read_at_visit_ = 0;
 };
 

@@ -5,44 +5,19 @@
 #include "quadrat/base/monitored_for.h"
 
 namespace quadrat::knn {
-namespace {
 
-constexpr std::size_t kSpare = 32;  // so that a small k does not mean constant tidying
-
-// In a third of the time of std::pop_heap and std::push_heap, whose branches cannot be predicted.
-void replace_largest(std::vector<double>& heap, double value) {
-  const std::size_t last = heap.size() - 1;
-  std::size_t hole = 0;
-  for (std::size_t child = 1; child <= last; child = 2 * hole + 1) {
-    child += heap[child] < heap[std::min(child + 1, last)];
-    if (heap[child] <= value) break;
-    heap[hole] = heap[child];
-    hole = child;
-  }
-  heap[hole] = value;
+Shortlist::Shortlist(Query& query)
+    : query_(&query),
+      usual_size_(std::max<std::size_t>(query.options().k, 32)),
+      ceilings_(query.options().k) {
+  const std::size_t room = std::min<std::size_t>(usual_size_, 1024);
+  deferred_.reserve(4 * room);
+  measured_.reserve(room);
 }
-
-}  // namespace
 
 void Shortlist::note_ceiling(double most) {
-  if (ceilings_.size() < k_) {
-    ceilings_.push_back(most);
-    if (ceilings_.size() < k_) return;
-    std::ranges::make_heap(ceilings_);
-  } else if (most < ceilings_.front()) {
-    replace_largest(ceilings_, most);
-  }
-  query_->narrow(ceilings_.front());
-}
-
-void Shortlist::drop_beyond_radius(std::vector<Candidate>& candidates) const {
-  const double radius = query_->radius();
-  std::size_t kept = 0;
-  for (const Candidate candidate : candidates) {
-    candidates[kept] = candidate;
-    kept += candidate.least <= radius;
-  }
-  candidates.resize(kept);
+  ceilings_.add(most);
+  query_->narrow(ceilings_.bound());
 }
 
 void Shortlist::visit(std::size_t id) {
@@ -54,27 +29,15 @@ void Shortlist::accept(const Neighbor& neighbor) {
   if (!(neighbor.dist2 <= query_->radius())) return;
   measured_.push_back(neighbor);
   note_ceiling(neighbor.dist2);
-  if (measured_.size() / 4 > std::max(k_, kSpare)) query_->keep_nearest(measured_);
+  if (measured_.size() / 4 > usual_size_) query_->keep_nearest(measured_);
 }
 
-void Shortlist::visit(std::vector<Candidate>& candidates) {
+void Shortlist::visit(std::vector<Neighbor>& candidates) {
   constexpr std::size_t kAhead = 6;
-  drop_beyond_radius(candidates);
-
-  // Until k are known the radius stays, so those need no order.
-  if (const std::size_t first = std::min(k_ - ceilings_.size(), candidates.size()); first > 0) {
-    std::ranges::nth_element(candidates, candidates.end() - first, std::greater(),
-                             &Candidate::least);
-    for (std::size_t i = 0; i < first; ++i) {
-      if (candidates.size() > kAhead) query_->store().prefetch(candidates.rbegin()[kAhead].id);
-      visit(candidates.back().id);
-      candidates.pop_back();
-    }
-    drop_beyond_radius(candidates);
-  }
-  std::ranges::sort(candidates, {}, &Candidate::least);
+  drop_beyond(candidates, query_->radius());
+  sort_neighbors(candidates);
   for (std::size_t i = 0, asked = 0; i < candidates.size(); ++i) {
-    if (candidates[i].least > query_->radius()) break;
+    if (candidates[i].dist2 > query_->radius()) break;
     for (; asked < std::min(i + kAhead, candidates.size()); ++asked) {
       query_->store().prefetch(candidates[asked].id);
     }
@@ -83,19 +46,19 @@ void Shortlist::visit(std::vector<Candidate>& candidates) {
   candidates.clear();
 }
 
-void Shortlist::defer(const Candidate& candidate) {
-  if (!(candidate.least <= query_->radius())) return;
-  deferred_.push_back(candidate);
-  if (candidate.most <= query_->radius()) note_ceiling(candidate.most);
-  if (deferred_.size() / 4 <= std::max(k_, kSpare)) return;
-  drop_beyond_radius(deferred_);
-  if (deferred_.size() / 3 > std::max(k_, kSpare)) visit_deferred();  // ties, or coarse codes
+void Shortlist::defer(std::size_t id, double least, double most) {
+  if (!(least <= query_->radius())) return;
+  deferred_.push_back({static_cast<std::int64_t>(id), std::max(0.0, least)});
+  if (most <= query_->radius()) note_ceiling(most);
+  if (deferred_.size() / 4 < usual_size_) return;
+  drop_beyond(deferred_, query_->radius());
+  if (deferred_.size() / 3 >= usual_size_) visit_deferred();  // ties, or coarse codes
 }
 
 void Shortlist::visit_deferred() {
   if (deferred_.empty()) return;
   // Their ceilings must go, or a vector would count twice.
-  query_->keep_nearest(measured_);
+  drop_beyond(measured_, query_->radius());
   ceilings_.clear();
   for (const Neighbor& neighbor : measured_) note_ceiling(neighbor.dist2);
   visit(deferred_);

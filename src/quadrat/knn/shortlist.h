@@ -5,22 +5,16 @@
 
 #include "quadrat/base/monitor.h"
 #include "quadrat/knn/query.h"
+#include "quadrat/knn/ranking.h"
 
 namespace quadrat::knn {
-
-// A vector that its codes did not rule out, with bounds on its squared distance.
-struct Candidate {
-  double least = 0;
-  double most = 0;
-  std::size_t id = 0;
-};
 
 // What one thread has found for a query. The k-th smallest upper bound narrows the query's radius
 // (Newsam et al., section 3.1), so most candidates drop out before their floats are read.
 // Each id may be given once.
 class Shortlist {
  public:
-  explicit Shortlist(Query& query) : query_(&query), k_(query.options().k) {}
+  explicit Shortlist(Query& query);
 
   // Takes a distance as final.
   void accept(const Neighbor& neighbor);
@@ -28,11 +22,11 @@ class Shortlist {
   // Measures a vector now.
   void visit(std::size_t id);
 
-  // Measures those that the radius still admits in their turn, and empties the list.
-  void visit(std::vector<Candidate>& candidates);
+  // Takes lower bounds. Measures those that the radius admits in their turn, and empties the list.
+  void visit(std::vector<Neighbor>& candidates);
 
-  // Leaves the measuring for later, unless too many are waiting.
-  void defer(const Candidate& candidate);
+  // Takes bounds on a squared distance. Leaves the measuring for later, unless too many wait.
+  void defer(std::size_t id, double least, double most);
   std::size_t deferred() const { return deferred_.size(); }
   void visit_deferred();
 
@@ -43,13 +37,12 @@ class Shortlist {
 
  private:
   void note_ceiling(double most);
-  void drop_beyond_radius(std::vector<Candidate>& candidates) const;
 
   Query* query_;
-  std::size_t k_;
-  std::vector<Candidate> deferred_;
+  std::size_t usual_size_;          // the lists are tidied at a few times this
+  std::vector<Neighbor> deferred_;  // with lower bounds
   std::vector<Neighbor> measured_;
-  std::vector<double> ceilings_;  // the k smallest upper bounds; a heap once there are k
+  KthSmallest ceilings_;  // of upper bounds, at most one for each vector
   std::vector<float> buffer_;
 };
 
