@@ -89,7 +89,7 @@ def shots(random: np.random.Generator) -> list[Frames]:
     return made
 
 
-def make_edit(folder: Path, seed: int, height: int) -> None:
+def make_edit(folder: Path, seed: int, height: int, boxed: bool) -> None:
     random = np.random.default_rng(seed)
     tail, *rest = shots(random)
     done: list[Frames] = []
@@ -113,15 +113,17 @@ def make_edit(folder: Path, seed: int, height: int) -> None:
     folder.mkdir()
     raw = folder / "frames.rgb"
     np.concatenate([part.round().astype(np.uint8) for part in [*done, tail]]).tofile(raw)
+    bars = ",pad=iw:iw*3/4:0:(oh-ih)/2" if boxed else ""
     x264(
         *("-f", "rawvideo", "-pix_fmt", "rgb24", "-s", f"{WIDTH}x{HEIGHT}", "-r", RATE, "-i", raw),
-        *("-vf", f"scale=-2:{height}", "-preset", "veryfast", folder / "edit.mp4"),
+        *("-vf", f"scale=-2:{height}{bars}", "-preset", "veryfast", folder / "edit.mp4"),
     )
     raw.unlink()
     (folder / "truth.json").write_text(json.dumps({"cuts": cuts, "transitions": transitions}))
 
 
-def edit(seed: int, height: int = HEIGHT) -> Edit:
-    """Twenty shots, about a minute."""
-    folder = cached(f"edit-{seed}-{height}p", lambda folder: make_edit(folder, seed, height))
+def edit(seed: int, height: int = HEIGHT, boxed: bool = False) -> Edit:
+    """Twenty shots, about a minute; if `boxed`, between black bars."""
+    name = f"edit-{seed}-{height}p{'-boxed' * boxed}"
+    folder = cached(name, lambda folder: make_edit(folder, seed, height, boxed))
     return Edit(folder / "edit.mp4", **json.loads((folder / "truth.json").read_text()))

@@ -77,5 +77,6 @@ def run(report: Report) -> None:
         if "shot_starts_s" in sample and sample["codec"] != "av1"  # which OpenCV cannot decode
     ]
     compare(report, "Labelled clips", labelled)
-    # At 720p, quadrat skips frames.
-    compare(report, "Edits", [edit(10), edit(11), edit(12), edit(13, height=720)])
+    # No rule was chosen on these seeds. At 720p, quadrat skips frames.
+    plain = [edit(seed) for seed in range(31, 35)]
+    compare(report, "Edits", [*plain, edit(35, boxed=True), edit(36, height=720)])

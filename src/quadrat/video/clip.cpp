@@ -124,6 +124,7 @@ Clip export_clip(const std::filesystem::path& source, const std::filesystem::pat
   pictures.finish();
   sound.finish(clip.duration);
   muxer.commit();
+  clip.duration = static_cast<double>(ticks(clip.duration)) / kTicksPerSecond;
   return clip;
 }
 

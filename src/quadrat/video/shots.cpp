@@ -10,7 +10,6 @@ namespace quadrat::video {
 namespace {
 
 // Novelties.
-constexpr float kCalm = 0.2F;
 constexpr float kLeastCut = 0.33F;
 constexpr float kCutMargin = 0.13F;  // above the usual novelty nearby
 constexpr float kClearCut = 0.47F;   // below this, a cut needs more evidence
@@ -20,6 +19,7 @@ constexpr float kUnrelated = 0.42F;  // between frames that are not neighbours
 // Grey levels.
 constexpr float kUnchanged = 0.5F;
 constexpr float kLeastCutStep = 3;
+constexpr float kLeastDissolve = 8;
 constexpr float kLeastFlashStep = 12;
 constexpr float kFaintContrast = 12;
 
@@ -78,32 +78,40 @@ int ShotDetector::at_offset(int i, double seconds) const {
   return i;
 }
 
+// Whether one step makes most of the `change` between two samples, as at a cut or a flash.
+bool ShotDetector::has_jump(int first, int last, float change) const {
+  std::vector<float> steps;
+  for (int j = first + 1; j <= last; ++j) steps.push_back(window_[j].step);
+  std::ranges::sort(steps);
+  return steps.back() > 0.5F * change && steps.back() > 2 * steps[steps.size() * 2 / 3];
+}
+
+// How clearly sample `i` is half of sample `first` and half of `last`; 0 if it is not. Mixing two
+// unrelated pictures halves the energy of their edges, so the cheap tests ask for that.
+float ShotDetector::mixedness(int first, int i, int last) const {
+  const Glimpse& before = window_[first].glimpse;
+  const Glimpse& middle = window_[i].glimpse;
+  const Glimpse& after = window_[last].glimpse;
+  if (first == i || last == i || before.is_blank() || after.is_blank()) return 0;
+  const float ends = (before.energy() + after.energy()) / 2;
+  if (middle.energy() < 0.2F * ends || middle.energy() > 0.8F * ends) return 0;
+  const float change = difference(before, after);
+  if (change < kLeastDissolve || has_jump(first, last, change)) return 0;
+  const auto [share, residual, energy, kinship] = as_mixture(middle, before, after);
+  const float imbalance = std::abs(share - 0.5F);
+  if (imbalance > 0.25F || residual > 0.45F || energy < 0.25F || residual + energy > 1.05F)
+    return 0;
+  if (kinship > 0.4F || novelty(before, after) < kUnrelated) return 0;
+  return 2 - residual - imbalance - std::abs(energy - 0.5F);
+}
+
 void ShotDetector::look_for_dissolve(int i) {
-  Sample& middle = window_[i];
   for (const double radius : kDissolveRadii) {
-    const int first = at_offset(i, -radius);
-    const int last = at_offset(i, radius);
-    if (first == i || last == i) continue;
-    const Glimpse& before = window_[first].glimpse;
-    const Glimpse& after = window_[last].glimpse;
-    if (before.is_blank() || after.is_blank()) continue;
-    const auto [share, residual, energy] = as_mixture(middle.glimpse, before, after);
-    // Motion raises the residual, but only mixing weakens the edges.
-    if (std::abs(share - 0.5F) > 0.25F || residual + energy > 1.15F) continue;
-    // A pan across a plain patch weakens them too, but is restless at both ends.
-    const bool has_calm_end = std::min(window_[first].novelty, window_[last].novelty) < kCalm;
-    if (residual > (has_calm_end ? 0.6F : 0.45F)) continue;
-    const auto steps =
-        std::ranges::subrange(window_.begin() + first + 1, window_.begin() + last + 1);
-    const float largest_step = std::ranges::max_element(steps, {}, &Sample::step)->step;
-    if (largest_step > 0.5F * difference(before, after) || novelty(before, after) < kUnrelated) {
-      continue;
-    }
-    middle.dissolve = std::max(middle.dissolve, 2 - residual - energy - std::abs(share - 0.5F));
-    for (int j = first + 1; j < last; ++j) {
-      const float mixed = as_mixture(window_[j].glimpse, before, after).share;
-      window_[j].mixed |= std::abs(mixed - 0.5F) < 0.35F;
-    }
+    window_[i].dissolve = mixedness(at_offset(i, -radius), i, at_offset(i, radius));
+    if (window_[i].dissolve <= 0) continue;
+    const int last = at_offset(i, radius / 2);
+    for (int j = at_offset(i, -radius / 2); j <= last; ++j) window_[j].mixed = true;
+    return;
   }
 }
 
@@ -130,12 +138,14 @@ float ShotDetector::usual(float Sample::* measure, int i) const {
 int ShotDetector::end_of_flash(int i) const {
   const Glimpse& before = window_[i - 1].glimpse;
   const float motion = window_[i - 1].step;
-  const float same_scene = std::min(kUnrelated, window_[i - 1].novelty + 2 * kCutMargin);
+  if (window_[i].step < std::max(kLeastFlashStep, 1.6F * motion)) return 0;
+  const float same_scene = std::min(kUnrelated, usual(&Sample::novelty, i) + 2 * kCutMargin);
   for (int j = i + 1; j < count() && window_[j].time - window_[i].time <= kLongestFlash; ++j) {
     const Glimpse& later = window_[j].glimpse;
     const float left = difference(before, later);
     if (left > 0.5F * window_[i].step + 0.5F * motion) continue;
-    if (left < 2 * motion || novelty(before, later) < same_scene) return j;
+    if (left < 2 * motion || left < 0.1F * window_[i].step || novelty(before, later) < same_scene)
+      return j;
   }
   return 0;
 }
@@ -145,7 +155,9 @@ bool ShotDetector::is_cut(int i) const {
   if (sample.novelty < kLeastCut || sample.step < kLeastCutStep) return false;
   if (sample.mixed || window_[i - 1].mixed) return false;
   if (sample.time - shot_start_ < kShortestShot) return false;
-  const bool is_clear = sample.novelty >= kClearCut || sample.step >= 2 * usual(&Sample::step, i);
+  const float usual_step = usual(&Sample::step, i);
+  if (sample.step < 0.4F * usual_step) return false;  // a pan has come to plain ground
+  const bool is_clear = sample.novelty >= kClearCut || sample.step >= 2 * usual_step;
   const float margin = is_clear ? kCutMargin : 2 * kCutMargin;
   return sample.novelty > std::min(usual(&Sample::novelty, i) + margin, kSureCut);
 }
@@ -180,7 +192,7 @@ bool ShotDetector::differs_across_blank(int i) const {
 Verdict ShotDetector::judge(int i) {
   const Sample& sample = window_[i];
   Verdict verdict{.time = sample.time, .poor = true};
-  if (i > 0 && sample.time > flash_until_ && sample.step > kLeastFlashStep) {
+  if (i > 0 && sample.time > flash_until_) {
     if (const int end = end_of_flash(i)) flash_until_ = window_[end].time;
   }
   if (sample.time < flash_until_) return verdict;
@@ -203,7 +215,7 @@ Verdict ShotDetector::judge(int i) {
   fading_in_ = fading_in_ && is_brightening(i);
   verdict.poor = fading_in_ || fading_out || sample.mixed;
   if (verdict.starts_shot) shot_start_ = sample.time;
-  if (!verdict.poor) last_clear_ = sample;
+  if (!verdict.poor || (fading_in_ && contrast(i) >= kFaintContrast)) last_clear_ = sample;
   return verdict;
 }
 

@@ -47,6 +47,8 @@ class ShotDetector {
   int at_offset(int i, double seconds) const;
   float contrast(int i) const { return window_[i].glimpse.contrast(); }
 
+  bool has_jump(int first, int last, float change) const;
+  float mixedness(int first, int i, int last) const;
   void look_for_dissolve(int i);
   bool is_dissolve(int i) const;
   float usual(float Sample::* measure, int i) const;
@@ -62,7 +64,7 @@ class ShotDetector {
   int next_to_unmix_ = 0;
   bool finished_ = false;
 
-  std::optional<Sample> last_clear_;  // the latest sample that was not poor
+  std::optional<Sample> last_clear_;  // the latest sample that showed its scene well
   bool after_blank_ = false;
   bool fading_in_ = true;
   double flash_until_ = -1;

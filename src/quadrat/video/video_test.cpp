@@ -105,6 +105,25 @@ TEST(Shots, AFastPanIsNoCut) {
   EXPECT_THAT(judge(5, 25, film).starts, IsEmpty());
 }
 
+TEST(Shots, ACutBetweenTwoPansOfAQuarterFrameAStepIsFound) {
+  const auto film = [](double t) { return landscape(1 + (t >= 2), 160 * t); };
+  EXPECT_THAT(judge(4, 10, film).starts, ElementsAre(2));
+}
+
+TEST(Shots, APanAcrossPlainGroundIsNoDissolve) {
+  const auto film = [](double t) {
+    return mix(flat(0.45F), landscape(1, 60 * t), 0.1 + std::abs(t - 2));
+  };
+  EXPECT_THAT(judge(4, 25, film).starts, IsEmpty());
+}
+
+TEST(Shots, ADissolveBetweenTwoPansIsFound) {
+  const auto film = [](double t) {
+    return mix(landscape(1, 25 * t), landscape(2, -15 * t), 2 * (t - 1.75));
+  };
+  EXPECT_THAT(judge(4, 25, film).starts, ElementsAre(DoubleNear(2, 0.15)));
+}
+
 TEST(Shots, AFlashIsNoCutAndNoKeyFrame) {
   for (const double strength : {0.6, 1.0}) {
     const Judged judged = judge(3, 25, [&](double t) {
@@ -218,6 +237,22 @@ TEST(Keyframes, APoorFrameIsChosenOnlyIfThereIsNoOther) {
   };
   EXPECT_GE(cover(3, fade_in).at(0).key.time, 2);
   EXPECT_EQ(cover(1, fade_in).at(0).key.time, 0.75);
+}
+
+TEST(Moments, ComeBackWithinAHundredthOfTheirDifferenceFromTheKeyFrame) {
+  const View key = landscape(1);
+  const std::vector<Moment> moments{{0.033367, key}, {86400.04, landscape(2)}};
+  const std::vector<Moment> back = unpack_moments(pack_moments(moments, key), key);
+  ASSERT_EQ(back.size(), 2);
+  EXPECT_EQ(back[0].vector, key);
+  EXPECT_EQ(back[1].time, 86400.04);
+  double error = 0;
+  double difference = 0;
+  for (std::size_t i = 0; i < key.size(); ++i) {
+    error += std::pow(back[1].vector[i] - moments[1].vector[i], 2);
+    difference += std::pow(key[i] - moments[1].vector[i], 2);
+  }
+  EXPECT_LT(std::sqrt(error / difference), 0.01);
 }
 
 int tone_mapped_grey(HdrTransfer transfer, double signal) {
