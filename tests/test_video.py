@@ -1,7 +1,9 @@
 import json
 import os
 import random
+import sqlite3
 import subprocess
+from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
 
@@ -228,6 +230,12 @@ def test_black_opening_flash_and_pan_make_one_shot_with_clear_key_frames(cli, tm
     assert 62 / 25 not in shot["keyframes"]
 
 
+@pytest.mark.parametrize("box", ["pad=iw:ih*1.4:0:(oh-ih)/2", "pad=iw*2.5:ih:(ow-iw)/2:0"])
+def test_black_bars_hide_no_cut(cli, tmp_path, box):
+    frames = [40 + frame / 3 for frame in held([1, 2, 3], 12)]
+    assert starts(cli, film(tmp_path / "a.mp4", frames, *MPEG4, "-vf", box)) == [0, 0.48, 0.96]
+
+
 def test_plain_colours_are_shots(cli, tmp_path):
     colours = [(255, 0, 0), (0, 128, 0), (0, 0, 255), (128, 128, 128)]
     frames = [np.full((HEIGHT, WIDTH, 3), colour) for colour in colours for _ in range(25)]
@@ -381,6 +389,13 @@ def test_the_hit_is_the_very_moment_before_a_fixed_camera(cli, tmp_path):
     assert (within["hits"], within["survivors"]) == ([hit], [hit["item"]])
 
 
+def test_an_excerpt_is_placed_before_a_fixed_camera(cli, tmp_path):
+    frames = busy_room()
+    cli("index", film(tmp_path / "in" / "room.mp4", frames, rate=2))
+    [hit] = cli.hits(film(tmp_path / "excerpt.mp4", frames[53:81], rate=2))
+    assert 20 <= hit["start"] <= hit["time"] < hit["end"] <= 47
+
+
 def test_a_moment_can_be_marked_and_drawn_with_its_video_gone(cli, tmp_path):
     frames = busy_room()[:24]
     video = film(tmp_path / "in" / "room.mp4", frames, rate=2)
@@ -392,6 +407,25 @@ def test_a_moment_can_be_marked_and_drawn_with_its_video_gone(cli, tmp_path):
     assert int(hit["time"]) == second
     back = cli.hits(hit["item"])[0]
     assert (back["path"], back["distance"]) == (str(query), pytest.approx(hit["distance"]))
+
+
+def test_a_video_without_moments_answers_until_it_is_read_again(cli, tmp_path):
+    frames = busy_room()[:24]
+    video = film(tmp_path / "in" / "room.mp4", frames, rate=2)
+    keyframes = shots(cli, video)[0]["keyframes"]
+    second = min(set(range(12)) - {int(time) for time in keyframes})
+    query = saved(frames[2 * second], tmp_path / "query.png")
+    cli("index", video.parent)
+    hits = cli.hits(query)
+    merged = type(cli)(tmp_path / "merged")
+    merged("merge", cli.collection)
+    assert merged.hits(query) == hits
+
+    with closing(sqlite3.connect(cli.collection / "catalog.sqlite")) as catalogue, catalogue:
+        catalogue.execute("DELETE FROM vectors WHERE extractor = 'moments/1'")  # as 0.1.0 left it
+    assert cli.hits(query)[0]["time"] in keyframes
+    assert [cli("index", video.parent)["updated"] for _ in range(2)] == [1, 0]
+    assert cli.hits(query) == hits
 
 
 def test_a_clip_or_a_range_finds_the_video_that_holds_it(cli, tmp_path):

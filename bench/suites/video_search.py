@@ -11,8 +11,7 @@ from PIL import Image
 from bench.footage import ffmpeg, samples
 from bench.harness import Report, cached, data, quadrat
 
-QUERIES_PER_VIDEO = 10
-ORBIT, ORBIT_QUERIES = "aphill_240_1fps_crf32.mp4", 100
+ORBIT = "aphill_240_1fps_crf32.mp4"
 
 # Files that show the same footage, and when each starts in the first of them.
 COPIES: list[dict[str, float]] = [
@@ -25,14 +24,20 @@ COPIES: list[dict[str, float]] = [
 ]
 
 
+def is_fixed(sample: dict[str, Any]) -> bool:
+    return "Fixed" in sample["note"]
+
+
+def query_count(sample: dict[str, Any]) -> int:
+    wanted = 100 if sample["file"] == ORBIT else 40 if is_fixed(sample) else 10
+    return min(wanted, int(sample["frames"]))
+
+
 def make_queries(folder: Path) -> None:
     """Frames by the ffmpeg program, each named after its time. HDR is left as ffmpeg leaves it."""
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(2)
     for sample in samples():
-        count = min(
-            sample["frames"], ORBIT_QUERIES if sample["file"] == ORBIT else QUERIES_PER_VIDEO
-        )
-        numbers = sorted(random.choice(sample["frames"], count, replace=False))
+        numbers = sorted(random.choice(sample["frames"], query_count(sample), replace=False))
         size = (sample["width"] // 2, sample["height"] // 2)
         chosen = "+".join(f"eq(n,{number})" for number in numbers)
         graph = f"setpts=PTS-STARTPTS,select='{chosen}',scale={size[0]}:{size[1]}"
@@ -57,9 +62,10 @@ def time_in(hit: dict[str, Any], file: str, time: float) -> float | None:
 
 
 def run(report: Report) -> None:
-    queries = cached("video-queries", make_queries)
+    queries = cached("video-queries-2", make_queries)
     held: dict[str, list[bool]] = {}
-    near, lengths = [], []
+    errors: dict[str, list[float]] = {}
+    lengths: dict[str, list[float]] = {}
     with tempfile.TemporaryDirectory() as folder:
         collection = ("--collection", folder)
         quadrat("index", data("videos"), *collection)
@@ -69,10 +75,9 @@ def run(report: Report) -> None:
             time = time_in(hit, file, int(query.stem) / 1000)
             is_held = time is not None and hit["start"] - 0.002 <= time < hit["end"]
             held.setdefault(file, []).append(is_held)
-            if file == ORBIT:
-                near.append(time is not None and abs(hit["time"] - time) <= 5)
-                lengths.append(hit["end"] - hit["start"])
-        fixed = [sample for sample in samples() if "Fixed" in sample["note"]]
+            errors.setdefault(file, []).append(np.inf if time is None else abs(hit["time"] - time))
+            lengths.setdefault(file, []).append(hit["end"] - hit["start"])
+        fixed = [sample for sample in samples() if is_fixed(sample)]
         shots = [quadrat("shots", sample["path"], *collection)["shots"] for sample in fixed]
 
     shares = [100 * statistics.fmean(held[sample["file"]]) for sample in samples()]
@@ -81,8 +86,17 @@ def run(report: Report) -> None:
     report.at_least("The same, any video alike", statistics.fmean(shares), 95, "%")
     missed = [f"{file} {found.count(False)}" for file, found in held.items() if not all(found)]
     report.row("Misses", ", ".join(missed))
-    report.at_least("Orbit: the first hit is within 5 s", 100 * statistics.fmean(near), 95, "%")
-    report.row("Orbit: median length of that hit's range", f"{statistics.median(lengths):.0f} s")
+
+    def within(seconds: float, file: str) -> float:
+        return 100 * statistics.fmean(error <= seconds for error in errors[file])
+
+    report.at_least("Orbit: the first hit is within 5 s", within(5, ORBIT), 95, "%")
+    for file in [ORBIT, *(sample["file"] for sample in fixed)]:
+        length = statistics.median(lengths[file])
+        report.row(
+            f"Within 1 s, within 5 s, median length of the range: {file}",
+            f"{within(1, file):.0f}%, {within(5, file):.0f}%, {length:.0f} s",
+        )
     for sample, found in zip(fixed, shots, strict=True):
         rate = sum(len(shot["keyframes"]) for shot in found) / sample["duration_s"]
         report.at_most(f"Key frames a second, {sample['file']}", rate, 0.2)

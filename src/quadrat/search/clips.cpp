@@ -1,9 +1,11 @@
 #include "quadrat/search/clips.h"
 
 #include <algorithm>
+#include <deque>
 #include <map>
+#include <set>
 
-#include "quadrat/search/nearest.h"
+#include "quadrat/search/moments.h"
 
 namespace quadrat {
 namespace {
@@ -25,21 +27,40 @@ Points evenly_spaced(std::span<const float> rows, std::size_t dim) {
   return points;
 }
 
-// The file must have a selected row.
-Candidate match_file(const SearchIndex& index, const Selection& selection, const FileRows& file,
-                     const Points& points, const knn::Metric& metric) {
-  std::vector<Candidate> matches;
-  for (const auto point : points) {
+// The search for one key frame of the clip.
+struct Part {
+  explicit Part(const NearestSearch& search) : nearest(search) {}
+  Part(const Part&) = delete;
+  Part& operator=(const Part&) = delete;
+
+  // The file must have a selected row.
+  Candidate best_in(const FileRows& file) const {
     Candidate best{.dist2 = std::numeric_limits<double>::infinity()};
     for (std::uint32_t i = 0; i < file.size(); ++i) {
-      if (!selection.allows(file[i])) continue;
-      const double dist2 = metric.squared_distance(point, index.vector(file[i]));
-      if (dist2 < best.dist2) best = {file[i], dist2};
+      if (!nearest.selection.allows(file[i])) continue;
+      const Candidate* moment = moments.best_of(file[i]);
+      const auto vector = nearest.items.index().vector(file[i]);
+      const Candidate own =
+          moment != nullptr
+              ? *moment
+              : Candidate{file[i], nearest.metric.squared_distance(nearest.point, vector)};
+      if (own.dist2 < best.dist2) best = own;
     }
-    matches.push_back(best);
+    return best;
   }
 
-  Candidate whole{std::ranges::min(matches, {}, &Candidate::dist2).row};
+  NearestSearch nearest;
+  MomentSearch moments{nearest, true};
+};
+
+Candidate match_file(const SearchIndex& index, const FileRows& file,
+                     const std::deque<Part>& parts) {
+  std::vector<Candidate> matches;
+  matches.reserve(parts.size());
+  for (const Part& part : parts) matches.push_back(part.best_in(file));
+
+  Candidate whole = std::ranges::min(matches, {}, &Candidate::dist2);
+  whole.dist2 = 0;
   for (const Candidate& match : matches) whole.dist2 += match.dist2 / matches.size();
   int first = index.row(whole.row).frame;
   int last = first;
@@ -60,22 +81,24 @@ std::vector<Candidate> search_by_clip(Items& items, const Selection& selection,
                                       std::span<const float> clip, const knn::Metric& metric,
                                       const Query& query, Pass& pass, const Monitor& monitor) {
   const SearchIndex& index = items.index();
-  const Points points = evenly_spaced(clip, index.layout.dim());
+  std::deque<Part> parts;
+  for (const auto point : evenly_spaced(clip, index.layout.dim())) {
+    parts.emplace_back(NearestSearch{items, selection, point, metric, monitor});
+  }
   const auto k = static_cast<std::size_t>(query.k);
   std::map<catalog::FileId, Candidate> matches;
   for (std::size_t depth = 2 * k;; depth *= 4) {
     double unseen_dist2 = 0;
     bool seen_all = false;
-    for (const auto point : points) {
-      const auto nearest = NearestSearch{items, selection, point, metric, monitor}.run(depth, pass);
-      for (const Candidate& near : nearest) {
-        const catalog::FileId file = index.row(near.row).file;
-        if (matches.contains(file)) continue;
-        matches[file] = match_file(index, selection, *index.rows_of(file), points, metric);
-      }
+    std::set<catalog::FileId> seen;
+    for (Part& part : parts) {
+      const auto nearest = part.moments.run(depth, pass);
+      for (const Candidate& near : nearest) seen.insert(index.row(near.row).file);
       seen_all = nearest.size() < depth;
-      if (seen_all) break;
-      unseen_dist2 += nearest.back().dist2 / points.size();
+      if (!seen_all) unseen_dist2 += nearest.back().dist2 / parts.size();
+    }
+    for (const catalog::FileId file : seen) {
+      if (!matches.contains(file)) matches[file] = match_file(index, *index.rows_of(file), parts);
     }
 
     std::vector<Candidate> ranking;
