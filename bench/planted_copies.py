@@ -4,7 +4,7 @@ import io
 import random
 from collections.abc import Callable
 
-from PIL import Image
+from PIL import Image, ImageEnhance
 
 Edit = Callable[[Image.Image, random.Random], Image.Image]
 
@@ -39,6 +39,14 @@ def crop(picture: Image.Image, chance: random.Random) -> Image.Image:
     return picture.crop((left * width, top * height, (1 - right) * width, (1 - bottom) * height))
 
 
+def retone(picture: Image.Image, chance: random.Random) -> Image.Image:
+    amount = chance.uniform(1.1, 1.3) ** chance.choice([-1, 1])
+    way = chance.choice([ImageEnhance.Brightness, ImageEnhance.Contrast, ImageEnhance.Color, None])
+    if way is None:
+        return picture.point(lambda level: 255 * (level / 255) ** amount)
+    return way(picture).enhance(amount)
+
+
 EDITS: dict[str, list[Edit]] = {
     "resized": [resize],
     "recompressed": [recompress],
@@ -46,6 +54,7 @@ EDITS: dict[str, list[Edit]] = {
     "tilted": [tilt],
     "cropped": [crop],
     "cropped, turned, resized and recompressed": [crop, turn_or_mirror, resize, recompress],
+    "lighter, darker, harder or richer": [retone],
 }
 
 

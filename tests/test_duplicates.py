@@ -1,3 +1,4 @@
+import csv
 import os
 import random
 import shutil
@@ -6,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageDraw, ImageFont
 from scenery import add_strangers, save, scene
 
 from bench.planted_copies import EDITS, edited
@@ -77,6 +78,37 @@ def test_shots_seconds_apart_are_not_copies(cli, folder):
     assert [set(group) for group in groups(cli, folder)] == [{"clock.jpg", "clock corrected.jpg"}]
 
 
+def statement(total):
+    page = Image.new("RGB", (1000, 700), "white")
+    draw, font, chance = ImageDraw.Draw(page), ImageFont.load_default(13), random.Random(0)
+    draw.rectangle((0, 0, 150, 700), fill="steelblue")
+    for y in range(60, 620, 22):
+        draw.text((200, y), "item " * chance.randint(2, 20), "black", font)
+    draw.text((850, 640), total, "black", font)
+    return page
+
+
+def test_pages_that_differ_in_a_digit_are_not_copies(cli, folder):
+    statement("1234").save(folder / "march.png")
+    statement("1234").resize((750, 525)).save(folder / "march.jpg", quality=60)
+    statement("1284").save(folder / "april.png")
+    assert groups(cli, folder) == [["march.png", "march.jpg"]]
+
+    (folder / "april.png").unlink()
+    result = cli("duplicates")
+    assert [len(group) for group in result["groups"]] == [3]
+    assert "thumbnails alone" in result["warnings"][0]
+
+
+def test_a_burst_within_a_second_is_told_apart_by_a_small_change(cli, folder):
+    pixels = np.array(Image.fromarray(scene(1)).resize((1200, 900)))
+    save(folder / "first.jpg", pixels, exif=taken_at("10:00:00"), quality=90)
+    save(folder / "first again.jpg", pixels, exif=taken_at("10:00:00"), quality=50)
+    pixels[400:404, 600:605] = 0
+    save(folder / "second.jpg", pixels, exif=taken_at("10:00:00"), quality=90)
+    assert groups(cli, folder) == [["first.jpg", "first again.jpg"]]
+
+
 def test_a_live_photo_is_one_file(cli, folder):
     for name in ["IMG_1", "IMG_2"]:
         still = save(folder / f"{name}.jpg", scene(1))
@@ -142,7 +174,23 @@ def test_filters_choose_the_files(cli, folder):
         save(folder / name, scene(1))
     cli("index", folder)
     assert names(cli("duplicates", "--under", folder / "inner")) == [["b.png", "c.png"]]
+    assert names(cli("duplicates", folder / "inner")) == [["b.png", "c.png"]]
+    assert "no indexed files" in cli("duplicates", folder / "iner")["warnings"][0]
     assert cli("duplicates", "--kind", "video")["groups"] == []
+
+
+def test_groups_come_as_a_table_and_as_a_sheet(cli, folder, tmp_path):
+    for name in ("a, b.png", "c.png"):
+        Image.new("RGB", (300, 200), (200, 30, 30)).save(folder / name)
+        os.utime(folder / name, (1e9, 1e9))
+    add_strangers(folder)
+    cli("index", folder)
+    table = cli.run("duplicates", "--csv", "--sheet", tmp_path / "sheet.png").stdout
+    rows = [(row["group"], row["role"], row["path"]) for row in csv.DictReader(table.splitlines())]
+    assert rows == [("1", "best", str(folder / "c.png")), ("1", "same", str(folder / "a, b.png"))]
+    pixels = np.asarray(Image.open(tmp_path / "sheet.png").convert("RGB"), int)
+    red = (abs(pixels - (200, 30, 30)).max(axis=2) < 8).sum()
+    assert red == pytest.approx(2 * 256 * 171, rel=0.05)
 
 
 def test_needs_a_collection(cli):

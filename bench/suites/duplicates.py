@@ -80,7 +80,7 @@ def score(report: Report, folder: Path, groups: list[list[str]]) -> None:
 
 
 def run(report: Report) -> None:
-    folder = cached("planted-copies", plant)
+    folder = cached("planted-copies-7-kinds", plant)
     with TemporaryDirectory() as scratch:
         large, small = Path(scratch, "large"), Path(scratch, "small")
         quadrat("index", folder, "--collection", large)

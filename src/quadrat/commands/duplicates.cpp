@@ -3,9 +3,11 @@
 #include "quadrat/base/dates.h"
 #include "quadrat/base/json.h"
 #include "quadrat/base/text.h"
+#include "quadrat/collection/outputs.h"
 #include "quadrat/commands/command.h"
 #include "quadrat/commands/query_options.h"
 #include "quadrat/commands/table.h"
+#include "quadrat/search/scope.h"
 
 namespace quadrat::commands {
 namespace {
@@ -24,12 +26,30 @@ Json json_of(const Copy& copy, const Copy& best) {
   return json;
 }
 
+const char* role_of(const Json& file) {
+  if (file.contains("reason")) return "best";
+  return file["identical"] ? "same" : "copy";
+}
+
+std::string groups_as_csv(const Json& groups) {
+  std::string text = "group,role,path,width,height,bytes,date\n";
+  for (int number = 1; const Json& files : groups) {
+    for (const Json& file : files) {
+      text +=
+          fmt::format("{},{},{},{},{},{},{}\n", number, role_of(file),
+                      csv_text(file["path"].get<std::string>()), file["width"].dump(),
+                      file["height"].dump(), file["bytes"].dump(), file["date"].get<std::string>());
+    }
+    ++number;
+  }
+  return text;
+}
+
 std::string group_as_text(const Json& files) {
   Table table("lrrll");
   for (const Json& file : files) {
     const bool is_best = file.contains("reason");
-    const char* likeness = file["identical"] ? "same" : "copy";
-    table.add({is_best ? "best" : likeness,
+    table.add({role_of(file),
                fmt::format("{} × {}", file["width"].get<int>(), file["height"].get<int>()),
                count_of(file["bytes"], "byte"), file["item"],
                is_best ? fmt::format("({})", file["reason"].get<std::string>()) : ""});
@@ -39,11 +59,23 @@ std::string group_as_text(const Json& files) {
 
 class DuplicatesCommand : public Command {
  public:
-  void declare(Options& options) override { declare_filter(options, filter_); }
+  void declare(Options& options) override {
+    options
+        .add_many("folders", "DIR", filter_.under, "Only files in these folders, as with --under")
+        .naming(Option::Names::nothing)
+        .positional();
+    options.add("csv", "", csv_, "Print the files as CSV, with the number of each one's group");
+    options.add("sheet", "OUT.jpg", sheet_, "Draw the groups as a contact sheet");
+    declare_filter(options, filter_);
+  }
 
   Json run(Collection& collection, const Monitor& monitor) override {
+    if (!sheet_.empty()) check_output(collection, sheet_);
+    const std::vector<DuplicateGroup> groups = find_duplicates(collection, filter_, monitor);
+    warn_of_unknown_folders(collection, filter_, monitor);
+    if (!sheet_.empty()) write_sheet(collection, groups, sheet_, monitor);
     Json result{{"groups", Json::array()}, {"details", Json::array()}};
-    for (const auto& [copies, reason] : find_duplicates(collection, filter_, monitor)) {
+    for (const auto& [copies, reason] : groups) {
       Json items;
       Json details;
       for (const Copy& copy : copies) {
@@ -59,6 +91,7 @@ class DuplicatesCommand : public Command {
 
   std::string text(const Json& result) const override {
     const Json& groups = result["details"];
+    if (csv_) return groups_as_csv(groups);
     if (groups.empty()) return "No copies found\n";
     std::string text;
     std::size_t files = 0;
@@ -72,6 +105,8 @@ class DuplicatesCommand : public Command {
 
  private:
   Filter filter_;
+  bool csv_ = false;
+  std::filesystem::path sheet_;
 };
 
 }  // namespace

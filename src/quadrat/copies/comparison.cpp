@@ -2,8 +2,10 @@
 
 #include <functional>
 #include <limits>
+#include <numeric>
 
 #include "quadrat/copies/channel.h"
+#include "quadrat/copies/exposure.h"
 #include "quadrat/copies/least_squares.h"
 #include "quadrat/copies/placement.h"
 
@@ -11,21 +13,24 @@ namespace quadrat::copies {
 namespace {
 
 constexpr float kFinestArea = 128 * 128;
+constexpr float kCloseAreas[] = {256 * 256, 600 * 600, 1.0F * kCloseSide* kCloseSide};
 constexpr float kColourArea = 16 * 16;
 constexpr float kMargin = 3.2F;  // pixels; nearer to a border, the blur saw different things
 constexpr int kMostSteps = 8;
-constexpr float kSettled = 0.002F;
+constexpr float kSettled = 0.128F;  // pixels
 constexpr float kSlackOnTheWay = 0.15F;
-constexpr float kLargestGain = 2;
+constexpr float kLargestSaturation = 1.5F;  // as a multiple
 constexpr float kDetailSigma = 2.5F;
 constexpr float kGreyness = 1;  // levels of colour
 
 // Mean squares, in grey levels.
 constexpr float kRoundingNoise = 0.03F;
 constexpr float kCompressionNoise = 9;
-constexpr float kNoiseAtEdges = 0.1F;  // as a share of the detail around
+constexpr float kNoiseAtEdges = 0.1F;      // as a share of the detail around
+constexpr float kNoiseOfExposure = 0.04F;  // of its shift: it clips each colour at another level
 
 constexpr Difference kMostInACopy{.detail = 0.15F, .local = 2, .colour = 6};
+constexpr float kWorstSpotUpClose = 2.5F;
 
 // Two pictures at one resolution, and how the inner one arises from the outer.
 struct Overlay {
@@ -36,10 +41,14 @@ struct Overlay {
 
   // Calls visit(x, y, the outer picture's value) for each pixel of the inner that both show.
   void for_each_shared(const auto& visit) const {
-    for (int y = 0; y < inner.size.height; ++y) {
-      for (int x = 0; x < inner.size.width; ++x) {
-        const Point p = inner.position(x, y);
-        if (inner.holds(p, kMargin) && outer.holds(map(p), kMargin)) visit(x, y, outer.at(map(p)));
+    const Affine to_outer = map.after({1.0F / inner.size.width, 0, 0.5F / inner.size.width, 0,
+                                       1.0F / inner.size.height, 0.5F / inner.size.height});
+    const int margin = static_cast<int>(std::ceil(kMargin - 0.5F));
+    const auto [width, height] = inner.size;
+    for (int y = margin; y < height - margin; ++y) {
+      for (int x = margin; x < width - margin; ++x) {
+        const Point p = to_outer({static_cast<float>(x), static_cast<float>(y)});
+        if (outer.holds(p, kMargin)) visit(x, y, outer.at(p));
       }
     }
   }
@@ -64,34 +73,33 @@ Affine correction(const Overlay& overlay) {
   return {1 + u[0], u[1], u[2], u[3], 1 + u[4], u[5]};
 }
 
-std::optional<Affine> settle(Overlay overlay) {
+std::optional<Affine> settle(Overlay& overlay) {
+  const float settled = kSettled / std::sqrt(std::max<float>(overlay.inner.size.area(), 64 * 64));
   for (int i = 0; i < kMostSteps; ++i) {
     const Affine step = correction(overlay);
     overlay.map = overlay.map.after(step.inverse());
     if (!overlaps_like_a_copy(overlay.map, kSlackOnTheWay)) return std::nullopt;
     const auto moved = [&](Point p) { return distance(step(p), p); };
-    if (std::max({moved({0, 0}), moved({1, 0}), moved({0, 1})}) < kSettled) break;
+    if (std::max({moved({0, 0}), moved({1, 0}), moved({0, 1})}) < settled) break;
   }
   return overlay.map;
 }
 
-// Zero where the pictures do not overlap.
-Channel residual_of(const Overlay& overlay) {
-  LeastSquares exposure;
-  float inner_sum = 0;
-  float outer_sum = 0;
-  float count = 0;
+// Both are zero where the pictures do not overlap.
+struct Residual {
+  Channel error;  // of the outer picture, at the inner one's exposure
+  Channel shift;  // that this exposure took
+};
+
+Residual residual_of(const Overlay& overlay) {
+  Exposure exposure;
+  overlay.for_each_shared(
+      [&](int x, int y, float outer) { exposure.add(outer, overlay.inner.row(y)[x]); });
+  const ToneTable as_inner = exposure.fit();
+  Residual residual{Channel(overlay.inner.size), Channel(overlay.inner.size)};
   overlay.for_each_shared([&](int x, int y, float outer) {
-    exposure.add({outer - 128, 1}, overlay.inner.row(y)[x]);
-    inner_sum += overlay.inner.row(y)[x];
-    outer_sum += outer;
-    ++count;
-  });
-  const float gain = std::clamp(exposure.solve()[0], 1 / kLargestGain, kLargestGain);
-  Channel residual(overlay.inner.size);
-  overlay.for_each_shared([&](int x, int y, float outer) {
-    residual.row(y)[x] =
-        overlay.inner.row(y)[x] - inner_sum / count - gain * (outer - outer_sum / count);
+    residual.error.row(y)[x] = overlay.inner.row(y)[x] - as_inner(outer);
+    residual.shift.row(y)[x] = as_inner(outer) - outer;
   });
   return residual;
 }
@@ -118,19 +126,21 @@ float unshared_detail(const Overlay& overlay, const Channel& residual, const Cha
   return unshared_sum / sum;
 }
 
-float worst_spot(const Channel& residual, const Channel& detail) {
-  const Channel error = blurred(squared(residual), 1.5F);
+float worst_spot(const Residual& residual, const Channel& detail) {
+  const Channel error = blurred(squared(residual.error), 1.5F);
   const Channel edges = blurred(detail, kDetailSigma);
+  const Channel shifts = blurred(squared(residual.shift), 1.5F);
   float worst = 0;
   for (std::size_t i = 0; i < error.values.size(); ++i) {
-    worst =
-        std::max(worst, error.values[i] / (kCompressionNoise + kNoiseAtEdges * edges.values[i]));
+    const float noise =
+        kCompressionNoise + kNoiseAtEdges * edges.values[i] + kNoiseOfExposure * shifts.values[i];
+    worst = std::max(worst, error.values[i] / noise);
   }
   return std::sqrt(worst);
 }
 
 float colour_difference(const Image& inner, const Image& outer, const Affine& map) {
-  float difference = 0;
+  float product = 0;
   float inner_colour = 0;
   float outer_colour = 0;
   float count = 0;
@@ -138,19 +148,23 @@ float colour_difference(const Image& inner, const Image& outer, const Affine& ma
     const Overlay overlay(channel_of(inner, mixture), channel_of(outer, mixture), map, kColourArea);
     overlay.for_each_shared([&](int x, int y, float other) {
       const float own = overlay.inner.row(y)[x];
-      difference += (own - other) * (own - other);
+      product += own * other;
       inner_colour += own * own;
       outer_colour += other * other;
       ++count;
     });
   }
   const bool is_grey = std::min(inner_colour, outer_colour) <= kGreyness * kGreyness * count;
-  return is_grey ? 0 : std::sqrt(difference / count);
+  if (is_grey) return 0;
+  const float gain = std::clamp(product / outer_colour, 1 / kLargestSaturation, kLargestSaturation);
+  const float left = inner_colour - 2 * gain * product + gain * gain * outer_colour;
+  return std::sqrt(std::max(left, 0.0F) / count);
 }
 
 // The pixels that both pictures have for what the inner one shows.
-float common_area(const Image& inner, const Image& outer, const Affine& map) {
-  return std::min({kFinestArea, static_cast<float>(inner.size.area()),
+float common_area(const Image& inner, const Image& outer, const Affine& map,
+                  float most = kFinestArea) {
+  return std::min({most, static_cast<float>(inner.size.area()),
                    static_cast<float>(outer.size.area()) * map.area()});
 }
 
@@ -160,7 +174,9 @@ std::optional<Affine> align_inner(const Image& inner, const Image& outer, const 
   const float finest = common_area(inner, outer, guess);
   std::optional<Affine> map = guess;
   for (const float area : {32.0F * 32, 64.0F * 64}) {
-    if (map) map = settle({inner_luma, outer_luma, *map, std::min(area, finest)});
+    if (!map) break;
+    Overlay overlay(inner_luma, outer_luma, *map, std::min(area, finest));
+    map = settle(overlay);
   }
   return map && overlaps_like_a_copy(*map) ? map : std::nullopt;
 }
@@ -168,10 +184,27 @@ std::optional<Affine> align_inner(const Image& inner, const Image& outer, const 
 Difference difference_of_inner(const Image& inner, const Image& outer, const Affine& map) {
   const Overlay overlay(channel_of(inner, kLuma), channel_of(outer, kLuma), map,
                         common_area(inner, outer, map));
-  const Channel residual = residual_of(overlay);
+  const Residual residual = residual_of(overlay);
   const Channel detail = squared(detail_of(overlay.inner));
-  return {unshared_detail(overlay, residual, detail), worst_spot(residual, detail),
+  return {unshared_detail(overlay, residual.error, detail), worst_spot(residual, detail),
           colour_difference(inner, outer, map)};
+}
+
+// From coarse to fine, since most differences show early, and each step needs the last one's map.
+bool inner_agrees_up_close(const Image& inner, const Image& outer, Affine map) {
+  const Channel inner_luma = channel_of(inner, kLuma);
+  const Channel outer_luma = channel_of(outer, kLuma);
+  const float finest = common_area(inner, outer, map, std::ranges::max(kCloseAreas));
+  for (const float area : kCloseAreas) {
+    Overlay overlay(inner_luma, outer_luma, map, std::min(area, finest));
+    // At the finest, the map is already good to a tenth of a pixel.
+    if (area < std::ranges::max(kCloseAreas) && !settle(overlay)) return false;
+    map = overlay.map;
+    const float worst = worst_spot(residual_of(overlay), squared(detail_of(overlay.inner)));
+    if (worst > kWorstSpotUpClose) return false;
+    if (area >= finest) break;
+  }
+  return true;
 }
 
 }  // namespace
@@ -187,9 +220,25 @@ Difference difference(const Image& first, const Image& second, const Affine& map
                          : difference_of_inner(second, first, map.inverse());
 }
 
-bool are_copies(const Image& first, const Image& second, const Affine& guess) {
+std::optional<Affine> place_copy(const Image& first, const Image& second, const Affine& guess) {
   const auto map = align(first, second, guess);
-  return map && difference(first, second, *map).is_within(kMostInACopy);
+  return map && difference(first, second, *map).is_within(kMostInACopy) ? map : std::nullopt;
+}
+
+bool is_page_like(const Image& picture) {
+  constexpr int kSpan = 24;  // grey levels
+  constexpr double kLeastShare = 0.4;
+  std::array<std::size_t, 256 + kSpan> counts{};
+  for (const float level : channel_of(picture, kLuma).values) ++counts[static_cast<int>(level)];
+  for (auto first = counts.begin(); first + kSpan < counts.end(); ++first) {
+    if (std::reduce(first, first + kSpan) >= kLeastShare * picture.size.area()) return true;
+  }
+  return false;
+}
+
+bool agree_up_close(const Image& first, const Image& second, const Affine& map) {
+  return map.area() <= 1 ? inner_agrees_up_close(first, second, map)
+                         : inner_agrees_up_close(second, first, map.inverse());
 }
 
 }  // namespace quadrat::copies

@@ -24,6 +24,16 @@ struct Difference {
 
 Difference difference(const Image& first, const Image& second, const Affine& map);
 
-bool are_copies(const Image& first, const Image& second, const Affine& guess);
+// Where the first picture lies in the second, if at the size of thumbnails they are copies.
+std::optional<Affine> place_copy(const Image& first, const Image& second, const Affine& guess);
+
+// Whether much of a picture is one tone, as in a page, a form or a screen. Two of those may differ
+// only in what no thumbnail shows.
+bool is_page_like(const Image& picture);
+
+// Whether no spot differs between two pictures that place_copy has accepted, given again within
+// kCloseSide pixels. That is enough to tell the letters of a screenshot apart.
+inline constexpr int kCloseSide = 1600;
+bool agree_up_close(const Image& first, const Image& second, const Affine& map);
 
 }  // namespace quadrat::copies

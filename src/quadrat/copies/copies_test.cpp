@@ -6,6 +6,7 @@
 
 #include "quadrat/copies/channel.h"
 #include "quadrat/copies/comparison.h"
+#include "quadrat/copies/exposure.h"
 #include "quadrat/copies/groups.h"
 #include "quadrat/copies/placement.h"
 
@@ -41,8 +42,8 @@ TEST(Copies, RecoverAPlantedPlacement) {
     for (const Point corner : {Point{0, 0}, Point{1, 0}, Point{1, 1}}) {
       EXPECT_LT(distance(found(corner), planted(corner)), 0.005F);
     }
-    EXPECT_TRUE(are_copies(copy, original, guess));
-    EXPECT_FALSE(are_copies(copy, view(clouds(seed + 10), {}, {160, 160}), guess));
+    EXPECT_TRUE(place_copy(copy, original, guess));
+    EXPECT_FALSE(place_copy(copy, view(clouds(seed + 10), {}, {160, 160}), guess));
   }
 }
 
@@ -50,7 +51,7 @@ TEST(Copies, JudgeFewPairsHoweverManyLookTheSame) {
   const std::vector<Sketch> sketches(1000, sketch_of(view(clouds(1), {}, {80, 80})));
   for (const bool verdict : {false, true}) {
     std::atomic<std::size_t> judged = 0;
-    const auto judge = [&](Pair /*pair*/) {
+    const auto judge = [&](Pair /*pair*/, const Monitor& /*monitor*/) {
       ++judged;
       return verdict;
     };
@@ -58,6 +59,14 @@ TEST(Copies, JudgeFewPairsHoweverManyLookTheSame) {
     EXPECT_EQ(std::set(groups.begin(), groups.end()).size(), verdict ? 1 : sketches.size());
     EXPECT_LE(judged, 6 * sketches.size());
   }
+}
+
+TEST(Copies, LearnAPlantedToneCurve) {
+  const auto lightened = [](float level) { return 255 * std::pow(level / 255, 0.7F); };
+  Exposure exposure;
+  for (int level = 20; level < 240; ++level) exposure.add(level, lightened(level));
+  const ToneTable table = exposure.fit();
+  for (const float level : {30.0F, 100.5F, 230.0F}) EXPECT_NEAR(table(level), lightened(level), 1);
 }
 
 TEST(Copies, GroupNothing) { EXPECT_TRUE(group_copies({}, {}, {}).empty()); }

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <iterator>
+#include <mutex>
 #include <numeric>
 
-#include "quadrat/base/parallel.h"
+#include "quadrat/base/monitored_for.h"
 
 namespace quadrat::copies {
 namespace {
@@ -34,27 +35,32 @@ class DisjointSets {
   std::vector<std::uint32_t> parents_;
 };
 
-// Returns whether any pair was joined.
-bool join_copies(std::span<const Pair> pairs, DisjointSets& sets, const GroupOptions& options,
-                 const Monitor& monitor) {
-  const std::size_t batch_size = options.pairs_between_reports * thread_count(options.threads);
-  bool any = false;
-  for (std::size_t next = 0; next < pairs.size();) {
-    monitor.progress("Comparing", static_cast<double>(next), static_cast<double>(pairs.size()));
-    std::vector<Pair> batch;
-    for (; next < pairs.size() && batch.size() < batch_size; ++next) {
-      if (!sets.joined(pairs[next])) batch.push_back(pairs[next]);
-    }
-    std::vector<std::uint8_t> verdicts(batch.size());
-    parallel_for(batch.size(), options.threads,
-                 [&](std::size_t i) { verdicts[i] = options.are_copies(batch[i]) ? 1 : 0; });
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      if (verdicts[i] == 0) continue;
-      sets.join(batch[i]);
-      any = true;
-    }
-  }
-  return any;
+// Returns the pairs that joined two groups.
+std::vector<Pair> join_copies(std::span<const Pair> pairs, DisjointSets& sets,
+                              const GroupOptions& options, const Monitor& monitor) {
+  std::mutex mutex;
+  std::vector<Pair> joined;
+  monitored_for(pairs.size(), options.threads, monitor, [&](std::size_t i, const Monitor& own) {
+    own.progress("Comparing", static_cast<double>(i), static_cast<double>(pairs.size()));
+    std::unique_lock lock(mutex);
+    if (sets.joined(pairs[i])) return;
+    lock.unlock();
+    if (!options.are_copies(pairs[i], own)) return;
+    lock.lock();
+    sets.join(pairs[i]);
+    joined.push_back(pairs[i]);
+  });
+  return joined;
+}
+
+// Only these can have new suspects.
+std::vector<bool> in_grown_groups(std::span<const Pair> joined,
+                                  std::span<const std::uint32_t> groups) {
+  std::vector<bool> grown(groups.size());
+  for (const Pair pair : joined) grown[groups[pair.first]] = true;
+  std::vector<bool> members(groups.size());
+  for (std::size_t i = 0; i < groups.size(); ++i) members[i] = grown[groups[i]];
+  return members;
 }
 
 }  // namespace
@@ -65,11 +71,15 @@ std::vector<std::uint32_t> group_copies(std::span<const Sketch> sketches,
                                         const GroupOptions& options, const Monitor& monitor) {
   DisjointSets sets(sketches.size());
   std::vector<Pair> judged;  // ascending
+  std::vector<bool> asking(sketches.size(), true);
   for (int round = 0; round < kMostRounds; ++round) {
     std::vector<Pair> fresh;
-    std::ranges::set_difference(suspect_pairs(sketches, sets.roots(), options.threads, monitor),
-                                judged, std::back_inserter(fresh));
-    if (!join_copies(fresh, sets, options, monitor)) break;
+    std::ranges::set_difference(
+        suspect_pairs(sketches, sets.roots(), asking, options.threads, monitor), judged,
+        std::back_inserter(fresh));
+    const std::vector<Pair> joined = join_copies(fresh, sets, options, monitor);
+    if (joined.empty()) break;
+    asking = in_grown_groups(joined, sets.roots());
     const auto middle = judged.insert(judged.end(), fresh.begin(), fresh.end());
     std::ranges::inplace_merge(judged, middle);
   }

@@ -7,8 +7,7 @@
 namespace quadrat::copies {
 
 struct GroupOptions {
-  std::function<bool(Pair)> are_copies;    // called from several threads at once
-  std::size_t pairs_between_reports = 64;  // for each thread
+  std::function<bool(Pair, const Monitor&)> are_copies;  // called from several threads at once
   int threads = 0;
 };
 

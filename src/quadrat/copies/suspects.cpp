@@ -1,6 +1,7 @@
 #include "quadrat/copies/suspects.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <numeric>
 #include <random>
@@ -41,10 +42,28 @@ struct Slot {
   std::uint32_t entry = 0;
 };
 
+// A look in the form that processors multiply fastest.
+using WideLook = std::array<std::int16_t, std::tuple_size_v<Look>>;
+
+WideLook widened(const Look& look) {
+  WideLook wide{};
+  std::ranges::copy(look, wide.begin());
+  return wide;
+}
+
+// Unrolled first, the loop would not be vectorised.
+int dot(const WideLook& a, const WideLook& b) {
+  int sum = 0;
+#pragma GCC unroll 1
+  for (std::size_t i = 0; i < a.size(); ++i) sum += a[i] * b[i];
+  return sum;
+}
+
 class Forest {
  public:
-  Forest(std::span<const Sketch> sketches, std::span<const std::uint32_t> groups)
-      : groups_(groups) {
+  Forest(std::span<const Sketch> sketches, std::span<const std::uint32_t> groups,
+         const std::vector<bool>& asking)
+      : groups_(groups), asking_(asking) {
     entries_.reserve(std::transform_reduce(sketches.begin(), sketches.end(), std::size_t{0},
                                            std::plus(), std::ranges::size));
     for (std::uint32_t i = 0; i < sketches.size(); ++i) {
@@ -77,9 +96,12 @@ class Forest {
   std::array<std::span<Slot>, 2> split(std::span<Slot> slots, std::mt19937& random) const {
     const Look& from = entries_[slots[random() % slots.size()].entry].look;
     const Look& to = entries_[slots[random() % slots.size()].entry].look;
-    for (Slot& slot : slots) {
-      const Look& look = entries_[slot.entry].look;
-      slot.height = squared_distance(look, from) - squared_distance(look, to);
+    WideLook direction{};
+    std::ranges::transform(to, from, direction.begin(), std::minus());
+    constexpr std::size_t kAhead = 12;
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+      if (i + kAhead < slots.size()) __builtin_prefetch(&entries_[slots[i + kAhead].entry]);
+      slots[i].height = dot(widened(entries_[slots[i].entry].look), direction);
     }
     const std::size_t half = slots.size() / 2;
     std::ranges::nth_element(slots, slots.begin() + std::ssize(slots) / 2, {}, &Slot::height);
@@ -95,19 +117,28 @@ class Forest {
   }
 
   void introduce(std::span<const Slot> leaf) {
+    std::array<WideLook, kLeafSize> looks;
+    std::array<int, kLeafSize> norms;
+    std::array<std::uint32_t, kLeafSize> sketches;
     for (std::size_t i = 0; i < leaf.size(); ++i) {
-      Entry& a = entries_[leaf[i].entry];
-      for (const Slot& slot : leaf.first(i)) {
-        Entry& b = entries_[slot.entry];
-        const int dist2 = squared_distance(a.look, b.look);
-        if (dist2 >= kAlike || groups_[a.sketch] == groups_[b.sketch]) continue;
-        a.meet({dist2, b.sketch});
-        b.meet({dist2, a.sketch});
+      looks[i] = widened(entries_[leaf[i].entry].look);
+      norms[i] = dot(looks[i], looks[i]);
+      sketches[i] = entries_[leaf[i].entry].sketch;
+    }
+    for (std::size_t i = 0; i < leaf.size(); ++i) {
+      if (!asking_[sketches[i]]) continue;
+      Entry& entry = entries_[leaf[i].entry];
+      for (std::size_t j = 0; j < leaf.size(); ++j) {
+        const int dist2 = norms[i] + norms[j] - 2 * dot(looks[i], looks[j]);
+        if (dist2 < entry.nearest[1].dist2 && groups_[sketches[i]] != groups_[sketches[j]]) {
+          entry.meet({dist2, sketches[j]});
+        }
       }
     }
   }
 
   std::span<const std::uint32_t> groups_;
+  const std::vector<bool>& asking_;
   std::vector<Entry> entries_;  // in order of sketch
 };
 
@@ -131,9 +162,10 @@ std::vector<std::uint32_t> elect(std::span<const Entry> voters) {
 }  // namespace
 
 std::vector<Pair> suspect_pairs(std::span<const Sketch> sketches,
-                                std::span<const std::uint32_t> groups, int threads,
+                                std::span<const std::uint32_t> groups,
+                                const std::vector<bool>& asking, int threads,
                                 const Monitor& monitor) {
-  Forest forest(sketches, groups);
+  Forest forest(sketches, groups, asking);
   for (int tree = 0; tree < kTrees; ++tree) {
     monitor.progress("Matching", tree, kTrees);
     forest.grow_tree(tree, threads);

@@ -5,8 +5,8 @@
 #include "quadrat/copies/comparison.h"
 #include "quadrat/copies/footage.h"
 #include "quadrat/copies/landmarks.h"
-#include "quadrat/jobs/job.h"
-#include "quadrat/media/encode.h"
+#include "quadrat/jobs/items.h"
+#include "quadrat/media/source.h"
 #include "quadrat/video/reader.h"
 
 namespace quadrat::jobs {
@@ -21,11 +21,27 @@ Json sketch(const Json& request, const Send& /*send*/) {
   return pack(copies::sketch_of(media::decode_jpeg(request.at("thumbnail").get_binary())));
 }
 
-// {first, second: thumbnails; guess: the bytes of a copies::Affine} → whether they are copies.
-Json compare_pictures(const Json& request, const Send& /*send*/) {
-  return copies::are_copies(media::decode_jpeg(request.at("first").get_binary()),
-                            media::decode_jpeg(request.at("second").get_binary()),
-                            unpack<copies::Affine>(request.at("guess")).at(0));
+// {first, second: thumbnails; guess: the bytes of a copies::Affine} → null unless they are copies,
+// else {map: likewise, page_like}.
+Json compare_thumbnails(const Json& request, const Send& /*send*/) {
+  const Image first = media::decode_jpeg(request.at("first").get_binary());
+  const Image second = media::decode_jpeg(request.at("second").get_binary());
+  const auto map =
+      copies::place_copy(first, second, unpack<copies::Affine>(request.at("guess")).at(0));
+  if (!map) return {};
+  return {{"map", pack(std::vector{*map})},
+          {"page_like", copies::is_page_like(first) || copies::is_page_like(second)}};
+}
+
+// {path, other_path, map, settings} → parts {}; whether the pictures are copies up close too.
+Json compare_pictures(const Json& request, const Send& send) {
+  const auto read = [&](const char* key) {
+    return media::open_picture(request.at(key).get<std::string>(), settings_of(request),
+                               {.on_progress = [&](double) { send(Json::object()); }})
+        ->overview(copies::kCloseSide);
+  };
+  return copies::agree_up_close(read("path"), read("other_path"),
+                                unpack<copies::Affine>(request.at("map")).at(0));
 }
 
 Image small_image(const video::Picture& picture) {
@@ -61,6 +77,7 @@ Json compare_videos(const Json& request, const Send& send) {
 }
 
 const Registration kJobs({{"sketch", sketch},
+                          {"compare_thumbnails", compare_thumbnails},
                           {"compare_pictures", compare_pictures},
                           {"compare_videos", compare_videos}});
 

@@ -208,7 +208,9 @@ class Jpeg final : public Photo {
   Image decode_rows(Decompressor& jpeg, const Region& region) const {
     jpeg_decompress_struct& state = jpeg.state;
     Image image{region.size(), Bytes(region.size().area() * 3)};
-    Bytes row(static_cast<std::size_t>(state.output_width) * state.output_components);
+    // At an odd address, or libjpeg-turbo writes past the cache the row that is read next.
+    Bytes buffer(1 + static_cast<std::size_t>(state.output_width) * state.output_components);
+    const std::span row = std::span(buffer).subspan(1);
     const std::uint8_t* wanted = &row[(region.x - jpeg.left) * state.output_components];
     jpeg.call([&] {
       jpeg_skip_scanlines(&state, region.y - state.output_scanline);

@@ -5,8 +5,12 @@
 #include <map>
 #include <utility>
 
+#include "quadrat/base/json.h"
+#include "quadrat/base/text.h"
+#include "quadrat/collection/outputs.h"
+#include "quadrat/search/duplicate_contents.h"
 #include "quadrat/search/filtering.h"
-#include "quadrat/search/likeness.h"
+#include "quadrat/search/sheet.h"
 
 namespace quadrat {
 namespace {
@@ -78,6 +82,23 @@ std::vector<catalog::File> files_to_compare(Collection& collection, catalog::Dat
   return files;
 }
 
+// One more than a sheet holds, at most.
+Json sheet_cells(catalog::Database& database, std::span<const DuplicateGroup> groups) {
+  Json cells = Json::array();
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    for (const Copy& copy : groups[group].copies) {
+      if (cells.size() > kMostSheetCells) return cells;
+      const auto caption =
+          fmt::format("{}. {}\n{}, {} × {}", group + 1, as_printable(copy.path.filename().native()),
+                      &copy == groups[group].copies.data() ? "best" : "copy", copy.size.width,
+                      copy.size.height);
+      cells.push_back({{"thumbnail", pack(catalog::read_thumbnail(database, copy.content, 0))},
+                       {"caption", caption}});
+    }
+  }
+  return cells;
+}
+
 }  // namespace
 
 std::vector<DuplicateGroup> find_duplicates(Collection& collection, const Filter& filter,
@@ -98,6 +119,20 @@ std::vector<DuplicateGroup> find_duplicates(Collection& collection, const Filter
   std::ranges::sort(groups, {},
                     [](const DuplicateGroup& group) -> auto& { return group.copies[0].path; });
   return groups;
+}
+
+void write_sheet(Collection& collection, std::span<const DuplicateGroup> groups,
+                 const std::filesystem::path& path, const Monitor& monitor) {
+  Json cells = sheet_cells(collection.read().database(), groups);
+  if (cells.size() > kMostSheetCells) {
+    monitor.warn(
+        fmt::format("the sheet shows only the first {}", count_of(kMostSheetCells, "file")));
+    cells.erase(cells.begin() + kMostSheetCells, cells.end());
+  }
+  write_output(collection, path, [&](const std::filesystem::path& temporary) {
+    collection.workers().call("sheet", {{"cells", std::move(cells)}, {"out", temporary.string()}},
+                              monitor);
+  });
 }
 
 }  // namespace quadrat

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -29,5 +30,9 @@ struct DuplicateGroup {
 // groups are in order of their best file's path. Changes nothing.
 std::vector<DuplicateGroup> find_duplicates(Collection& collection, const Filter& filter,
                                             const Monitor& monitor);
+
+// Draws the groups, one after another, as one picture in the format of the path's extension.
+void write_sheet(Collection& collection, std::span<const DuplicateGroup> groups,
+                 const std::filesystem::path& path, const Monitor& monitor = {});
 
 }  // namespace quadrat

@@ -9,8 +9,8 @@
 namespace quadrat {
 
 // For the content of each file, one content that it shares with all that show the same. Pictures
-// are judged by their thumbnails; videos that may be copies are read, or warned of if they cannot
-// be.
+// are judged by their thumbnails, and where those may deceive, by their files. Videos that may be
+// copies are read. A file that cannot be read gives a warning.
 std::unordered_map<catalog::ContentId, catalog::ContentId> group_contents(
     Collection& collection, catalog::Database& database, std::span<const catalog::File> files,
     const Monitor& monitor);

@@ -1,4 +1,4 @@
-#include "quadrat/search/likeness.h"
+#include "quadrat/search/duplicate_contents.h"
 
 #include <cstdlib>
 #include <map>
@@ -7,7 +7,9 @@
 #include <set>
 
 #include "quadrat/base/json.h"
-#include "quadrat/base/parallel.h"
+#include "quadrat/base/monitored_for.h"
+#include "quadrat/base/text.h"
+#include "quadrat/catalog/settings.h"
 #include "quadrat/copies/footage.h"
 #include "quadrat/copies/groups.h"
 #include "quadrat/copies/placement.h"
@@ -17,11 +19,12 @@ namespace {
 
 constexpr std::int64_t kLongestPause = 600;  // seconds
 constexpr std::size_t kMostSketchedFrames = 8;
-constexpr std::size_t kSketchesBetweenReports = 64;  // for each thread
+constexpr int kSideSeenInThumbnail = 400;  // the file of a smaller picture shows little more
 
 struct Subject {
   catalog::ContentId content = 0;
   std::string path;
+  Size size;
   double duration = 0;
   std::optional<std::int64_t> taken;
   std::vector<double> key_times;  // one for a picture
@@ -32,25 +35,36 @@ bool are_successive_shots(const Subject& a, const Subject& b) {
   return a.taken && b.taken && a.taken != b.taken && std::abs(*a.taken - *b.taken) < kLongestPause;
 }
 
+// As are the frames of a burst within one second, or of a time-lapse.
+bool may_be_from_one_camera(const Subject& a, const Subject& b) {
+  return a.taken && b.taken && a.size == b.size;
+}
+
+bool has_finer_detail(const Subject& subject) {
+  return std::max(subject.size.width, subject.size.height) > kSideSeenInThumbnail;
+}
+
 // Groups contents of one kind.
 class Examiner {
  public:
   Examiner(Collection& collection, catalog::Database& database, std::span<const Subject> subjects)
       : collection_(collection),
         database_(database),
+        settings_(catalog::read_settings(database).extract),
         subjects_(subjects),
         sketches_(subjects.size()) {}
 
   std::vector<std::uint32_t> group(Kind kind, const Monitor& monitor) {
-    sketch_all(monitor);
-    copies::GroupOptions options{.are_copies =
-                                     [&](copies::Pair pair) {
-                                       return kind == Kind::video ? same_video(pair)
-                                                                  : same_picture(pair);
-                                     },
-                                 .threads = collection_.threads()};
-    if (kind == Kind::video) options.pairs_between_reports = 2;
-    auto groups = copies::group_copies(sketches_, options, monitor);
+    run_steps("Reading", subjects_.size(), collection_.threads(), monitor,
+              [&](std::size_t subject) { sketch(subject); });
+    const auto judge = [&](copies::Pair pair, const Monitor& own) {
+      return kind == Kind::video ? same_video(pair, own) : same_picture(pair, own);
+    };
+    auto groups = copies::group_copies(sketches_, {judge, collection_.threads()}, monitor);
+    if (unchecked_pairs_ > 0) {
+      monitor.warn(fmt::format("{} judged by thumbnails alone, since a file could not be read: {}",
+                               count_of(unchecked_pairs_, "pair"), unchecked_cause_));
+    }
     for (const std::string& warning : warnings_) monitor.warn(warning);
     return groups;
   }
@@ -71,28 +85,45 @@ class Examiner {
     }
   }
 
-  void sketch_all(const Monitor& monitor) {
-    const std::size_t step = kSketchesBetweenReports * thread_count(collection_.threads());
-    for (std::size_t first = 0; first < subjects_.size(); first += step) {
-      monitor.progress("Reading", static_cast<double>(first),
-                       static_cast<double>(subjects_.size()));
-      parallel_for(std::min(step, subjects_.size() - first), collection_.threads(),
-                   [&](std::size_t i) { sketch(first + i); });
+  bool same_picture(copies::Pair pair, const Monitor& monitor) {
+    const Subject& first = subjects_[pair.first];
+    const Subject& second = subjects_[pair.second];
+    if (are_successive_shots(first, second)) return false;
+    const auto guess = copies::guess_placement(sketches_[pair.first], sketches_[pair.second]);
+    if (!guess) return false;
+    const Json found =
+        collection_.workers().call("compare_thumbnails", {{"path", first.path},
+                                                          {"first", thumbnail(pair.first, 0)},
+                                                          {"second", thumbnail(pair.second, 0)},
+                                                          {"guess", pack(std::vector{*guess})}});
+    if (found.is_null()) return false;
+    const bool is_in_doubt = (found.at("page_like") || may_be_from_one_camera(first, second)) &&
+                             has_finer_detail(first) && has_finer_detail(second);
+    return !is_in_doubt || agree_up_close(first, second, found.at("map"), monitor);
+  }
+
+  // True if a file cannot be read, so that a drive that is away still shows its copies.
+  bool agree_up_close(const Subject& first, const Subject& second, const Json& map,
+                      const Monitor& monitor) {
+    try {
+      return collection_.workers().call("compare_pictures",
+                                        {{"path", first.path},
+                                         {"other_path", second.path},
+                                         {"map", map},
+                                         {"settings", settings_}},
+                                        monitor);
+    } catch (const workers::Unavailable&) {
+      throw;
+    } catch (const Error& error) {
+      const std::scoped_lock guard(mutex_);
+      ++unchecked_pairs_;
+      unchecked_cause_ = error.what();
+      return true;
     }
   }
 
-  bool same_picture(copies::Pair pair) {
-    if (are_successive_shots(subjects_[pair.first], subjects_[pair.second])) return false;
-    const auto guess = copies::guess_placement(sketches_[pair.first], sketches_[pair.second]);
-    if (!guess) return false;
-    return collection_.workers().call("compare_pictures", {{"path", subjects_[pair.first].path},
-                                                           {"first", thumbnail(pair.first, 0)},
-                                                           {"second", thumbnail(pair.second, 0)},
-                                                           {"guess", pack(std::vector{*guess})}});
-  }
-
   // Two encodings need not have the same key frames, so the files themselves are compared.
-  bool same_video(copies::Pair pair) {
+  bool same_video(copies::Pair pair, const Monitor& monitor) {
     const Subject& first = subjects_[pair.first];
     const Subject& second = subjects_[pair.second];
     if (!copies::last_equally_long(first.duration, second.duration)) return false;
@@ -102,7 +133,10 @@ class Examiner {
         copies::probe_times(std::move(key_times), std::min(first.duration, second.duration));
     try {
       return collection_.workers().call(
-          "compare_videos", {{"path", first.path}, {"other_path", second.path}, {"times", times}});
+          "compare_videos", {{"path", first.path}, {"other_path", second.path}, {"times", times}},
+          monitor);
+    } catch (const workers::Unavailable&) {
+      throw;
     } catch (const Error& error) {
       const std::scoped_lock guard(mutex_);
       warnings_.insert(fmt::format("{} and {} may be copies, but one could not be read: {}",
@@ -113,14 +147,17 @@ class Examiner {
 
   Collection& collection_;
   catalog::Database& database_;
+  ExtractSettings settings_;
   std::span<const Subject> subjects_;
   std::vector<copies::Sketch> sketches_;
   std::mutex mutex_;  // for the database and the warnings
   std::set<std::string> warnings_;
+  std::size_t unchecked_pairs_ = 0;
+  std::string unchecked_cause_;  // of the last of them
 };
 
 Subject subject_of(catalog::Database& database, const catalog::File& file, const MediaInfo& info) {
-  Subject subject{file.content, file.path, info.duration, info.taken, {}};
+  Subject subject{file.content, file.path, info.size, info.duration, info.taken, {}};
   for (const Frame& frame : catalog::read_frame_times(database, file.content)) {
     subject.key_times.push_back(frame.time);
   }
