@@ -92,10 +92,15 @@ class Collection:
         return self._call("export", {"item": item, "out": out, "max_side": max_side}, progress)
 
     def duplicates(
-        self, *, progress: Progress | None = None, **options: Unpack[FilterOptions]
+        self,
+        folders: Paths = (),
+        *,
+        sheet: Path | None = None,
+        progress: Progress | None = None,
+        **options: Unpack[FilterOptions],
     ) -> Result:
         """Groups the copies of pictures and videos, the best of each first."""
-        return self._call("duplicates", options, progress)
+        return self._call("duplicates", {"folders": folders, "sheet": sheet, **options}, progress)
 
     def train(self, *, progress: Progress | None = None, **options: Unpack[TrainOptions]) -> Result:
         """Teaches a tile labeller from masks or polygons; with neither, from the marked tiles."""

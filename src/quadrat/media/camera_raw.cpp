@@ -1,6 +1,5 @@
 // Camera RAW through LibRaw itself, so that the camera's own preview serves wherever it is large
-// enough: it takes a hundredth of the time of developing the sensor's data, and looks like the
-// JPEG.
+// enough: it takes a hundredth of the time of developing, and looks like the camera's JPEG.
 
 #include <dlfcn.h>
 #include <libraw/libraw.h>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Whole pictures to and from bytes. Each is defined beside the other users of its library.
+
 #include "quadrat/base/image.h"
 
 namespace quadrat::media {

@@ -76,8 +76,7 @@ std::optional<Orientation> plain_rotation(const heif_context* context, heif_item
   return Orientation(std::array{1, 8, 3, 6}[quarter_turns & 3]);
 }
 
-// The picture or its thumbnail. The container says how to turn it, so EXIF's orientation is
-// ignored.
+// The picture or its thumbnail. The container says how to turn it; EXIF's orientation is ignored.
 class Layer {
  public:
   Layer(const heif_context* context, Handle handle) : handle_(std::move(handle)) {
