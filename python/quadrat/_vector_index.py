@@ -167,12 +167,12 @@ class VectorIndex:
             None if weights is None else self._weights(weights),
             None if previous is None else _previous(previous, query.size // self.dim),
             None if allowed is None else self._mask(allowed),
-            within,
-            threads,
-            first_layer_only,
+            float(within),
+            operator.index(threads),
+            bool(first_layer_only),
             dist2,
             ids,
-            stats,
+            bool(stats),
         )
         return (dist2, ids, reports) if stats else (dist2, ids)
 

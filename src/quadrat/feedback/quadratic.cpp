@@ -1,7 +1,6 @@
 // The learners of Newsam et al., "Issues in managing image and video data", §3.2. Both
 // search around the likes' centre, under the inverse of their spread scaled to a determinant of 1.
 
-#include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
 
@@ -32,14 +31,19 @@ Plan learn_mindreader(const Examples& examples, const Space& space) {
   const Eigen::MatrixXd spread = deviations(examples);
   const auto dim = static_cast<double>(space.dim());
   const auto seen = static_cast<double>(examples.likes - 1);
-  Eigen::MatrixXd covariance = seen / (spread.squaredNorm()) * spread * spread.transpose();
-  covariance.diagonal().array() += 1;
+  const double gain = std::sqrt(seen) / spread.norm();
 
-  // With covariance = L L', the inverse is R'R for R = L⁻¹.
-  const Eigen::LLT<Eigen::MatrixXd> factor(covariance);
+  // The covariance is I + Σ v v'. Its inverse R'R takes in one v at a time, with no cubic step.
   Eigen::MatrixXd rows = Eigen::MatrixXd::Identity(space.dim(), space.dim());
-  factor.matrixL().solveInPlace(rows);
-  rows *= std::exp(factor.matrixLLT().diagonal().array().log().sum() / dim);
+  double log_root = 0;  // of the covariance's determinant
+  for (const auto& deviation : spread.colwise()) {
+    const Eigen::VectorXd image = rows * (gain * deviation);
+    const double stretch = std::sqrt(1 + image.squaredNorm());
+    const Eigen::RowVectorXd along = image.transpose() * rows / (stretch * (1 + stretch));
+    rows.noalias() -= image * along;
+    log_root += std::log(stretch);
+  }
+  rows *= std::exp(log_root / dim);
   return space.plan(examples.centre(), Eigen::VectorXd::Zero(space.dim()), rows);
 }
 

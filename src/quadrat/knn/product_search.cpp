@@ -106,13 +106,9 @@ class ProductPass {
     const Query& any = queries_.front();
     rounded_.clear();
     ids_.clear();
-    while (next < end && ids_.size() < most) {
+    while (ids_.size() < most && (next = any.next_allowed(next, end)) < end) {
       Run run{next, 0};
       while (run.end() < end && ids_.size() + run.size < most && any.allows(run.end())) ++run.size;
-      if (run.size == 0) {
-        ++next;
-        continue;
-      }
       rounder_.round(any.store().fetch(run, buffer_), rounded_,
                      &block_.values[ids_.size() * 2 * block_.pairs]);
       while (ids_.size() < rounded_.size()) ids_.push_back(next++);

@@ -1,6 +1,8 @@
 #include "quadrat/knn/query.h"
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 
 #include "quadrat/base/error.h"
 #include "quadrat/knn/ranking.h"
@@ -44,7 +46,21 @@ Query::Query(const VectorStore& store, std::span<const std::uint8_t> removed,
   if (options.threads < 0) throw UsageError("threads: expected 0 or more, not {}", options.threads);
 }
 
+std::size_t Query::next_allowed(std::size_t id, std::size_t end) const {
+  constexpr std::array<std::uint8_t, 32> kNone{};
+  while (id < end && !allows(id)) {
+    const bool none = !options_.allowed.empty() && id + kNone.size() <= end &&
+                      std::memcmp(&options_.allowed[id], kNone.data(), kNone.size()) == 0;
+    id += none ? kNone.size() : 1;
+  }
+  return id;
+}
+
 void Query::start_from_previous() {
+  // Under weights the codes' upper bounds give a radius for less than so many visits cost.
+  constexpr std::size_t kMostWorthVisiting = 100;
+  if (options_.k > kMostWorthVisiting && metric().row_count() == 0) return;
+
   std::vector<std::int64_t> ids(options_.previous.begin(), options_.previous.end());
   std::erase_if(ids, [&](std::int64_t id) {
     return id < 0 || std::cmp_greater_equal(id, store_.size()) || !allows(id);

@@ -44,6 +44,7 @@ class Query {
     return (options_.allowed.empty() || options_.allowed[id]) &&
            (removed_.empty() || !removed_[id]);
   }
+  std::size_t next_allowed(std::size_t id, std::size_t end) const;  // `end` if there is none
 
   // Squared. Nothing farther can be in the answer.
   double radius() const { return radius_.load(std::memory_order_relaxed); }

@@ -67,13 +67,14 @@ class Backoff {
 // One thread's search of one segment.
 class Searcher {
  public:
-  Searcher(const Segment& segment, const Plan& plan, Query& query)
+  Searcher(const Segment& segment, const Plan& plan, Query& query, double allowed_share)
       : segment_(segment),
         plan_(plan),
         query_(query),
         shortlist_(query),
         tally_(shortlist_.tally),
         estimates_(query.options().first_layer_only && !plan.principal.steps.empty()),
+        masks_early_(allowed_share < 0.75),
         visit_cost_(query.visit_cost()) {
     // Projections rule out most vectors in their first step; squares need most of theirs.
     for (const Step& step : plan.plain.steps) {
@@ -189,7 +190,7 @@ class Searcher {
   }
 
   void drop_disallowed() {
-    if (!query_.filters()) return;
+    if (!masks_early_) return;
     std::erase_if(batch_, [&](LeafState* state) {
       for_each_live(*state, [&](std::size_t i) {
         if (!query_.allows(id_of(*state, i))) rule_out(*state, i);
@@ -215,6 +216,7 @@ class Searcher {
           estimates_ ? sum * bound.unit * bound.unit : bound.least_distance(std::sqrt(sum) - error);
       if (!(least <= query_.radius())) return;
       const std::size_t id = id_of(state, i);
+      if (!query_.allows(id)) return;
       if (estimates_) {
         shortlist_.accept({static_cast<std::int64_t>(id), least});
       } else if (bound.whole) {
@@ -242,7 +244,8 @@ class Searcher {
   Query& query_;
   Shortlist shortlist_;
   Tally& tally_;
-  bool estimates_;  // the principal layer's sums are the answer
+  bool estimates_;    // the principal layer's sums are the answer
+  bool masks_early_;  // looking a vector up costs half as much as reading its codes
 
   // In bytes of codes.
   double visit_cost_;
@@ -258,16 +261,15 @@ class Searcher {
   std::size_t read_at_visit_ = 0;
 };
 
-// Whether a mask leaves so few vectors, judging by a sample, that measuring them all is quickest.
-bool few_allowed(const Query& query, Run ids) {
+// Judging by a sample.
+double allowed_share(const Query& query, Run ids) {
   constexpr std::size_t kSamples = 509;
-  if (!query.filters() || query.options().first_layer_only) return false;
+  if (!query.filters()) return 1;
   double allowed = 0;
   for (std::size_t i = 0; i < kSamples; ++i) {
     allowed += query.allows(ids.first + i * ids.size / kSamples);
   }
-  const double usual_cost = static_cast<double>(query.store().dim()) / 32;  // for each vector
-  return allowed / kSamples * query.visit_cost() < usual_cost;
+  return allowed / kSamples;
 }
 
 }  // namespace
@@ -276,7 +278,11 @@ void search_segment(const Space& space, const Segment& segment, Query& query,
                     const Monitor& monitor) {
   constexpr std::size_t kBytesPerThread = 32 << 20;  // less is done before a thread has woken
   const Run ids = segment.layout.ids;
-  const auto plan = few_allowed(query, ids) ? std::nullopt : make_plan(space, segment, query);
+  const double share = allowed_share(query, ids);
+  const double usual_cost = static_cast<double>(space.dim) / 32;  // for each vector
+  const bool few_allowed = query.filters() && !query.options().first_layer_only &&
+                           share * query.visit_cost() < usual_cost;
+  const auto plan = few_allowed ? std::nullopt : make_plan(space, segment, query);
   if (!plan) {
     visit_all(query, ids, monitor);
     return;
@@ -285,7 +291,7 @@ void search_segment(const Space& space, const Segment& segment, Query& query,
   const std::size_t useful = segment.layout.bytes / kBytesPerThread;
   const std::size_t parts = useful <= 1 ? 1 : std::min<std::size_t>(useful, thread_count(threads));
   monitored_for(parts, threads, monitor, [&](std::size_t part, const Monitor& own) {
-    Searcher(segment, *plan, query).run(part, parts, own);
+    Searcher(segment, *plan, query, share).run(part, parts, own);
   });
 }
 

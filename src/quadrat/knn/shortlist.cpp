@@ -75,9 +75,9 @@ void visit_all(Query& query, Run ids, const Monitor& monitor) {
   const auto visit_chunk = [&](std::size_t number, const Monitor&) {
     const std::size_t first = ids.first + number * chunk;
     Shortlist shortlist(query);
-    for (std::size_t id = first; id < std::min(first + chunk, ids.end()); ++id) {
-      if (query.allows(id)) shortlist.visit(id);
-    }
+    const std::size_t end = std::min(first + chunk, ids.end());
+    for (std::size_t id = first; (id = query.next_allowed(id, end)) < end; ++id)
+      shortlist.visit(id);
     shortlist.tally.candidates = shortlist.tally.floats.vectors_in;
     shortlist.finish();
   };
