@@ -3,30 +3,21 @@
 import csv
 import os
 import re
-import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import numpy as np
 import pytest
+from browsing import button, cards, drag, expect_hits, expect_overlay, open_file, until, visit
 from conftest import Command
-from playwright.sync_api import expect, sync_playwright
-from scenery import save, scene
+from playwright.sync_api import expect
+from scenery import save, scene, tool
 from serving import ODD_NAME, Server, make_archive
 from toy_models import COLOURS, Toy
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if program is None:
-        pytest.skip("the page was NOT tested: there is no chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+pytest_plugins = ["browsing"]
 
 
 @pytest.fixture(scope="module")
@@ -40,76 +31,6 @@ def server(browser, archive, tmp_path_factory):
     with Server(cli, archive, "--tiles", "--no-browser") as server:
         server.wait_for_index()
         yield server
-
-
-@pytest.fixture
-def page(browser, server):
-    """Fails the test on a script's error, a breach of the security policy or an outside request."""
-    page = browser.new_page(viewport={"width": 1300, "height": 950}, reduced_motion="reduce")
-    faults = []
-    page.on("pageerror", lambda error: faults.append(error.message))
-    page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-    page.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
-    page.goto(server.url)
-    yield page
-    page.close()
-    assert faults == []
-
-
-def button(scope, name):
-    return scope.get_by_role("button", name=name, exact=True)
-
-
-def visit(page, view):
-    page.get_by_role("navigation").get_by_role("link", name=view).click()
-
-
-def cards(page):
-    return page.locator(".card > button")
-
-
-def open_file(page, name):
-    button(page, name).press("o")
-    return page.get_by_role("dialog", name="Viewer")
-
-
-def expect_hits(page, hits):
-    """The grid starts with these hits of the API."""
-    for rank, hit in enumerate(hits):
-        expect(cards(page).nth(rank)).to_have_accessible_name(hit["item"].split("/")[-1])
-
-
-def drag(page, *points):
-    """Drags over the viewer's square picture, between fractions of its side."""
-    expect(page.locator(".zoom")).to_have_attribute("aria-busy", "false")
-    box = page.locator(".zoom").bounding_box()
-    side = min(box["width"], box["height"])
-    for number, (x, y) in enumerate(points):
-        left, top = box["x"] + (box["width"] - side) / 2, box["y"] + (box["height"] - side) / 2
-        page.mouse.move(left + x * side, top + y * side)
-        if number == 0:
-            page.mouse.down()
-    page.mouse.up()
-
-
-def expect_overlay(page, x, y, test):
-    """Waits until the [r, g, b, a] drawn at fractions of the viewer pass a test in JavaScript."""
-    script = f"""() => {{
-        const canvas = document.querySelector(".overlay");
-        const at = [{x} * canvas.width, {y} * canvas.height, 1, 1];
-        const [r, g, b, a] = canvas.getContext("2d").getImageData(...at).data;
-        return {test};
-    }}"""
-    until(page, script)
-
-
-def until(page, script):
-    """Playwright's own wait needs eval, which the page forbids."""
-    for _ in range(600):
-        if page.evaluate(script):
-            return
-        page.wait_for_timeout(50)
-    pytest.fail(f"never true: {script}")
 
 
 def test_feedback_undo_back_save_and_export(page, server, archive):
@@ -139,12 +60,53 @@ def test_feedback_undo_back_save_and_export(page, server, archive):
         page.get_by_label("Export").select_option("CSV")
     assert next(csv.DictReader(download.value.path().open()))["item"] == third[0]["item"]
     button(page, "Save").click()
-    page.get_by_label("Name").fill("<b>mine</b>")
+    page.get_by_label("Name", exact=True).fill("<b>mine</b>")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Saved as")).to_be_visible()
     visit(page, "Saved")
     page.get_by_role("link", name="<b>mine</b>").click()
     expect_hits(page, third)
+
+
+def test_a_saved_search_outlives_its_example(page, server, tmp_path):
+    page.locator("input[type=file]").set_input_files(save(tmp_path / "a.png", scene(8)))
+    button(page, "Save").click()
+    page.get_by_label("Name", exact=True).fill("orphan")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Saved as")).to_be_visible()
+    for upload in Path(server.get("/api/status")["uploads"]).iterdir():
+        upload.unlink()
+
+    visit(page, "Saved")
+    page.get_by_role("link", name="orphan").click()
+    expect(cards(page).first).to_have_accessible_name("scene8.jpg")
+    cards(page).first.press("y")
+    button(page, "Save").click()
+    button(page, "Replace").click()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    saved = {each["name"]: each["query"] for each in server.call("searches")["searches"]}
+    assert len(saved["orphan"]["like"]) == 2
+
+
+def test_hits_are_judged_one_after_another_in_the_viewer(page, server, archive):
+    like = [str(archive / "scene3.jpg")]
+    first, second = server.call("search", like=like, k=2)["hits"]
+    button(page, "scene3.jpg").click()
+    expect_hits(page, [first])
+    cards(page).first.click()
+    button(page.get_by_role("dialog"), "Less like this").click()
+    expect(page.get_by_role("dialog")).to_contain_text(Path(second["path"]).name)
+    page.keyboard.press("Escape")
+    expect_hits(page, server.call("search", like=like, unlike=[first["item"]], k=3)["hits"])
+
+
+def test_a_folder_is_a_filter_that_shows_and_can_be_dropped(page):
+    page.get_by_role("group", name="Folders").get_by_role("link", name="coast 3").click()
+    expect(cards(page)).to_have_count(3)
+    visit(page, "Duplicates")
+    expect(page.get_by_text("No duplicates")).to_be_visible()
+    button(page, "In coast").click()
+    expect(page.locator(".group", has_text="copy.jpg")).to_be_visible()
 
 
 def test_filters_weights_and_layers(page, server, archive):
@@ -166,6 +128,10 @@ def test_filters_weights_and_layers(page, server, archive):
 def test_examples_are_uploaded_dropped_and_pasted(page, archive, tmp_path):
     page.locator("input[type=file]").set_input_files(save(tmp_path / "a.png", scene(5)))
     expect(cards(page).first).to_have_accessible_name("scene5.jpg")
+    page.get_by_title("Your example", exact=True).click()
+    expect(page.get_by_role("dialog")).to_contain_text("320 \N{MULTIPLICATION SIGN} 240")
+    expect(page.locator(".zoom")).to_have_attribute("aria-busy", "false")
+    page.keyboard.press("Escape")
     hand_over = """([event, bytes]) => {
         const data = new DataTransfer();
         data.items.add(new File([new Uint8Array(bytes)], "b.jpg"));
@@ -214,12 +180,30 @@ def test_video_plays_from_a_moment_and_a_frame_is_a_query(page, archive, name, s
     video = "document.querySelector('video')"
     until(page, f"{video}.src.startsWith('{source}') && {video}.played.length > 0")
     expect(shots.nth(2)).to_have_attribute("aria-current", "true")
-    assert page.evaluate(f"{video}.played.start(0)") == (start if source == "http:" else 0)
+    assert page.evaluate(f"{video}.currentTime") >= start
 
     page.evaluate(f"{video}.pause()")
     button(page, "Search this frame").click()
     twin = {"playable.webm": "unplayable.avi", "unplayable.avi": "playable.webm"}[name]
     expect(cards(page).first).to_have_accessible_name(re.compile(f"^{twin}#t="))
+
+
+@pytest.mark.parametrize("has_h264", [True, False])
+def test_converted_video_is_one_unbroken_stream(page, cli, tmp_path, has_h264):
+    """Its sound ends early, which must not hold the picture up."""
+    video = tmp_path / "long.avi"
+    sources = ["-f", "lavfi", "-i", "testsrc=s=96x64:d=11", "-f", "lavfi", "-i", "sine=d=4"]
+    tool("ffmpeg", *sources, "-c:v", "mpeg4", "-c:a", "ac3", video)
+    if not has_h264:
+        page.add_init_script("MediaSource.isTypeSupported = () => false")
+    with Server(cli, video, "--no-browser") as server:
+        server.wait_for_index()
+        page.goto(f"{server.url}#open={video}%23t=1.5")
+        buffered = "document.querySelector('video')?.buffered"
+        until(page, f"{buffered}?.length == 1 && {buffered}.end(0) > 10.9")
+        assert page.evaluate(f"{buffered}.start(0)") == pytest.approx(1.5, abs=0.1)
+        page.evaluate("document.querySelector('video').currentTime = 0")
+        until(page, f"{buffered}.length == 1 && {buffered}.start(0) < 0.1")
 
 
 def test_teach_correct_and_compose(page, server):
@@ -265,7 +249,9 @@ def test_duplicates_skipped_files_and_odd_names(page):
     expect(page.locator(".zoom")).to_have_attribute("aria-busy", "false")
     button(page, "Close").click()
     visit(page, "Duplicates")
-    expect(page.locator(".group", has_text="copy.jpg")).to_contain_text("Bestscene0.jpg")
+    expect(page.locator(".group", has_text="copy.jpg")).to_contain_text(
+        re.compile("^Best[^.]*scene0.jpg")
+    )
     visit(page, "Collection")
     expect(page.get_by_role("region", name="Skipped files")).to_contain_text("empty.jpg")
 
@@ -289,10 +275,7 @@ def test_one_click_fetches_a_model_and_words_then_find_pictures(page, cli, tmp_p
             page.goto(server.url)
             page.get_by_role("searchbox").fill("green")
             page.keyboard.press("Enter")
-            with page.expect_response("**/api/index"):
-                button(page, f"Get {offered['megabytes']} MB").click()
-            server.wait_for_index()
-            page.get_by_role("searchbox").press("Enter")
+            button(page, f"Get {offered['megabytes']} MB").click()
             expect(page.get_by_role("heading", name="3 hits")).to_be_visible()
             expect(cards(page).first).to_have_accessible_name("green.png")
         hub.shutdown()
