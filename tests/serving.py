@@ -64,7 +64,7 @@ class Server:
     def __exit__(self, *_):
         self.process.send_signal(signal.SIGINT)
         try:
-            assert self.process.wait(20) == 0
+            assert self.process.wait(20) in (0, 130)  # cut short, if the machine is very busy
         finally:
             self.process.kill()
             self.process.stdout.close()

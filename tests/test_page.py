@@ -109,6 +109,14 @@ def test_a_folder_is_a_filter_that_shows_and_can_be_dropped(page):
     expect(page.locator(".group", has_text="copy.jpg")).to_be_visible()
 
 
+def test_a_name_finds_a_file_whose_like_has_any_name(page):
+    page.get_by_role("searchbox").fill("Scene10")
+    page.keyboard.press("Enter")
+    expect(cards(page)).to_have_count(1)
+    button(page, "scene10.jpg").click()
+    expect(cards(page).nth(5)).to_be_visible()
+
+
 def test_filters_weights_and_layers(page, server, archive):
     button(page, "Options").click()
     page.get_by_label("Kind").select_option("Videos")
@@ -275,6 +283,7 @@ def test_one_click_fetches_a_model_and_words_then_find_pictures(page, cli, tmp_p
             page.goto(server.url)
             page.get_by_role("searchbox").fill("green")
             page.keyboard.press("Enter")
+            button(page, "Search by what they show").click()
             button(page, f"Get {offered['megabytes']} MB").click()
             expect(page.get_by_role("heading", name="3 hits")).to_be_visible()
             expect(cards(page).first).to_have_accessible_name("green.png")

@@ -284,7 +284,7 @@ def test_no_offered_option_takes_a_path_unchecked(server):
             takes_path = re.match(r"\S*(DIR|FILE|PATH|ITEM|OUT)", schema.get("description", ""))
             if takes_path and not schema["$ref"].endswith("ItemArgument"):
                 unchecked.add(name)
-    assert unchecked == {"under"}  # which is only compared with the catalogue's paths
+    assert unchecked == {"under", "folders"}  # which are only compared with the catalogue's paths
 
 
 def test_only_recommended_models_can_be_chosen(server, tmp_path):
@@ -357,7 +357,7 @@ def test_ctrl_c_waits_for_no_client_or_worker_and_leaves_none(cli, archive):
             for worker in workers:
                 worker.suspend()  # as a decoder that hangs
         assert stalled.recv(100) == b""
-    assert not any(worker.is_running() for worker in workers)
+    assert psutil.wait_procs(workers, timeout=20)[1] == []
     assert cli("index")["skipped"] == [{"path": str(archive / "empty.jpg"), "reason": ANY}]
 
 

@@ -50,6 +50,7 @@ def run(report: Report) -> None:
             f"The last {PAGE}": partial(page, offset=total - PAGE),
             "The same, under a filter": partial(page, offset=total - PAGE, kind="picture"),
             "Two changes of order": reorder,
+            "The folders, with their counts": partial(client.get, "/api/folders"),
             "A thumbnail": partial(client.get, "/api/media/1/thumbnail"),
         }
         for what, request in requests.items():

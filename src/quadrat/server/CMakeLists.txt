@@ -1,4 +1,4 @@
-quadrat_module(server USES catalog collection commands search LINKS Threads::Threads)
+quadrat_module(server USES catalog collection commands search semantic LINKS Threads::Threads)
 
 # Only the header: its target would also load TLS and compression, which loopback has no use for.
 target_include_directories(quadrat_server SYSTEM PRIVATE

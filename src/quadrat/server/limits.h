@@ -1,6 +1,6 @@
 #pragma once
 
-// What the server refuses. docs/web.md lists the same.
+// What the server refuses. docs/limits.md lists the same.
 
 #include <cstddef>
 #include <cstdint>

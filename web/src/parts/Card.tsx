@@ -4,12 +4,15 @@ import { clock } from "../format";
 import { runShortcut } from "../hooks";
 import { openViewer } from "../state/route";
 import { findSimilar, mark } from "../state/search";
-import type { Entry } from "../types";
+import type { Entry, Region } from "../types";
 import { Button } from "./controls";
+import { InContext } from "./InContext";
 import { Thumbnail } from "./Thumbnail";
 
+const TILES_ACROSS = 2;
+
 interface Props {
-  entry: Entry;
+  entry: Entry & { region?: Region };
   /** A video's length, or a hit's moment. */
   seconds?: number;
   note: string;
@@ -20,7 +23,7 @@ interface Props {
 }
 
 export function Card({ entry, seconds, note, action, markable, isCurrent }: Props) {
-  const { item, path, content } = entry;
+  const { item, path, content, region } = entry;
   const open = () => openViewer(item);
   const similar = () => findSimilar(item);
   const like = () => mark(item, "like");
@@ -36,7 +39,11 @@ export function Card({ entry, seconds, note, action, markable, isCurrent }: Prop
         title={path}
         onClick={action === "open" ? open : similar}
       >
-        <Thumbnail item={item} content={content} />
+        {region ? (
+          <InContext item={item} tile={region} file={entry} across={TILES_ACROSS} />
+        ) : (
+          <Thumbnail item={item} content={content} />
+        )}
       </button>
       {seconds !== undefined && (
         <span class="badge">

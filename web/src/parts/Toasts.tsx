@@ -7,8 +7,7 @@ import { Button, Spinner } from "./controls";
 
 const REMEDIES = {
   lost: "quadrat is not answering. Start “quadrat serve” again, and this page goes on where it was.",
-  refused:
-    "quadrat has been started anew. Open the address that it printed, and this page goes on.",
+  refused: "quadrat has been started anew. Open its address in another tab, and this page goes on.",
 };
 
 /** Stays for as long as the server cannot be reached, or will not store an edit. */

@@ -6,7 +6,7 @@ import { refine } from "../state/search";
 const numberOrNone = (text: string) => (text === "" ? undefined : Number(text));
 
 function Filters() {
-  const { under, kind, after, before, bbox } = query.value;
+  const { under, name, kind, after, before, bbox } = query.value;
   return (
     <section>
       <h2>Filters</h2>
@@ -26,6 +26,7 @@ function Filters() {
         placeholder={info.value?.roots[0]}
         onChange={(folder) => refine({ under: folder ? [folder] : [] })}
       />
+      <Input label="Path contains" value={name} onChange={(name) => refine({ name })} />
       <div class="pair">
         <Input
           label="From"

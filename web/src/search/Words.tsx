@@ -1,74 +1,71 @@
-import { Download, Search } from "lucide-preact";
+import { FileSearch, Search, Sparkles } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { call } from "../api";
-import { fileSize } from "../format";
+import { countOf } from "../format";
 import { useLoaded, useShortcuts } from "../hooks";
-import { Button, Spinner } from "../parts/controls";
-import { Dialog } from "../parts/Dialog";
-import { reindex, status } from "../state/collection";
+import { Button } from "../parts/controls";
 import { query, route } from "../state/route";
-import { refine, startSearch } from "../state/search";
+import { filterOf, refine, startSearch } from "../state/search";
 import { attempt } from "../state/toasts";
+import { ModelOffer } from "./ModelOffer";
 
-/** `words` are searched for once the model is there. */
-export function ModelOffer({ words, onClose }: { words?: string; onClose: () => void }) {
-  const { value, error, busy } = useLoaded(() => call("models"), []);
-  const indexing = status.value?.indexing;
-  const choose = async (model: string) => {
-    onClose();
-    await reindex({ model });
-    if (words) startSearch({ text: [words], name: undefined });
-  };
+const readsText = async () => Boolean((await call("models")).current?.reads_text);
+
+async function countNamed(name: string): Promise<number> {
+  return (await call("list", { ...filterOf(query.value), name, limit: 0 })).total;
+}
+
+function searchByWords(words: string): void {
+  const options = { text: words ? [words] : [], name: undefined };
+  if (route.value.view === "search" && !query.value.tiles) refine(options);
+  else startSearch(options);
+}
+
+/** Words may be meant as a file's name or as what it shows. This leads to the other meaning. */
+export function OtherMeaning() {
+  const { name, text } = query.value;
+  const words = name ? undefined : text?.[0];
+  const [isOffering, setOffering] = useState(false);
+  const named = useLoaded(
+    () => (words ? countNamed(words) : undefined),
+    [words, filterOf(query.value)],
+  );
+  if (name && !text) {
+    const search = async () => ((await readsText()) ? searchByWords(name) : setOffering(true));
+    return (
+      <div class="banner">
+        <span>These are found by their names and folders.</span>
+        <Button
+          icon={Sparkles}
+          label="Search by what they show"
+          onClick={() => void attempt(search)}
+        />
+        {isOffering && <ModelOffer words={name} onClose={() => setOffering(false)} />}
+      </div>
+    );
+  }
+  if (!named.value || named.busy) return null;
   return (
-    <Dialog label="Search by words" onClose={onClose}>
-      <h2>Search by words</h2>
-      <p>
-        Words need a neural model. It is downloaded once and runs on this machine, so your pictures
-        go nowhere. Each file is then read again, in the background.
-      </p>
-      {busy && <Spinner />}
-      {error && <p class="banner warning">{error}</p>}
-      {indexing && <p class="banner">You can add one when indexing has ended.</p>}
-      <ul class="rows">
-        {value?.recommended
-          .filter((model) => model.reads_text)
-          .map(({ name, summary, licence, megabytes, downloaded }, rank) => (
-            <li>
-              <div>
-                <strong>{name}</strong> <span class="faint">{licence}</span>
-                <p>{summary}</p>
-              </div>
-              <Button
-                look={rank === 0 ? "primary" : "plain"}
-                icon={downloaded ? undefined : Download}
-                label={downloaded ? "Use" : `Get ${fileSize(1e6 * megabytes)}`}
-                disabled={indexing}
-                onClick={() => void choose(name)}
-              />
-            </li>
-          ))}
-      </ul>
-      <footer>
-        <Button label="Not now" onClick={onClose} />
-      </footer>
-    </Dialog>
+    <p class="banner">
+      <span>These words are also in the name or folder of {countOf(named.value, "file")}.</span>
+      <Button icon={FileSearch} label="Find by name" onClick={() => startSearch({ name: words })} />
+    </p>
   );
 }
 
 export function Words() {
   const input = useRef<HTMLInputElement>(null);
-  const [text, setText] = useState("");
+  const [typed, setTyped] = useState("");
+  const words = typed.trim();
   const [isOffering, setOffering] = useState(false);
-  const asked = query.value.text?.join(", ") ?? "";
-  useEffect(() => setText(asked), [asked]);
+  const asked = query.value.text?.join(", ") ?? query.value.name ?? "";
+  useEffect(() => setTyped(asked), [asked]);
   useShortcuts({ "/": () => input.current?.focus() });
 
   const search = async () => {
-    const model = (await call("models")).current;
-    const words = { text: text.trim() ? [text.trim()] : [] };
-    if (!model?.reads_text && text.trim()) setOffering(true);
-    else if (route.value.view === "search" && !query.value.tiles) refine(words);
-    else startSearch(words);
+    if (!words || (await readsText())) searchByWords(words);
+    else if ((await countNamed(words)) > 0) startSearch({ name: words });
+    else setOffering(true);
   };
   const submit = (event: Event) => {
     event.preventDefault();
@@ -83,11 +80,11 @@ export function Words() {
           type="search"
           aria-label="Search by words"
           placeholder="Type words, or drop a picture"
-          value={text}
-          onInput={(event) => setText(event.currentTarget.value)}
+          value={typed}
+          onInput={(event) => setTyped(event.currentTarget.value)}
         />
       </form>
-      {isOffering && <ModelOffer words={text.trim()} onClose={() => setOffering(false)} />}
+      {isOffering && <ModelOffer words={words} onClose={() => setOffering(false)} />}
     </>
   );
 }

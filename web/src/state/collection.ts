@@ -37,8 +37,10 @@ export function placeOf(path: string): string {
 }
 
 async function lookUp(item: string): Promise<FileEntry> {
-  const id = nameOf(item);
-  if (isUpload(item)) return { item, path: item, content: id, ...(await fetchFacts(id)) };
+  if (isUpload(item)) {
+    const path = parseItem(item).file;
+    return { item: path, path, content: nameOf(path), ...(await fetchFacts(nameOf(path))) };
+  }
   const [file] = (await call("list", { items: [item] })).files;
   if (!file) throw new Error(`${item}: is not in the collection`);
   return file;
@@ -46,10 +48,11 @@ async function lookUp(item: string): Promise<FileEntry> {
 
 const files = new Map<string, Promise<FileEntry>>();
 
-export function fileEntry(file: string): Promise<FileEntry> {
-  const entry = files.get(file) ?? lookUp(file);
-  files.set(file, entry);
-  entry.catch(() => files.delete(file));
+/** The file that an item is, or is part of. */
+export function fileEntry(item: string): Promise<FileEntry> {
+  const entry = files.get(item) ?? lookUp(item);
+  files.set(item, entry);
+  entry.catch(() => files.delete(item));
   return entry;
 }
 

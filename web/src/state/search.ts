@@ -56,7 +56,7 @@ export function startSearch(options: Query, view: View = "search"): void {
 
 export function findSimilar(item: string): void {
   const isPatch = parseItem(item).region !== undefined;
-  startSearch({ like: [item], tiles: isPatch && Boolean(info.value?.tiles) });
+  startSearch({ like: [item], name: undefined, tiles: isPatch && Boolean(info.value?.tiles) });
 }
 
 /** Without a verdict, takes the item's mark away. */
@@ -78,7 +78,7 @@ export function searchByFiles(files: Iterable<File>): void {
       if (file.size > limit) throw new Error(`${file.name}: is larger than ${fileSize(limit)}`);
       like.push(await upload(file));
     }
-    startSearch({ like });
+    startSearch({ like, name: undefined });
   }, "Reading the example…");
 }
 

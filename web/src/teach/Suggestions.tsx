@@ -1,53 +1,35 @@
 import { CircleCheck, TriangleAlert } from "lucide-preact";
 import { useEffect } from "preact/hooks";
-import { itemAt, parseItem } from "../address";
+import { parseItem } from "../address";
 import { call } from "../api";
 import { percent } from "../format";
 import { useLoaded } from "../hooks";
 import { Notice } from "../parts/controls";
-import { Thumbnail } from "../parts/Thumbnail";
+import { InContext } from "../parts/InContext";
 import { Waiting } from "../parts/Waiting";
 import { fileEntry, titleOf } from "../state/collection";
 import { markTiles } from "../state/lessons";
 import { openViewer, query } from "../state/route";
 import { filterOf, sequence } from "../state/search";
 import { colours, labellerInUse, marks } from "../state/teaching";
-import type { Filter, Region, Suggestion } from "../types";
+import type { Filter, Suggestion } from "../types";
 
 const COUNT = 24;
 const MOST_FILES = 500;
-/** How many tiles across a question shows: one alone is hard to read. */
-const SURROUNDINGS = 3;
-
-function InContext({ item, region: [x, y, side] }: { item: string; region: Region }) {
-  const address = parseItem(item);
-  const file = useLoaded(() => fileEntry(address.file), [address.file]).value;
-  if (!file) return <span class="thumbnail" />;
-  const span = Math.min(SURROUNDINGS * side, file.width, file.height);
-  const place = (at: number, limit: number) =>
-    Math.max(0, Math.min(Math.round(at - (span - side) / 2), limit - span));
-  const [left, top] = [place(x, file.width), place(y, file.height)];
-  const part = (pixels: number) => `${(100 * pixels) / span}%`;
-  return (
-    <Thumbnail
-      item={itemAt({ ...address, region: [left, top, span, span] })}
-      content={file.content}
-    >
-      <span
-        class="outline"
-        style={{ left: part(x - left), top: part(y - top), width: part(side) }}
-      />
-    </Thumbnail>
-  );
-}
+const TILES_ACROSS = 3;
 
 function Question({ item, region, labels }: Suggestion) {
+  const file = useLoaded(() => fileEntry(parseItem(item).file), []).value;
   const given = marks.value.get(item);
   const guesses = new Map(labels.map((label) => [label.class, label.probability]));
   return (
     <div class="specimen" role="group" aria-label="Tile">
       <button title={`See it in ${titleOf(item)}`} onClick={() => openViewer(item)}>
-        <InContext item={item} region={region} />
+        {file ? (
+          <InContext item={item} tile={region} file={file} across={TILES_ACROSS} />
+        ) : (
+          <span class="thumbnail" />
+        )}
       </button>
       {[...new Set([...guesses.keys(), ...colours.value.keys()])].map((name) => {
         const probability = guesses.get(name);

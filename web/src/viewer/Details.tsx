@@ -11,7 +11,14 @@ import { colours } from "../state/teaching";
 import { SharesBar } from "../teach/SharesBar";
 import type { FileEntry, Labels } from "../types";
 
-const degrees = (bounds?: number[]) => bounds?.map((edge) => edge.toFixed(4)).join(", ");
+/** A photo's bounds are a point, which maps write with the latitude first. */
+function position(bounds?: number[]) {
+  if (!bounds) return {};
+  const [west, south, east, north] = bounds.map((edge) => edge.toFixed(4));
+  return west === east && south === north
+    ? { Latitude: south, Longitude: west }
+    : { Bounds: [west, south, east, north].join(", ") };
+}
 
 function FactList({ facts }: { facts: Record<string, ComponentChildren> }) {
   return (
@@ -29,7 +36,14 @@ function FactList({ facts }: { facts: Record<string, ComponentChildren> }) {
   );
 }
 
-function ClassShares({ item, labels }: { item: string; labels: Labels }) {
+/** `item` is the picture or frame that `labels` belong to. */
+interface Props {
+  file: FileEntry;
+  item: string;
+  labels?: Labels;
+}
+
+function ClassShares({ item, labels }: Required<Props>) {
   return (
     <section aria-label="Class shares">
       <h2>Class shares</h2>
@@ -76,7 +90,7 @@ function Match({ file }: { file: FileEntry }) {
           Distance: distance.toFixed(3),
           Matches: isStretch && `${clock(start)} to ${clock(end)}`,
           Tile: region && `at ${region[0]}, ${region[1]}`,
-          Bounds: region && degrees(bounds),
+          ...position(region && bounds),
         }}
       />
       {clip && (
@@ -92,23 +106,14 @@ function Match({ file }: { file: FileEntry }) {
   );
 }
 
-/** `item` is the picture or frame that `labels` belong to. */
-export function Details({
-  file,
-  item,
-  labels,
-}: {
-  file: FileEntry;
-  item: string;
-  labels?: Labels;
-}) {
+export function Details({ file, item, labels }: Props) {
   const folder = linkTo({ view: "search", query: { under: [folderOf(file.item)] } });
   const facts = {
     Date: file.date && `${day(file.date)}, ${file.date.slice(11, 16)}`,
     Pixels: `${file.width} × ${file.height}`,
     Length: file.duration !== undefined && clock(file.duration),
     Size: fileSize(file.bytes),
-    Bounds: degrees(file.bounds),
+    ...position(file.bounds),
     Folder: !isUpload(file.item) && (
       <a href={folder} title={file.path}>
         {placeOf(file.path)}
@@ -117,7 +122,7 @@ export function Details({
   };
   return (
     <>
-      {labels && <ClassShares item={item} labels={labels} />}
+      {labels && <ClassShares {...{ file, item, labels }} />}
       <Match file={file} />
       <section>
         <h2>File</h2>

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { nameOf } from "../address";
 import { fileSize } from "../format";
 import { Button } from "../parts/controls";
-import { ModelOffer } from "../search/Words";
+import { ModelOffer } from "../search/ModelOffer";
 import { placeOf, reindex, status } from "../state/collection";
 import { linkTo } from "../state/route";
 import type { Info } from "../types";

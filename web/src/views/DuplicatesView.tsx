@@ -1,7 +1,7 @@
-import { CopyCheck, TriangleAlert } from "lucide-preact";
+import { CopyCheck, Download, TriangleAlert } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { nameOf } from "../address";
-import { call } from "../api";
+import { call, post, saveAs } from "../api";
 import { countOf, day, fileSize } from "../format";
 import { useLoaded } from "../hooks";
 import { Button, Notice } from "../parts/controls";
@@ -11,6 +11,7 @@ import { ActiveFilters } from "../search/ActiveFilters";
 import { placeOf, status } from "../state/collection";
 import { openViewer, query } from "../state/route";
 import { filterOf, sequence } from "../state/search";
+import { attempt } from "../state/toasts";
 import type { Copy } from "../types";
 
 const PAGE = 40;
@@ -62,6 +63,7 @@ export function DuplicatesView() {
   );
   const groups = busy ? undefined : value?.details;
   useEffect(() => void (sequence.value = groups?.flat().map(({ item }) => item) ?? []), [groups]);
+  const download = () => saveAs("copies.csv", post("duplicates", { ...filter, csv: true }));
   const spare = groups?.flatMap((group) => group.slice(1)) ?? [];
   const spareBytes = spare.reduce((sum, copy) => sum + copy.bytes, 0);
   return (
@@ -73,6 +75,14 @@ export function DuplicatesView() {
           {spare.length > 0 &&
             `${countOf(spare.length, "spare file")}, ${fileSize(spareBytes)} in all. quadrat deletes nothing.`}
         </p>
+        {spare.length > 0 && (
+          <Button
+            look="quiet"
+            icon={Download}
+            label="Export as CSV"
+            onClick={() => void attempt(download, "Comparing your files…")}
+          />
+        )}
       </div>
       {error ? (
         <Notice icon={TriangleAlert} title="Copies could not be looked for">

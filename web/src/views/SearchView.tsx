@@ -4,6 +4,7 @@ import { Button } from "../parts/controls";
 import { Browse } from "../search/Browse";
 import { Examples } from "../search/Examples";
 import { Results } from "../search/Results";
+import { OtherMeaning } from "../search/Words";
 import { info, reindex, status } from "../state/collection";
 import { query } from "../state/route";
 import { isSearch, refine } from "../state/search";
@@ -30,6 +31,7 @@ function TileOffer() {
 export function SearchView() {
   return (
     <main>
+      <OtherMeaning />
       {isSearch(query.value) ? (
         <>
           <Examples />
