@@ -84,6 +84,24 @@ def test_shards_answer_exactly_as_one_collection(shards, whole, photos):
         assert comparable(shards.search(**options)) == comparable(expected), options
 
 
+def test_shards_find_the_same_moments_between_key_frames(client, photos, tmp_path):
+    folder = tmp_path / "videos"
+    folder.mkdir()
+    for start in range(3):
+        pan = f"scale=640:-2,crop=160:96:40*t+{start}:0"
+        source = ["-loop", "1", "-i", photos / "1.jpg", "-t", "8", "-r", "5", "-vf", pan]
+        subprocess.run(["ffmpeg", "-v", "error", *source, folder / f"{start}.mp4"], check=True)
+    whole = quadrat.Collection(tmp_path / "whole")
+    whole.index(folder)
+    shards = Shards(client, tmp_path / "shards", count=2)
+    shards.index(folder)
+    for time in (1, 4, 7):
+        example = f"{folder}/0.mp4#t={time}"
+        hits = whole.search(example, k=2)
+        assert all(abs(hit.time - time) < 0.7 for hit in hits)
+        assert comparable(shards.search(example, k=2)) == comparable(hits)
+
+
 def test_a_second_run_repeats_nothing_and_merging_duplicates_nothing(client, shards, whole, photos):
     assert counts(Shards(client, shards.folder).index()) == {"unchanged": 127}
     merged = shards.merge(photos.with_name("merged"))

@@ -312,6 +312,11 @@ def test_files_without_video_are_skipped_with_their_cause(cli, tmp_path):
     assert "not a picture or video" in reasons["notes.mp4"]
 
 
+def test_frames_beyond_the_limit_are_refused(cli, tmp_path):
+    (tmp_path / "a.y4m").write_bytes(b"YUV4MPEG2 W16000 H10000 F25:1 C420\nFRAME\n" + bytes(9999))
+    assert "16000 by 10000 pixels are beyond the limit" in cli.error("shots", tmp_path / "a.y4m")
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -39,6 +39,23 @@ std::optional<HdrTransfer> hdr_transfer(const AVFrame& frame) {
   return std::nullopt;
 }
 
+const std::uint8_t* row_of(const AVFrame& frame, int plane, int y) {
+  return frame.data[plane] + std::ptrdiff_t{y} * frame.linesize[plane];
+}
+
+// From planes of green, blue and red.
+void pack_row(const AVFrame& planar, int y, Bytes& rgb) {
+  const std::uint8_t* green = row_of(planar, 0, y);
+  const std::uint8_t* blue = row_of(planar, 1, y);
+  const std::uint8_t* red = row_of(planar, 2, y);
+  std::uint8_t* out = rgb.data();
+  for (int x = 0, width = planar.width; x < width; ++x) {
+    *out++ = red[x];
+    *out++ = green[x];
+    *out++ = blue[x];
+  }
+}
+
 // Copies row `y` of the stored picture to its place in the upright one.
 void place_row(const std::uint8_t* row, int y, Presenter::Orientation orientation, Image& upright) {
   const auto [width, height] = upright.size;
@@ -112,16 +129,19 @@ Owned<AVFrame> Presenter::view_of(const AVFrame& frame, int row_step) const {
 Image Presenter::image(const AVFrame& frame, Size scaled) {
   const Size stored = transposed_if(orientation_.transposed, scaled);
   const auto transfer = hdr_transfer(frame);
+  // swscale gives the same values in planes as in packed RGB, but only there with vector code.
   const auto rgb = scale(*image_scaler_, *view_of(frame, is_interlaced(frame) ? 2 : 1), stored,
-                         transfer ? AV_PIX_FMT_RGB48 : AV_PIX_FMT_RGB24);
+                         transfer ? AV_PIX_FMT_RGB48 : AV_PIX_FMT_GBRP);
   Image upright{.size = scaled, .rgb = Bytes(3 * scaled.area())};
-  Bytes mapped(3 * stored.width);
+  Bytes row(3 * stored.width);
   for (int y = 0; y < stored.height; ++y) {
-    const std::uint8_t* row = rgb->data[0] + std::ptrdiff_t{y} * rgb->linesize[0];
     if (transfer) {
-      tone_map(*transfer, {reinterpret_cast<const std::uint16_t*>(row), mapped.size()}, mapped);
+      const auto* hdr = reinterpret_cast<const std::uint16_t*>(row_of(*rgb, 0, y));
+      tone_map(*transfer, {hdr, row.size()}, row);
+    } else {
+      pack_row(*rgb, y, row);
     }
-    place_row(transfer ? mapped.data() : row, y, orientation_, upright);
+    place_row(row.data(), y, orientation_, upright);
   }
   return upright;
 }
@@ -134,8 +154,7 @@ Glimpse Presenter::glimpse(const AVFrame& frame) {
   std::array<Glimpse::Plane, 3> planes{};
   for (int plane = 0; plane < 3; ++plane) {
     for (int y = 0; y < Glimpse::kHeight; ++y) {
-      std::copy_n(small->data[plane] + y * small->linesize[plane], Glimpse::kWidth,
-                  &planes[plane][y * Glimpse::kWidth]);
+      std::copy_n(row_of(*small, plane, y), Glimpse::kWidth, &planes[plane][y * Glimpse::kWidth]);
     }
   }
   return {planes[0], planes[1], planes[2]};
