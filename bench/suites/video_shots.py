@@ -77,6 +77,6 @@ def run(report: Report) -> None:
         if "shot_starts_s" in sample and sample["codec"] != "av1"  # which OpenCV cannot decode
     ]
     compare(report, "Labelled clips", labelled)
-    # No rule was chosen on these seeds. At 720p, quadrat skips frames.
-    plain = [edit(seed) for seed in range(31, 35)]
-    compare(report, "Edits", [*plain, edit(35, boxed=True), edit(36, height=720)])
+    unseen = [edit(20), edit(31), edit(32), edit(33), edit(35, boxed=True)]
+    compare(report, "Edits on which no rule was chosen", unseen)
+    compare(report, "An edit at 720p, where quadrat skips frames", [edit(13, height=720)])
