@@ -8,7 +8,7 @@ import json
 import re
 import shutil
 import subprocess
-from contextlib import ExitStack
+from functools import partial
 
 import pytest
 from conftest import Command
@@ -114,12 +114,11 @@ def stand_in_for_models(blocks, home):
             Toy("clip").save(home / name)
 
 
-def stand_in_for_dask(monkeypatch, stack):
+def keep_dask_in_this_process(monkeypatch):
     import distributed
 
-    real = distributed.Client
     here = {"processes": False, "n_workers": 1, "threads_per_worker": 2, "dashboard_address": None}
-    monkeypatch.setattr(distributed, "Client", lambda: stack.enter_context(real(**here)))
+    monkeypatch.setattr(distributed, "Client", partial(distributed.Client, None, **here))
 
 
 def has_examples(page):
@@ -131,16 +130,14 @@ def test_the_examples_run(page, home, monkeypatch):
     if page.name.startswith(("README", "docs/guides")):
         shutil.rmtree(home / COLLECTION)
     stand_in_for_models(page.blocks, home)
+    if "from distributed" in page.text:
+        keep_dask_in_this_process(monkeypatch)
     namespace = {}
-    with ExitStack() as stack:
-        if "from distributed" in page.text:
-            stand_in_for_dask(monkeypatch, stack)
-        for language, code in page.blocks:
-            if language == "sh":
-                run_shell(code, home)
-            elif language == "python":
-                exec(compile(code, f"a block of {page}", "exec"), namespace)
-    namespace.clear()
+    for language, code in page.blocks:
+        if language == "sh":
+            run_shell(code, home)
+        elif language == "python":
+            exec(compile(code, f"a block of {page}", "exec"), namespace)
 
 
 def test_run_starts_the_program(tmp_path):
