@@ -1,53 +1,79 @@
-"""What the model benchmarks share: DINOv2-small in quadrat, and the same in float from Python."""
+"""What the model benchmarks share: collections with a model, and the same in float from Python."""
 
 import tempfile
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 import quadrat
-from bench import dinov2
+from bench import float_networks
 from bench.classified import pictures
 from bench.harness import MissingData, cached, data
 from bench.native_features import Floats
 
-MODEL = "facebook/dinov2-small"
+MODELS = {"dinov2-small": "facebook/dinov2-small", "siglip": "google/siglip-base-patch16-224"}
 EVERY = 5  # of the pictures, for the float network
+EVERY_FOR_SIGLIP = {"ucmerced": 3, "caltech": 5, "eurosat": 10}
 
 
-def checkpoint() -> Path:
+@cache
+def checkpoint(model: str) -> Path:
     """The model's folder; quadrat downloads it on first use."""
     with tempfile.TemporaryDirectory() as folder:
         collection = quadrat.Collection(folder)
         try:
-            collection.index(pictures("ucmerced")[0], model=MODEL)
+            collection.index(pictures("ucmerced")[0], model=MODELS[model])
         except quadrat.Error as error:
             raise MissingData(str(error)) from error
         return Path(collection.run("models")["current"]["folder"])
 
 
-def float_model() -> Path:
-    return cached("dinov2-float", lambda folder: dinov2.export(checkpoint(), folder))
+def float_network(model: str) -> float_networks.Network:
+    def export(folder: Path) -> None:
+        float_networks.export(checkpoint(model), folder)
+
+    return float_networks.Network(cached(f"{model}-float", export))
 
 
-def model_collection(name: str, *, tiles: bool = False) -> quadrat.Collection:
+def model_collection(
+    name: str, model: str, paths: list[Path], *, tiles: bool = False
+) -> quadrat.Collection:
     """Kept between runs."""
-    checkpoint()
-    collection = quadrat.Collection(cached(f"{name}-dinov2", Path.mkdir))
-    collection.index(sorted(data(name).glob("*/images")) or data(name), model=MODEL, tiles=tiles)
+    checkpoint(model)
+    collection = quadrat.Collection(cached(f"{name}-{model}", Path.mkdir))
+    collection.index(paths, model=MODELS[model], tiles=tiles)
     return collection
+
+
+def dinov2_collection(name: str, *, tiles: bool = False) -> quadrat.Collection:
+    folders = sorted(data(name).glob("*/images")) or [data(name)]
+    return model_collection(name, "dinov2-small", folders, tiles=tiles)
+
+
+def siglip_sample(name: str) -> list[Path]:
+    return pictures(name)[:: EVERY_FOR_SIGLIP[name]]
+
+
+def siglip_collection(name: str) -> quadrat.Collection:
+    return model_collection(name, "siglip", siglip_sample(name))
 
 
 def sample(name: str) -> list[Path]:
     return pictures(name)[::EVERY]
 
 
-def float_tokens(name: str) -> Floats:
-    """Of shape (pictures of the sample, 1 + patches, dim)."""
+def float_outputs(file: str, model: str, paths: list[Path]) -> Floats:
+    """Of shape (pictures, tokens, dim), kept between runs. The first token is the embedding."""
 
     def make(path: Path) -> None:
-        session = dinov2.open_session(float_model())
-        np.save(path, np.array([dinov2.embed(session, picture) for picture in sample(name)]))
+        network = float_network(model)
+        np.save(path, np.array([network.embed(picture) for picture in paths]))
 
-    tokens: Floats = np.load(cached(f"{name}-dinov2-tokens.npy", make))
+    tokens: Floats = np.load(cached(file, make))
     return tokens
+
+
+def float_tokens(name: str) -> Floats:
+    """DINOv2's class token and patches, for each picture of the sample."""
+    return float_outputs(f"{name}-dinov2-tokens.npy", "dinov2-small", sample(name))

@@ -1,4 +1,4 @@
-"""Precision and feedback with DINOv2-small. The first run embeds 3,600 pictures."""
+"""Search by example with each model. The first run embeds 4,600 pictures, and 900 in float."""
 
 from pathlib import Path
 from statistics import fmean
@@ -6,9 +6,17 @@ from statistics import fmean
 import numpy as np
 
 import quadrat
-from bench.classified import of_class, pictures, some_pictures
-from bench.embeddings import float_tokens, model_collection, sample
+from bench.classified import pictures, some_pictures
+from bench.embeddings import (
+    dinov2_collection,
+    float_outputs,
+    float_tokens,
+    sample,
+    siglip_collection,
+    siglip_sample,
+)
 from bench.harness import Report
+from bench.native_features import Floats
 from bench.suites.feedback import QUERIES, found_with_marks
 from bench.suites.precision import precision
 
@@ -16,40 +24,44 @@ TARGETS = {"ucmerced": 0.80, "caltech": 0.92}
 SAMPLE_K = 8  # the sample has 12 or 20 pictures of a class
 
 
-def model_alone(collection: quadrat.Collection) -> dict[str, float]:
-    names = (block["name"] for block in collection.info()["features"])
-    return {name: float(name == "model") for name in names}
-
-
-def precision_in_sample(collection: quadrat.Collection, paths: list[Path]) -> float:
-    weight = model_alone(collection)
-    answers = (collection.search(path, k=SAMPLE_K, among=paths, weight=weight) for path in paths)
-    return fmean(
-        len(of_class(path, (hit.path for hit in hits))) / SAMPLE_K
-        for path, hits in zip(paths, answers, strict=True)
-    )
-
-
-def float_precision_in_sample(name: str) -> float:
-    vectors = float_tokens(name)[:, 0]
+def precision_among(vectors: Floats, paths: list[Path]) -> float:
     nearest = np.argsort(-vectors @ vectors.T)[:, 1 : SAMPLE_K + 1]
-    classes = np.array([path.parent.name for path in sample(name)])
+    classes = np.array([path.parent.name for path in paths])
     return float(np.mean(classes[nearest] == classes[:, None]))
 
 
-def run(report: Report) -> None:
+def compare(
+    report: Report, what: str, collection: quadrat.Collection, paths: list[Path], floats: Floats
+) -> None:
+    """The model alone, against Pillow and the network in float."""
+    stored = collection.vectors()
+    rows = [stored.items.index(str(path)) for path in paths]
+    vectors = stored.values[rows, stored.features["model"]]
+    ours, peer = precision_among(vectors, paths), precision_among(floats, paths)
+    measured = f"{ours:.3f} against {peer:.3f}; cosine {np.mean(np.sum(vectors * floats, 1)):.4f}"
+    report.row(f"{what}: precision at {SAMPLE_K}", measured, "within 0.01", peer - ours <= 0.01)
+
+
+def dinov2(report: Report) -> None:
     for name, target in TARGETS.items():
-        collection = model_collection(name)
+        collection = dinov2_collection(name)
         mean = fmean(precision(collection, example) for example in pictures(name))
-        report.at_least(f"{name}: precision at 20", mean, target)
+        report.at_least(f"DINOv2, {name}: precision at 20", mean, target)
+        compare(report, f"DINOv2, {name}", collection, sample(name), float_tokens(name)[:, 0])
 
-        ours, peer = precision_in_sample(collection, sample(name)), float_precision_in_sample(name)
-        what = f"{name}: precision at {SAMPLE_K} in a sample, lost against Pillow and float"
-        report.row(
-            what, f"{peer - ours:.4f} ({ours:.4f}, {peer:.4f})", "≤ 0.01", peer - ours <= 0.01
-        )
-
-    collection = model_collection("ucmerced")
+    collection = dinov2_collection("ucmerced")
     examples = some_pictures("ucmerced", QUERIES)
     found = fmean(found_with_marks(collection, example, "auto") for example in examples)
-    report.at_least("ucmerced: relevant found in four screens of 20", found, 70)
+    report.at_least("DINOv2, ucmerced: relevant found in four screens of 20", found, 70)
+
+
+def siglip(report: Report) -> None:
+    paths = siglip_sample("ucmerced")[::3]
+    floats = float_outputs("ucmerced-siglip-float.npy", "siglip", paths)[:, 0]
+    compare(report, "SigLIP, ucmerced", siglip_collection("ucmerced"), paths, floats)
+
+
+def run(report: Report) -> None:
+    for part in (dinov2, siglip):
+        if not report.parts or part.__name__ in report.parts:
+            part(report)

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from bench.embeddings import model_collection
+from bench.embeddings import dinov2_collection
 from bench.harness import Report, data
 from bench.native_labeling import dubai, score
 
 
 def run(report: Report) -> None:
     root = data("dubai")
-    collection = model_collection("dubai", tiles=True)
+    collection = dinov2_collection("dubai", tiles=True)
     train = {part: root / "train" / part for part in ("images", "masks")}
     trained = collection.run("train", classes=root / "classes.csv", progress=None, **train)
     names = [each["name"] for each in trained["classes"]]
