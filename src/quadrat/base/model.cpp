@@ -11,6 +11,7 @@ namespace {
 
 // Against 1 for each of the other blocks; see docs/figures/models.md.
 constexpr float kPictureWeight = 2;
+constexpr float kImageTextWeight = 8;  // such a model keeps all pictures in a narrow cone
 constexpr float kPatchWeight = 1;
 
 std::filesystem::path downloads() {
@@ -28,7 +29,8 @@ std::filesystem::path downloads() {
 QUADRAT_DEFINE_JSON(Model, name, folder, precision, digest, text_digest, dim, patch_dim)
 
 Extractor Model::picture_extractor() const {
-  return {fmt::format("model/1 {}", digest), {{std::string(kModelBlock), dim, kPictureWeight}}};
+  const float weight = reads_text() ? kImageTextWeight : kPictureWeight;
+  return {fmt::format("model/1 {}", digest), {{std::string(kModelBlock), dim, weight}}};
 }
 
 std::optional<Extractor> patch_extractor(const ExtractSettings& settings) {

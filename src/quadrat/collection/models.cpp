@@ -26,12 +26,12 @@ bool is_repository(std::string_view name) {
 
 std::span<const RecommendedModel> recommended_models() {
   static constexpr RecommendedModel kModels[] = {
-      {"google/siglip-base-patch16-224", "Words, pictures and tiles; the first choice",
-       "Apache-2.0", 813, true},
+      {"google/siglip-base-patch16-224", "Words and pictures; the first choice", "Apache-2.0", 813,
+       true},
       {"facebook/dinov2-small", "Pictures and tiles at a third of the work; no words", "Apache-2.0",
        88, false},
-      {"Xenova/clip-vit-base-patch32",
-       "Words and pictures, more coarsely; untested with its weights", "MIT", 608, true},
+      {"Xenova/clip-vit-base-patch32", "Words and pictures, coarser; not tested with its weights",
+       "MIT", 608, true},
   };
   return kModels;
 }

@@ -52,7 +52,7 @@ Graph dinov2_pictures(const Checkpoint& checkpoint, const Json& config, Size pic
   Transformer net{checkpoint, Tower{.patch = 14}.as_in(config)};
   net.tower.hidden = net.tower.width * size_in(config, "mlp_ratio", 4);
   const Value states = net.encoder(tokens(net, picture), "encoder.layer.", kNames);
-  net.output_tokens(net.norm(states, "layernorm."));
+  net.graph.output("last_hidden_state", net.norm(states, "layernorm."), {1, -1, net.tower.width});
   return std::move(net.graph);
 }
 

@@ -53,6 +53,7 @@ void expect_true_product(const Matrix& x, const Matrix& weights, double share) {
 }
 
 class Kernels : public testing::TestWithParam<std::int64_t> {
+ protected:
   void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
   void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
 };

@@ -6,7 +6,6 @@
 #include "quadrat/base/hash.h"
 #include "quadrat/embedding/architectures.h"
 #include "quadrat/embedding/prepared.h"
-#include "quadrat/media/pixels.h"
 
 namespace quadrat::embedding {
 namespace fs = std::filesystem;
@@ -107,8 +106,6 @@ std::vector<float> PictureEncoder::embed(const Image& picture) const {
 }
 
 PatchMap PictureEncoder::patches(const Image& square) const {
-  // In a network that holds both halves, the hidden state may be the text's.
-  if (network_.text_length()) return {};
   return patch_embeddings(run(media::resize(square, steps_.input)), network_.path());
 }
 
@@ -139,12 +136,15 @@ Model inspect(Model model, const Monitor& monitor) {
                     "ImageNet's models are",
                     model.name));
   }
-  const Image blank = media::blank_image(encoder->preprocessing().input);
+  const Network& network = encoder->network();
+  const Size size = encoder->preprocessing().input;
+  const std::vector<Tensor> outputs = network.run({.size = size});
   model.digest = encoder->digest();
-  model.dim = static_cast<int>(encoder->embed(blank).size());
-  // A sequence of tokens tells the shape of its grid only if that is square.
-  model.patch_dim = blank.size.width == blank.size.height ? encoder->patches(blank).dim : 0;
-  if (encoder->network().text_length() || !files.text_network.empty()) {
+  model.dim = static_cast<int>(picture_embedding(outputs, network.path()).size());
+  // Tokens tell the shape of their grid only if it is square, and may be those of a text.
+  const bool has_grid = size.width == size.height && !network.text_length();
+  model.patch_dim = has_grid ? patch_embeddings(outputs, network.path()).dim : 0;
+  if (network.text_length() || !files.text_network.empty()) {
     inspect_text_half(model, files, monitor);
   }
   Loaded<PictureEncoder>::keep(model, std::move(encoder));

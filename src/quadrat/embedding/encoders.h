@@ -26,7 +26,7 @@ class PictureEncoder {
 
   std::vector<float> embed(const Image& picture) const;
 
-  // Of the whole of a square picture. Its `dim` is 0 if the network has no such output.
+  // Of the whole of a square picture. Only for a model whose `patch_dim` is not 0.
   PatchMap patches(const Image& square) const;
 
  private:

@@ -130,7 +130,6 @@ std::optional<int> Network::text_length() const {
 }
 
 std::vector<Tensor> Network::run(Inputs inputs) const {
-  // A network that holds both halves of a model wants both inputs.
   if (inputs.pixels.empty()) inputs.pixels.resize(3 * inputs.size.area());
   if (inputs.ids.empty()) inputs.ids.resize(std::max(text_length().value_or(0), 1));
   inputs.mask.resize(inputs.ids.size(), 1);

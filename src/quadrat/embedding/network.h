@@ -11,7 +11,7 @@
 
 namespace quadrat::embedding {
 
-// One picture and one text. A network takes what it has inputs for.
+// One picture and one text. A network takes what it has inputs for, and zeros for what is missing.
 struct Inputs {
   Size size;
   std::vector<float> pixels;  // three planes

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 #include "quadrat/base/error.h"
@@ -15,6 +16,7 @@
 #define HWY_TARGET_INCLUDE "quadrat/embedding/products.cpp"
 #include <hwy/foreach_target.h>
 // After foreach_target.h, which includes this file once for each instruction set.
+#include <hwy/cache_control.h>
 #include <hwy/contrib/math/fast_math-inl.h>
 #include <hwy/highway.h>
 
@@ -264,13 +266,18 @@ void multiply(Rows<const float> x, std::span<const std::uint8_t> packed, Rows<fl
   for (std::size_t output = 0; output < out.width; output += 2 * kLanes) {
     load_strips(reinterpret_cast<const WeightBlock*>(packed.data()), output, strips);
     const InputBlock* block = inputs.data();
+    // The next weights come from main memory, a cache line with each block.
+    std::size_t ahead = (output + 2 * kLanes) / kPanel * strips.size() * sizeof(WeightBlock);
     for (std::size_t first = 0; first < x.count; first += kGroup) {
       Totals totals;
       for (auto& pair : totals) {
         pair[0] = hn::LoadU(kFloats, &offsets[output]);
         pair[1] = hn::LoadU(kFloats, &offsets[output + kLanes]);
       }
-      for (const Strip& strip : strips) add_products(*block++, strip, totals);
+      for (const Strip& strip : strips) {
+        if (ahead < packed.size()) hwy::Prefetch(&packed[std::exchange(ahead, ahead + 64)]);
+        add_products(*block++, strip, totals);
+      }
       if (activation != Activation::none) activate(totals, activation);
       store(totals, {out[first] + output, out.count - first, out.width - output, out.stride});
     }

@@ -29,12 +29,12 @@ Value pooled(Transformer& net, const Value& patches) {
 
 }  // namespace
 
+// The patches are not an output: describing tiles with them would take half a minute a photo.
 Graph siglip_pictures(const Checkpoint& checkpoint, const Json& config, Size) {
   Transformer net{checkpoint, kDefaults.as_in(config.at("vision_config"))};
   const Value tokens = clip_positioned(net, clip_patches(net, true), 0);
   const Value patches =
       net.norm(clip_encoder(net, tokens, "vision_model."), "vision_model.post_layernorm.");
-  net.output_tokens(patches);
   net.output_embedding("image_embeds", pooled(net, patches), net.tower.width);
   return std::move(net.graph);
 }

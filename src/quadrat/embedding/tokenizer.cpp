@@ -33,7 +33,8 @@ CodePoints lower_case(std::string_view text) {
   CodePoints lower;
   for (const utf8proc_int32_t point : points) {
     lower += static_cast<char32_t>(utf8proc_tolower(point));
-    if (point == U'İ') lower += U'\u0307';  // the one letter whose lower case is two
+    if (static_cast<char32_t>(point) == U'İ')
+      lower += U'\u0307';  // the one letter whose lower case is two
   }
   return lower;
 }

@@ -69,24 +69,21 @@ Value Transformer::mlp(const Value& x, const std::string& prefix, const std::str
   return linear(linear(x, expand), {prefix + "mlp.fc2.", tower.hidden, tower.width, gains});
 }
 
-Value Transformer::encoder(Value x, const std::string& prefix, const BlockNames& names) {
-  for (std::int64_t i = 0; i < tower.layers; ++i) {
-    const std::string block = fmt::format("{}{}.", prefix, i);
-    const auto gains = [&](int half) { return names.gains[half] ? block + names.gains[half] : ""; };
-    const Value normal = norm(x, block + names.norms[0]);
-    const auto project = [&](const char* layer) {
-      return linear(normal, {block + layer, tower.width, tower.width});
-    };
-    const Value mixed = attention(project(names.query), project(names.key), project(names.value));
-    x = graph.op("Add",
-                 {x, linear(mixed, {block + names.mixer, tower.width, tower.width, gains(0)})});
-    x = graph.op("Add", {x, mlp(norm(x, block + names.norms[1]), block, gains(1))});
-  }
-  return x;
+Value Transformer::block(const Value& x, const std::string& prefix, const BlockNames& names) {
+  const auto gains = [&](int half) { return names.gains[half] ? prefix + names.gains[half] : ""; };
+  const Value normal = norm(x, prefix + names.norms[0]);
+  const auto project = [&](const char* layer) {
+    return linear(normal, {prefix + layer, tower.width, tower.width});
+  };
+  const Value mixed = attention(project(names.query), project(names.key), project(names.value));
+  const Value y = graph.op(
+      "Add", {x, linear(mixed, {prefix + names.mixer, tower.width, tower.width, gains(0)})});
+  return graph.op("Add", {y, mlp(norm(y, prefix + names.norms[1]), prefix, gains(1))});
 }
 
-void Transformer::output_tokens(const Value& x) {
-  graph.output("last_hidden_state", x, {1, -1, tower.width});
+Value Transformer::encoder(Value x, const std::string& prefix, const BlockNames& names) {
+  for (int i = 0; i < tower.layers; ++i) x = block(x, fmt::format("{}{}.", prefix, i), names);
+  return x;
 }
 
 void Transformer::output_embedding(const std::string& name, const Value& x, std::int64_t width) {

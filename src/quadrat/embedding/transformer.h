@@ -42,11 +42,13 @@ struct Transformer {
   Value attention(const Value& queries, const Value& keys, const Value& values);
   Value mlp(const Value& x, const std::string& prefix, const std::string& gains = "");
 
-  // The blocks `prefix`0, `prefix`1 and so on, each normalising before it attends and expands.
+  // Attends, then expands, normalising before each.
+  Value block(const Value& x, const std::string& prefix, const BlockNames& names);
+
+  // The blocks `prefix`0, `prefix`1 and so on.
   Value encoder(Value x, const std::string& prefix, const BlockNames& names);
 
-  // Each makes an output: the first of all tokens, the second of a sequence of one.
-  void output_tokens(const Value& x);
+  // Makes an output of a sequence of one token.
   void output_embedding(const std::string& name, const Value& x, std::int64_t width);
 };
 

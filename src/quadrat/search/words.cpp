@@ -14,11 +14,17 @@ namespace {
 constexpr std::size_t kLongestPhrase = 2000;  // bytes; the models read about 60 words
 constexpr std::size_t kMostPhrases = 100;
 
+// docs/figures/models.md has the measurements behind these four.
+
 // What is not wanted counts for less than what is, as in Rocchio's rule.
-constexpr double kAgainst = 0.5;
+constexpr double kAgainst = 1.0 / 3;
+constexpr double kUnlikeGain = 0.1;
 
 // Similarity to a text varies less among pictures than similarity to a picture does.
-constexpr double kTextGain = 2.5;
+constexpr double kTextGain = 1.5;
+
+// In a reranking, against one mark.
+constexpr double kSay = 2;
 
 void check_phrases(const std::vector<std::string>& phrases) {
   if (phrases.size() > kMostPhrases)
@@ -98,7 +104,7 @@ feedback::Plan Words::plan(feedback::Learner learner, std::span<const feedback::
   double total = 0;
   for (const feedback::Mark& mark : marks) total += mark.relevance;
   for (const feedback::Mark& mark : marks) {
-    add(mark.vector, -kAgainst / kTextGain * mark.relevance / total, plan.point);
+    add(mark.vector, -kUnlikeGain * mark.relevance / total, plan.point);
   }
   return plan;
 }
@@ -117,8 +123,9 @@ void Words::rescore(std::span<Candidate> shortlist, const SearchIndex& index,
   if (of_words.deviation == 0) return;
 
   // Measured in their deviations over the shortlist, the two need no scale that depends on the
-  // model. The words count as much as one mark, and evidence grows as the root of the marks.
-  const double say = (wants_something_ ? 1 : kAgainst) / std::sqrt(static_cast<double>(marks));
+  // model. Evidence grows as the root of the marks.
+  const double say =
+      kSay * (wants_something_ ? 1 : kAgainst) / std::sqrt(static_cast<double>(marks));
   const double gain = say * moments_of(scores).deviation / of_words.deviation;
   for (std::size_t i = 0; i < shortlist.size(); ++i) {
     shortlist[i].score = scores[i] + gain * (similarities[i] - of_words.mean);
