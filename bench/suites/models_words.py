@@ -1,4 +1,4 @@
-"""Search by words with SigLIP, each class's name being a query. The first run embeds 1,400 pictures."""
+"""Search by words with SigLIP, for the name of each class. The first run embeds 1,400 pictures."""
 
 import re
 from collections import Counter

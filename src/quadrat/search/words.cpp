@@ -21,7 +21,7 @@ constexpr double kAgainst = 1.0 / 3;
 constexpr double kUnlikeGain = 0.1;
 
 // Similarity to a text varies less among pictures than similarity to a picture does.
-constexpr double kTextGain = 1.5;
+constexpr double kTextGain = 2;
 
 // In a reranking, against one mark.
 constexpr double kSay = 2;
