@@ -95,10 +95,10 @@ def test_shards_find_the_same_moments_between_key_frames(client, photos, tmp_pat
     whole.index(folder)
     shards = Shards(client, tmp_path / "shards", count=2)
     shards.index(folder)
-    for time in (1, 4, 7):
-        example = f"{folder}/0.mp4#t={time}"
+    for second in (1, 4, 7):
+        example = f"{folder}/0.mp4#t={second}"
         hits = whole.search(example, k=2)
-        assert all(abs(hit.time - time) < 0.7 for hit in hits)
+        assert all(abs(hit.time - second) < 0.7 for hit in hits)
         assert comparable(shards.search(example, k=2)) == comparable(hits)
 
 
