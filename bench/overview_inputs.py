@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from bench.harness import cached, data, quadrat
@@ -34,8 +35,12 @@ def crops(count: int) -> Path:
     return _subset("crops-a-tenth", whole, whole.glob("*/*0.jpg"))
 
 
+@cache
 def _indexed(name: str, *arguments: object) -> Path:
-    return cached(name, lambda folder: quadrat("index", *arguments, "--collection", folder))
+    """Indexed on each run, so that no timing includes what a new version has to redo."""
+    folder = cached(name, Path.mkdir)
+    quadrat("index", *arguments, "--collection", folder)
+    return folder
 
 
 def pictures(count: int) -> Path:
@@ -46,7 +51,7 @@ def pictures(count: int) -> Path:
 def tiles(count: int) -> Path:
     """The collection of one photo's tiles, or of a million of one raster."""
     if count == MILLION_TILES:
-        return cached("million-tiles", http_feedback.make)
+        return _indexed(cached("million-tiles", http_feedback.make).name)
     return _indexed("photo-tiles", photos(1) / "0000.jpg", "--tiles", "--tile-size", TILE)
 
 
