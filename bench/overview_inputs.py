@@ -106,7 +106,7 @@ def by_tile(count: int) -> list[Options]:
 
 
 def rounds(collection: Path, searches: list[Options], **options: object) -> list[Options]:
-    """Four rounds after each of the first five searches, each liking three hits and unliking two."""
+    """Four rounds after each of the first five searches, liking three hits and unliking two."""
     opened, found = Collection(collection), []
     for search in searches[:5]:
         marked: Options = {**search, "like": [], "unlike": [], **options}

@@ -95,7 +95,9 @@ def run(report: Report) -> None:
         prunes = median_seconds(one_by_one(panorama, few))[0] / len(few) < 2e-3
         for threads in (1, CORES):
             faiss.omp_set_num_threads(threads)
-            peers = [batch_scan(flat, batch), *([partial(panorama.search, batch, K)] * prunes)]
+            peers = [batch_scan(flat, batch)]
+            if prunes:
+                peers.append(partial(panorama.search, batch, K))
             cells.append(compare(partial(index.search, batch, K, threads=threads), *peers))
         faiss.omp_set_num_threads(1)
         report.cells(*cells)

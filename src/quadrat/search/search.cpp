@@ -163,7 +163,8 @@ class Search {
       // Touching scattered rows of a mapped file can make a megabyte resident for each.
       const knn::VectorIndex* index = items_.index().parts[candidate.row.part].segment->index();
       if (index != nullptr) index->read_vector(candidate.row.row, buffer);
-      candidate.score = plan.score(index != nullptr ? buffer : items_.index().vector(candidate.row));
+      candidate.score =
+          plan.score(index != nullptr ? buffer : items_.index().vector(candidate.row));
     }
     if (words_) words_->rescore(ranking, items_.index(), answer_.examples.size());
     std::ranges::sort(ranking,
