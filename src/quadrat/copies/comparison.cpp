@@ -3,6 +3,7 @@
 #include <functional>
 #include <limits>
 #include <numeric>
+#include <span>
 
 #include "quadrat/copies/channel.h"
 #include "quadrat/copies/exposure.h"
@@ -230,8 +231,9 @@ bool is_page_like(const Image& picture) {
   constexpr double kLeastShare = 0.4;
   std::array<std::size_t, 256 + kSpan> counts{};
   for (const float level : channel_of(picture, kLuma).values) ++counts[static_cast<int>(level)];
-  for (auto first = counts.begin(); first + kSpan < counts.end(); ++first) {
-    if (std::reduce(first, first + kSpan) >= kLeastShare * picture.size.area()) return true;
+  for (std::size_t first = 0; first + kSpan < counts.size(); ++first) {
+    const auto tone = std::span(counts).subspan(first, kSpan);
+    if (std::reduce(tone.begin(), tone.end()) >= kLeastShare * picture.size.area()) return true;
   }
   return false;
 }

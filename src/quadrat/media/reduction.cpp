@@ -23,7 +23,10 @@ void Reduction::add(const Region& part, const Image& pixels) {
   for (const Region& window : windows_) {
     const Region shared = intersection(window, part);
     if (shared.empty()) continue;
-    if (window == part) return reduce(window, pixels);
+    if (window == part) {
+      reduce(window, pixels);
+      return;
+    }
     auto& [gathered, filled] = unfinished_[window];
     if (filled == 0) gathered = blank_image(window.size());
     paste(pixels, part.x - window.x, part.y - window.y, gathered);
