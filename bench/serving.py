@@ -28,7 +28,8 @@ def serving(*arguments: object) -> Iterator[Server]:
             started = json.loads(process.stdout.readline())
             yield Server(process, started["port"], started["token"])
         finally:
-            process.terminate()
+            if process.poll() is None:
+                process.terminate()
 
 
 class Client:

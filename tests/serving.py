@@ -87,7 +87,7 @@ class Server:
     def post(self, path, body, status=200, **headers):
         return self.checked("post", path, status, *self.send("POST", path, body, **headers))
 
-    def call(self, name, status=200, **options):
+    def call(self, name, /, status=200, **options):
         if status == 200:
             body = self.document["paths"][f"/api/{name}"]["post"]["requestBody"]
             self.validate(options, body["content"]["application/json"]["schema"])
