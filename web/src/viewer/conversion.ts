@@ -31,7 +31,8 @@ function readyUntil({ buffered }: HTMLVideoElement, time: number): number | unde
 async function fetchStretch(video: HTMLVideoElement, t: number, url: string, signal: AbortSignal) {
   const jumped = new AbortController();
   const onJump = () => {
-    if (Math.abs((readyUntil(video, video.currentTime) ?? video.currentTime) - t) > SLIVER) jumped.abort();
+    if (Math.abs((readyUntil(video, video.currentTime) ?? video.currentTime) - t) > SLIVER)
+      jumped.abort();
   };
   video.addEventListener("seeking", onJump);
   try {
