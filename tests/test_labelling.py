@@ -94,23 +94,64 @@ def test_requests_that_cannot_be_meant_are_pointed_out(cli, lesson, tmp_path):
     assert "percentages" in cli.run("search", "--shares", "water=0.5,town=0.5").stderr
 
 
-def test_polygons_teach_and_outputs_keep_the_georeference(cli, tmp_path):
-    scene = paint(tmp_path / "scene.tif", PLAN, step=STEP)
+def areas_of(path, kind="Polygon"):
+    """GeoJSON of the first three squares of PLAN, or of a point in each."""
     side = 3 * TILE * STEP
     features = []
     for i, name in enumerate(NAMES):
-        corners = [(i, 0), (i + 1, 0), (i + 1, 1), (i, 1), (i, 0)]
-        ring = [[10 + x * side, 1 - y * side] for x, y in corners]
-        geometry = {"type": "Polygon", "coordinates": [ring]}
+        corners = [(i, 0), (i + 1, 0), (i + 1, 1), (i, 1), (i, 0), (i + 0.5, 0.5)]
+        *ring, centre = ([10 + x * side, 1 - y * side] for x, y in corners)
+        geometry = {"type": kind, "coordinates": [ring] if kind == "Polygon" else centre}
         features.append({"type": "Feature", "properties": {"Class": name}, "geometry": geometry})
-    areas = tmp_path / "areas.geojson"
-    areas.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    return path
+
+
+@pytest.mark.parametrize("encoding", ["windows-1252", "utf-16"])
+def test_another_encoding_is_read_when_it_is_named(cli, lesson, tmp_path, encoding):
+    table = "name\tvalue\r\nwater\t0\r\nforêt\t1\r\ntown\t2\r\n"
+    (tmp_path / "classes.csv").write_bytes(table.encode(encoding))
+    assert "classes.csv: is not UTF-8" in cli.error(*lesson)
+    assert cli(*lesson, "--encoding", encoding)["classes"][1]["name"] == "forêt"
+
+
+def test_points_teach_the_collections_rasters(cli, tmp_path):
+    paint(tmp_path / "files" / "scene.tif", PLAN, step=STEP)
+    paint(tmp_path / "files" / "photo.png", PLAN)
+    cli("index", tmp_path / "files")
+    report = cli("train", "--polygons", areas_of(tmp_path / "points.geojson", "Point"))
+    assert [each["tiles"] for each in report["classes"]] == [1, 1, 1]
+    [warning] = report["warnings"]
+    assert "few tiles show water (1)" in warning
+
+
+@pytest.mark.parametrize(
+    ("sound", "damaged", "cause"),
+    [
+        ('"Feature",', '"feature",', 'feature 1 lacks "type"'),
+        ('"Polygon"', '"Poligon"', "feature 1 has no valid geometry"),
+        ("[[[10.0,", '[[["10.0",', "feature 1 has no valid geometry"),
+        ("[[[10.0,", "[[[NaN,", "feature 1 has no valid geometry"),
+        ("[[[10.0,", "[[[500000,", "feature 1 is not in degrees"),
+    ],
+)
+def test_a_damaged_feature_is_named(cli, tmp_path, sound, damaged, cause):
+    areas = areas_of(tmp_path / "areas.geojson")
+    areas.write_text(areas.read_text().replace(sound, damaged, 1))
+    scene = paint(tmp_path / "scene.tif", PLAN, step=STEP)
+    assert cause in cli.error("train", "--images", scene, "--polygons", areas)
+
+
+def test_polygons_teach_and_outputs_keep_the_georeference(cli, tmp_path):
+    scene = paint(tmp_path / "scene.tif", PLAN, step=STEP)
+    areas = areas_of(tmp_path / "areas.geojson")
     assert cli("train", "--images", scene, "--polygons", areas)["tiles"] == 27
 
     coarse = paint(tmp_path / "coarse.tif", PLAN, step=10 * STEP)
     out = tmp_path / "out"
     result = cli("label", scene, coarse, "--out", out, "--no-context")
     assert "m of ground" in result["skipped"][0]["reason"]
+    assert sorted(result["written"]) == sorted(map(str, out.iterdir()))
     with Image.open(out / "scene.labels.tif") as raster:
         assert np.array_equal(raster, PLAN + 1)
         assert raster.tag_v2[33550][0] == pytest.approx(TILE * STEP)
@@ -132,8 +173,10 @@ def test_marks_teach_and_outlast_their_file(cli, tmp_path):
         taught = cli("mark", *(tile(picture, 3 * i + 1, row) for row in range(3)), "--as", name)
     assert [each["marks"] for each in taught["classes"]] == [3, 3, 3]
     assert cli("train")["tiles"] == 9
-    suggested = {each["item"] for each in cli("suggest", "-k", 100)["tiles"]}
+    sheet = tmp_path / "doubtful.jpg"
+    suggested = {each["item"] for each in cli("suggest", "-k", 100, "--sheet", sheet)["tiles"]}
     assert suggested
+    assert sheet.exists()
     assert not suggested & {each["item"] for each in taught["marks"]}
 
     picture.unlink()
@@ -175,8 +218,38 @@ def test_search_by_layout_and_shares(cli, lesson, tmp_path):
     grid = tmp_path / "grid.csv"
     grid.write_text("Town;*\n;water\n")
     assert found("--layout", grid)[0] == found("--grid", "town;*")[0] == "flipped"
-    assert found("--shares", "field=90")[0] == "fields"
+    assert found("--shares", "field=90")[0] == found("--shares", " Field = 90 %,")[0] == "fields"
     assert found("--shares", "water=50,town=50")[-1] == "fields"
     assert found("--shares", "water=50", "--under", folder / "later", "-k", 1) == ["fields"]
     assert "water, field, town" in cli.error("search", "--shares", "road=50", status=2)
     assert "over 100" in cli.error("search", "--shares", "water=80,town=80", status=2)
+    assert "twice" in cli.error("search", "--shares", "town=10,town=20", status=2)
+
+
+def test_stray_separators_do_not_change_a_grid(cli, lesson, tmp_path):
+    cli(*lesson)
+    cli("index", tmp_path / "images")
+    grid = tmp_path / "grid.csv"
+    grid.write_text("water,field,*,\n,,,\ntown,,field,\n,,,\n")
+    assert cli.hits("--layout", grid)[0]["score"] == 1
+    assert cli.hits("--grid", "water,field,town;town,water,field;")[0]["score"] == 1
+    grid.write_text("water,\ntown,\n")
+    assert "column 2" in cli.error("search", "--layout", grid, status=2)
+
+
+def test_a_search_by_labels_is_saved_and_shows_what_is_new(cli, lesson, tmp_path):
+    cli(*lesson)
+    cli("index", tmp_path / "images")
+    hits = cli.hits("--shares", "water=100", "--save", "lakes")
+    cli.hits("--grid", "water,*", "--save", "coasts")
+    assert cli.hits("--resume", "lakes") == hits
+    coasts, lakes = (each["query"] for each in cli("searches")["searches"])
+    assert (coasts["grid"], lakes["shares"]) == ([["water", "*"]], {"water": 100})
+
+    lake = paint(tmp_path / "images" / "lake.png", np.zeros((2, 2), int))
+    cli("index")
+    cli("backup", tmp_path / "backup.json")
+    assert [hit["path"] for hit in cli.hits("--resume", "lakes", "--new")] == [str(lake)]
+    cli("searches", "--delete", "lakes")
+    cli("restore", tmp_path / "backup.json")
+    assert cli.hits("--resume", "lakes")[0]["path"] == str(lake)

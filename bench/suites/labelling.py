@@ -1,8 +1,10 @@
 """The labeller's accuracy on the Dubai scenes."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from bench.harness import Report
 from bench.native_labeling import (
@@ -19,6 +21,7 @@ from bench.native_labeling import (
 
 MARKS = 20
 DRAWS = 20
+SQUARES = 12
 
 
 def marked(scenes: list[Scene], seed: int) -> list[Scene]:
@@ -30,6 +33,38 @@ def marked(scenes: list[Scene], seed: int) -> list[Scene]:
         marks[random.choice(np.flatnonzero(truth == each), MARKS, replace=False)] = each
     parts = np.split(marks, np.cumsum([scene.truth.size for scene in scenes])[:-1])
     return [replace(scene, truth=part) for scene, part in zip(scenes, parts, strict=True)]
+
+
+def outlined(scenes: list[Scene], seed: int) -> list[Scene]:
+    """The scenes with the truth of a few pure squares of each class, as polygons would give it."""
+    random = np.random.default_rng(seed)
+    marks = [np.full_like(scene.truth, NO_LABEL) for scene in scenes]
+    for each in range(CLASSES):
+        for side in (4, 3, 2, 1):
+            squares = [
+                mark[y : y + side, x : x + side]
+                for scene, mark in zip(scenes, marks, strict=True)
+                for y, x in np.argwhere(
+                    sliding_window_view(scene.truth == each, (side, side)).all(axis=(2, 3))
+                )
+            ]
+            if len(squares) >= 3 * SQUARES:
+                break
+        for chosen in random.choice(len(squares), SQUARES, replace=False):
+            squares[chosen][:] = each
+    return [replace(scene, truth=mark) for scene, mark in zip(scenes, marks, strict=True)]
+
+
+def mean_accuracy(
+    report: Report, what: str, pick: Callable[[list[Scene], int], list[Scene]]
+) -> float:
+    accuracies = []
+    for seed in range(DRAWS):
+        train(pick(dubai("train", 64), seed))
+        accuracies.append(score(label(dubai("test", 64)), dubai("test", 64))[0])
+    spread = f"{np.mean(accuracies):.3f} ({min(accuracies):.3f} to {max(accuracies):.3f})"
+    report.row(f"Accuracy from {what} a class, {DRAWS} draws", spread)
+    return float(np.mean(accuracies))
 
 
 def compare_stages(report: Report, side: int, gain: float) -> tuple[float, float]:
@@ -49,13 +84,9 @@ def run(report: Report) -> None:
     report.at_least("Accuracy", accuracy, 0.925)
     report.at_least("Balanced accuracy", balanced, 0.88)
 
-    few = []
-    for seed in range(DRAWS):
-        train(marked(dubai("train", 64), seed))
-        few.append(score(label(dubai("test", 64)), dubai("test", 64))[0])
-    spread = f"{np.mean(few):.3f} ({min(few):.3f} to {max(few):.3f})"
-    report.row(f"Accuracy from {MARKS} marks a class, {DRAWS} draws", spread)
-    report.at_most("Accuracy lost by that", accuracy - float(np.mean(few)), 0.08)
+    few = mean_accuracy(report, f"{MARKS} marks", marked)
+    report.at_most("Accuracy lost by that", accuracy - few, 0.08)
+    mean_accuracy(report, f"{SQUARES} squares", outlined)
 
     train(dubai("train", 64, grey=True))
     grey = dubai("test", 64, grey=True)

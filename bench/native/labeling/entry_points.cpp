@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <memory>
 
-#include "quadrat/labeling/retrieval.h"
+#include "quadrat/labeling/layout_matcher.h"
+#include "quadrat/labeling/share_table.h"
 #include "quadrat/labeling/training.h"
 
 namespace {

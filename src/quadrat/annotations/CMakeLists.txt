@@ -1,1 +1,2 @@
-quadrat_module(annotations USES media LINKS GDAL::GDAL)
+# libvips brings GLib, which converts text.
+quadrat_module(annotations USES labeling media LINKS GDAL::GDAL PkgConfig::vips)

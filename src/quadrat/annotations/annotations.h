@@ -11,10 +11,12 @@
 
 #include "quadrat/base/image.h"
 #include "quadrat/base/monitor.h"
+#include "quadrat/labeling/labels.h"
 
 namespace quadrat::annotations {
 
-inline constexpr std::uint8_t kUnlabelled = 255;
+using labeling::kNoLabel;
+using labeling::Label;
 
 struct Truth {
   Size size;     // of the picture
@@ -23,24 +25,34 @@ struct Truth {
 
 // A number is a palette index or a grey value; a colour is 0xRRGGBB.
 struct MaskKey {
-  std::unordered_map<std::int32_t, std::uint8_t> by_number;
-  std::unordered_map<std::int32_t, std::uint8_t> by_colour;
+  std::unordered_map<std::int32_t, Label> by_number;
+  std::unordered_map<std::int32_t, Label> by_colour;
 };
 
 // Pixels that are transparent, or not in the key, are unlabelled.
 Truth read_mask(const std::filesystem::path& path, const MaskKey& key, int tile_size,
                 const Monitor& monitor = {});
 
-// For each feature of a GeoJSON file, the value of `field`; empty if it has none, or is no polygon.
-// With no `field`, a property called class, label or name is used, else the only one.
-std::vector<std::string> polygon_classes(const std::filesystem::path& path,
-                                         const std::string& field);
+struct Feature {
+  std::string name;  // of its class; empty if it has none
+  Bytes shape;       // polygons or points, as well-known binary in WGS 84; empty for other shapes
+};
 
-// `labels` has one for each feature. Where polygons overlap, the smaller wins.
-Truth burn_polygons(const std::filesystem::path& path, std::span<const std::uint8_t> labels,
-                    const std::filesystem::path& image, int tile_size);
+// The features of a GeoJSON file, named by their property `field`. With no `field`, one called
+// class, label or name is used, else the only one.
+std::vector<Feature> read_features(const std::filesystem::path& path, const std::string& field);
 
-// The trimmed cells of a CSV file, without its blank lines.
-std::vector<std::vector<std::string>> read_csv(const std::filesystem::path& path);
+struct LabelledShape {
+  Bytes shape;  // as in Feature
+  Label label = 0;
+};
+
+// Where polygons overlap, the smaller wins. A point labels the tile that it lies in.
+Truth burn_shapes(std::span<const LabelledShape> shapes, const std::filesystem::path& image,
+                  int tile_size);
+
+// The trimmed cells of a CSV file, without its blank lines. `encoding` is a name that iconv knows.
+std::vector<std::vector<std::string>> read_csv(const std::filesystem::path& path,
+                                               const std::string& encoding);
 
 }  // namespace quadrat::annotations

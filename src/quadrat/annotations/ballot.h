@@ -15,15 +15,14 @@ class Ballot {
   Ballot(int columns, int samples_per_side)
       : side_(samples_per_side), votes_(static_cast<std::size_t>(columns)) {}
 
-  void add_row(std::span<const std::uint8_t> samples) {
+  void add_row(std::span<const Label> samples) {
     for (std::size_t column = 0; column < votes_.size(); ++column) {
-      for (const std::uint8_t label : samples.subspan(column * side_, side_))
-        ++votes_[column][label];
+      for (const Label label : samples.subspan(column * side_, side_)) ++votes_[column][label];
     }
     if (++rows_ % side_ != 0) return;
     for (Votes& votes : votes_) {
       const auto best = std::ranges::max_element(votes) - votes.begin();
-      winners_.push_back(2 * votes[best] > side_ * side_ ? best : kUnlabelled);
+      winners_.push_back(2 * votes[best] > side_ * side_ ? best : kNoLabel);
       votes = {};
     }
   }
@@ -31,7 +30,7 @@ class Ballot {
   const Bytes& winners() const { return winners_; }
 
  private:
-  using Votes = std::array<int, kUnlabelled + 1>;
+  using Votes = std::array<int, kNoLabel + 1>;
 
   int side_;
   int rows_ = 0;

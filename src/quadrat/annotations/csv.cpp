@@ -1,6 +1,10 @@
 #include <cpl_csv.h>
 #include <cpl_string.h>
 #include <cpl_vsi_virtual.h>
+#include <glib.h>
+
+#include <cstring>
+#include <memory>
 
 #include "quadrat/annotations/annotations.h"
 #include "quadrat/base/files.h"
@@ -11,9 +15,32 @@ namespace {
 
 constexpr std::uint64_t kLargestTable = 16 << 20;
 
-// Judged by the last line, since a title above the table has no separators.
+std::string read_text(const std::filesystem::path& path, const std::string& encoding) {
+  const Bytes bytes = read_file(path, kLargestTable);
+  if (bytes.empty()) throw Error("{}: is empty", path.string());
+  gsize read = 0;
+  gsize written = 0;
+  GError* error = nullptr;
+  const std::unique_ptr<char, decltype(&g_free)> text(
+      g_convert(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes), "UTF-8",
+                encoding.c_str(), &read, &written, &error),
+      g_free);
+  const bool is_unknown =
+      g_error_matches(error, G_CONVERT_ERROR, G_CONVERT_ERROR_NO_CONVERSION) != 0;
+  g_clear_error(&error);
+  if (is_unknown) throw UsageError("encoding: '{}' is not known", as_printable(encoding));
+  if (!text || read < bytes.size() || std::strlen(text.get()) < written) {
+    throw Error(
+        "{}: is not {} text; save it as \"CSV UTF-8\", or say what it is with --encoding: "
+        "Excel's \"CSV\" is often windows-1252, and its \"Unicode Text\" is utf-16",
+        path.string(), encoding);
+  }
+  return text.get();
+}
+
+// Judged by the last line that has one, since a title above the table may hold a comma.
 std::string separator_of(std::string_view text) {
-  text = text.substr(0, text.find_last_not_of("\r\n \x1A") + 1);
+  text = text.substr(0, text.find_first_of("\r\n", text.find_last_of(",;\t")));
   const std::string last(text.substr(text.find_last_of("\r\n") + 1));
   const char separator = CSVDetectSeperator(last.c_str());
   return {separator == ' ' ? ',' : separator};
@@ -21,15 +48,12 @@ std::string separator_of(std::string_view text) {
 
 }  // namespace
 
-std::vector<std::vector<std::string>> read_csv(const std::filesystem::path& path) {
-  Bytes bytes = read_file(path, kLargestTable);
-  const std::string text(bytes.begin(), bytes.end());
-  if (text.find('\0') != std::string::npos || CPLIsUTF8(text.c_str(), -1) == 0) {
-    throw Error("{}: is not UTF-8 text; save it as \"CSV UTF-8\"", path.string());
-  }
+std::vector<std::vector<std::string>> read_csv(const std::filesystem::path& path,
+                                               const std::string& encoding) {
+  std::string text = read_text(path, encoding);
   const std::string separator = separator_of(text);
   const VSIVirtualHandleUniquePtr file(
-      VSIFileFromMemBuffer(nullptr, bytes.data(), bytes.size(), 0));
+      VSIFileFromMemBuffer(nullptr, reinterpret_cast<GByte*>(text.data()), text.size(), 0));
   std::vector<std::vector<std::string>> rows;
   while (char** line =
              CSVReadParseLine3L(file.get(), kLargestTable, separator.c_str(),

@@ -48,8 +48,8 @@ class MaskReader {
   }
 
  private:
-  std::uint8_t label_of(const std::int32_t* pixel) const {
-    if (has_alpha_ && pixel[bands_.size() - 1] == 0) return kUnlabelled;
+  Label label_of(const std::int32_t* pixel) const {
+    if (has_alpha_ && pixel[bands_.size() - 1] == 0) return kNoLabel;
     std::array rgb{pixel[0], pixel[is_rgb_ ? 1 : 0], pixel[is_rgb_ ? 2 : 0]};
     const bool is_number = rgb[0] == rgb[1] && rgb[1] == rgb[2];
     if (const auto* entry = palette_ != nullptr ? GDALGetColorEntry(palette_, pixel[0]) : nullptr) {
@@ -60,7 +60,7 @@ class MaskReader {
       if (found != key_.by_colour.end()) return found->second;
     }
     const auto found = key_.by_number.find(pixel[0]);
-    return is_number && found != key_.by_number.end() ? found->second : kUnlabelled;
+    return is_number && found != key_.by_number.end() ? found->second : kNoLabel;
   }
 
   GDALDatasetH dataset_;

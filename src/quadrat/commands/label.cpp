@@ -6,7 +6,9 @@
 #include "quadrat/base/json.h"
 #include "quadrat/base/text.h"
 #include "quadrat/commands/command.h"
+#include "quadrat/commands/skipped_files.h"
 #include "quadrat/commands/table.h"
+#include "quadrat/semantic/item_frames.h"
 #include "quadrat/semantic/label_outputs.h"
 
 namespace quadrat::commands {
@@ -27,7 +29,7 @@ Json grid_of(const labeling::Layout& layout, const std::function<Json(std::size_
 
 void add_probabilities(Json& picture, const labeling::Layout& layout, const Classes& classes) {
   const auto probability = [&](std::size_t cell, std::size_t rank) {
-    return std::round(layout.probabilities[rank * layout.cells() + cell] / 0.255) / 1000;
+    return std::round(1000 * layout.probability(cell, rank)) / 1000;
   };
   picture["confidence"] = grid_of(layout, [&](std::size_t cell) { return probability(cell, 0); });
   picture["probabilities"] = grid_of(layout, [&](std::size_t cell) {
@@ -65,7 +67,7 @@ class LabelCommand : public Command {
         skipped.push_back({{"path", file.outline.path.string()}, {"reason", file.failure}});
         return;
       }
-      if (std::ranges::max(file.layouts.front().shares(labeller->classes.size())) == 0) {
+      if (std::ranges::all_of(file.layouts, &labeling::Layout::is_blank)) {
         monitor.warn(fmt::format("{}: holds no whole tile of {} pixels with data",
                                  file.outline.path.string(), labeller->tiles.tile_size));
       }
@@ -81,10 +83,10 @@ class LabelCommand : public Command {
       throw Error("{}: {}", skipped[0]["path"].get<std::string>(),
                   skipped[0]["reason"].get<std::string>());
     }
-    if (writer) writer->finish();
     return {{"classes", semantic::json_of(labeller->classes)},
             {"pictures", std::move(pictures)},
-            {"skipped", std::move(skipped)}};
+            {"skipped", std::move(skipped)},
+            {"written", writer ? Json(std::move(*writer).finish()) : Json::array()}};
   }
 
   std::string text(const Json& result) const override {
@@ -101,11 +103,10 @@ class LabelCommand : public Command {
       row.push_back(picture["item"]);
       table.add(row);
     }
-    std::string text = table.str();
-    for (const Json& file : result["skipped"]) {
-      text += as_printable(fmt::format("Skipped {}: {}", file["path"].get<std::string>(),
-                                       file["reason"].get<std::string>())) +
-              "\n";
+    std::string text = table.str() + skipped_as_text(result["skipped"]);
+    if (!out_.empty()) {
+      text += fmt::format("Wrote {} to {}\n", count_of(result["written"].size(), "file"),
+                          as_printable(out_.native()));
     }
     return text;
   }

@@ -10,6 +10,7 @@
 #include "quadrat/search/saved_searches.h"
 #include "quadrat/search/scope.h"
 #include "quadrat/search/sheet.h"
+#include "quadrat/semantic/search.h"
 
 namespace quadrat::commands {
 namespace {
@@ -50,7 +51,7 @@ class SearchCommand : public Command {
     if (recalled_) recall_marks(collection, *recalled_, query_.examples);
     if (!sheet_.empty()) check_output(collection, sheet_);
 
-    if (wanted_.count() > 0 && save_as_) throw UsageError("save: keeps searches by example only");
+    if (wanted_.count() == 0) wanted_ = wanted_from(saved_.by_labels);
     if (wanted_.count() > 0 && !(query_.text.empty() && query_.not_text.empty())) {
       throw UsageError("text: does not mix with a layout or shares");
     }
@@ -93,7 +94,8 @@ class SearchCommand : public Command {
   // Resuming keeps the new marks and words, but options that were given for one look are not kept.
   void keep(Collection& collection, const Answer& answer) const {
     if (save_as_) {
-      save_search(collection, *save_as_, query_, answer, replace_ || save_as_ == resumed_);
+      save_search(collection, *save_as_, query_, arguments_of(wanted_), answer,
+                  replace_ || save_as_ == resumed_);
     } else if (resumed_ && count_marks(query_) > count_marks(saved_.query)) {
       extend_search(collection, *resumed_, query_, answer);
     }

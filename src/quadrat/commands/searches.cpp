@@ -17,7 +17,9 @@ class SearchesCommand : public Command {
     if (doomed_) delete_search(collection, *doomed_);
     Json searches = Json::array();
     for (const SavedSearch& saved : saved_searches(collection)) {
-      searches.push_back({{"name", saved.name}, {"query", arguments_of(saved.query)}});
+      Json query = arguments_of(saved.query);
+      query.update(saved.by_labels);
+      searches.push_back({{"name", saved.name}, {"query", query}});
     }
     return {{"searches", searches}};
   }

@@ -1,8 +1,10 @@
 #include "quadrat/semantic/suggest.h"
 
 #include "quadrat/base/json.h"
+#include "quadrat/collection/outputs.h"
 #include "quadrat/commands/command.h"
 #include "quadrat/commands/table.h"
+#include "quadrat/search/sheet.h"
 
 namespace quadrat::commands {
 namespace {
@@ -12,10 +14,13 @@ class SuggestCommand : public Command {
   void declare(Options& options) override {
     options.add_many("items", "PATH", items_, "Where to look; with none, across the collection")
         .positional();
-    options.add("k", "N", count_, "How many tiles (default 20)");
+    options.add("k", "N", count_, "How many tiles (default 20, at most 1,000)");
+    options.add("sheet", "OUT.jpg", sheet_, "Draw the tiles as a contact sheet, numbered alike");
   }
 
   Json run(Collection& collection, const Monitor& monitor) override {
+    if (!sheet_.empty()) check_output(collection, sheet_);
+    Answer shown;
     Json tiles = Json::array();
     for (const auto& [tile, labels] : semantic::suggest(collection, items_, count_, monitor)) {
       Json json{{"item", to_string(tile)}, {"path", tile.path.string()}, {"region", *tile.region}};
@@ -24,7 +29,9 @@ class SuggestCommand : public Command {
         json["labels"].push_back({{"class", name}, {"probability", probability}});
       }
       tiles.push_back(std::move(json));
+      shown.hits.push_back({tile});
     }
+    if (!sheet_.empty()) write_sheet(collection, shown, sheet_, monitor);
     return {{"tiles", tiles}};
   }
 
@@ -33,9 +40,10 @@ class SuggestCommand : public Command {
       return fmt::format("{:.0f}% {}", 100 * label["probability"].get<double>(),
                          label["class"].get<std::string>());
     };
-    Table table("lll");
-    for (const Json& tile : result["tiles"]) {
-      table.add({guess(tile["labels"][0]), guess(tile["labels"][1]), tile["item"]});
+    Table table("rlll");
+    for (int number = 0; const Json& tile : result["tiles"]) {
+      table.add({std::to_string(++number), guess(tile["labels"][0]), guess(tile["labels"][1]),
+                 tile["item"]});
     }
     return table.str();
   }
@@ -43,6 +51,7 @@ class SuggestCommand : public Command {
  private:
   std::vector<Address> items_;
   int count_ = 20;
+  std::filesystem::path sheet_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "quadrat/base/json.h"
 #include "quadrat/commands/command.h"
 #include "quadrat/commands/labeller_report.h"
+#include "quadrat/commands/semantic_options.h"
 
 namespace quadrat::commands {
 namespace {
@@ -15,11 +16,12 @@ class TrainCommand : public Command {
     options.add("masks", "DIR", sources.masks, "A mask for each picture, of the same name");
     options.add("classes", "CLASSES.csv", sources.classes,
                 "Each class's name, and its #RRGGBB or number in the masks");
-    options.add("polygons", "FILE.geojson", sources.polygons, "Areas of known class");
+    declare_encoding(options, sources.encoding);
+    options.add("polygons", "FILE.geojson", sources.polygons, "Areas or points of known class");
     options.add("field", "NAME", sources.field, "The polygons' property that holds their class");
-    options.add("marks", "", sources.marks, "Use the marked tiles too, as is done with no others");
+    options.add("marks", "", sources.marks, "Use the marked tiles as well as masks or polygons");
     options.add("tile_size", "PIXELS", options_.tile_size,
-                "Default: the collection's, at first 64");
+                "The side of a tile, 16 to 512 (default: the collection's, at first 64)");
     options.add("name", "NAME", options_.name, "Store it as the next version of this labeller");
   }
 

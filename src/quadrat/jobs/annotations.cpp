@@ -24,26 +24,34 @@ Json mask_labels(const Json& request, const Send& send) {
                                         request.at("tile_size"), alive));
 }
 
-// {path, field} → the class name of each feature.
-Json polygon_classes(const Json& request, const Send&) {
-  return annotations::polygon_classes(request.at("path").get<std::string>(), request.at("field"));
+// {path, field} → [{name, shape}].
+Json read_features(const Json& request, const Send&) {
+  Json features = Json::array();
+  for (const auto& [name, shape] :
+       annotations::read_features(request.at("path").get<std::string>(), request.at("field"))) {
+    features.push_back({{"name", name}, {"shape", pack(shape)}});
+  }
+  return features;
 }
 
-// {path, labels: a byte for each feature, image, tile_size} → a truth.
-Json polygon_labels(const Json& request, const Send&) {
-  return json_of(annotations::burn_polygons(
-      request.at("path").get<std::string>(), request.at("labels").get_binary(),
-      request.at("image").get<std::string>(), request.at("tile_size")));
+// {shapes: [{shape, label}], image, tile_size} → a truth.
+Json shape_labels(const Json& request, const Send&) {
+  std::vector<annotations::LabelledShape> shapes;
+  for (const Json& each : request.at("shapes")) {
+    shapes.push_back({each.at("shape").get_binary(), each.at("label")});
+  }
+  return json_of(annotations::burn_shapes(shapes, request.at("image").get<std::string>(),
+                                          request.at("tile_size")));
 }
 
-// {path} → rows of cells.
+// {path, encoding} → rows of cells.
 Json read_csv(const Json& request, const Send&) {
-  return annotations::read_csv(request.at("path").get<std::string>());
+  return annotations::read_csv(request.at("path").get<std::string>(), request.at("encoding"));
 }
 
 const Registration kJobs({{"mask_labels", mask_labels},
-                          {"polygon_classes", polygon_classes},
-                          {"polygon_labels", polygon_labels},
+                          {"read_features", read_features},
+                          {"shape_labels", shape_labels},
                           {"read_csv", read_csv}});
 
 }  // namespace

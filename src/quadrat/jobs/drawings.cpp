@@ -46,16 +46,14 @@ Json sheet(const Json& request, const Send& send) {
 }
 
 render::LabelMap labels_of(const Json& request, Size picture) {
-  std::vector<render::LabelClass> classes;
-  for (const Json& each : request.at("classes")) {
-    classes.push_back(
-        {each.at("name"), render::parse_colour(each.at("colour").get<std::string>())});
-  }
-  return {TileGrid(picture, request.at("tile_size")), unpack<std::int16_t>(request.at("labels")),
+  std::vector<labeling::TileClass> classes;
+  for (const Json& each : request.at("classes"))
+    classes.push_back({each.at("name"), each.at("colour")});
+  return {TileGrid(picture, request.at("tile_size")), request.at("labels").get_binary(),
           std::move(classes)};
 }
 
-// Both take {item, settings, tile_size, labels: int16 for each cell, classes: [{name, colour}],
+// Both take {item, settings, tile_size, labels: a byte for each cell, classes: [{name, colour}],
 // out}.
 Json overlay(const Json& request, const Send& send) {
   const auto source = open_item(request.at("item"), settings_of(request), send).source;

@@ -49,6 +49,10 @@ class FoldTrainer {
   SvmTrainer trainer_;
 };
 
+// Picked examples are clear cases, and a few of them vary much between folds. Sigmoids fitted to
+// them do worse on whole pictures than this one.
+constexpr Sigmoid kForExamples{3, -1};
+
 // Fits Platt's sigmoids to held-out decisions.
 class Calibrator {
  public:
@@ -59,22 +63,33 @@ class Calibrator {
     }
   }
 
-  std::vector<Sigmoid> fit(const Rows& rows, std::vector<Sigmoid> sigmoids = {}) const {
-    sigmoids.resize(samples_.classes);
-    for (std::size_t c = 0; c < samples_.classes; ++c) {
+  // One sigmoid for all classes is the prior of each one's own.
+  std::vector<Sigmoid> fit(const Rows& rows) const {
+    if (samples_.are_picked) return std::vector<Sigmoid>(samples_.classes, kForExamples);
+    std::vector<Outcome> all;
+    for (std::size_t c = 0; c < samples_.classes; ++c) add_outcomes(rows, c, all);
+    return refit(rows, std::vector(samples_.classes, fit_sigmoid(all)));
+  }
+
+  std::vector<Sigmoid> refit(const Rows& rows, std::vector<Sigmoid> sigmoids) const {
+    for (std::size_t c = 0; c < samples_.classes && !samples_.are_picked; ++c) {
       std::vector<Outcome> outcomes;
-      for (const std::size_t row : rows) {
-        // A machine that has seen nothing of its class tells nothing of one that has.
-        const bool taught = (folds_of_class_[c] & ~(1U << samples_.folds[row])) != 0;
-        if (samples_.labels[row] == kNoLabel || !taught) continue;
-        outcomes.push_back({decisions_[row][c], samples_.labels[row] == c});
-      }
+      add_outcomes(rows, c, outcomes);
       sigmoids[c] = fit_sigmoid(outcomes, sigmoids[c]);
     }
     return sigmoids;
   }
 
  private:
+  void add_outcomes(const Rows& rows, std::size_t label, std::vector<Outcome>& outcomes) const {
+    for (const std::size_t row : rows) {
+      // A machine that has seen nothing of its class tells nothing of one that has.
+      const bool taught = (folds_of_class_[label] & ~(1U << samples_.folds[row])) != 0;
+      if (samples_.labels[row] == kNoLabel || !taught) continue;
+      outcomes.push_back({decisions_[row][label], samples_.labels[row] == label});
+    }
+  }
+
   const Samples& samples_;
   const Matrix& decisions_;
   std::vector<unsigned> folds_of_class_;
@@ -128,7 +143,7 @@ Rows Samples::thin(const Rows& rows, std::size_t limit) const {
 
 Samples Samples::thinned(std::size_t limit) const {
   const Rows rows = thin(labelled(), limit);
-  return {points.select(rows), select(labels, rows), select(folds, rows), classes};
+  return {points.select(rows), select(labels, rows), select(folds, rows), classes, are_picked};
 }
 
 Matrix Classifier::probabilities(const Matrix& points) const {
@@ -184,7 +199,7 @@ TrainedClassifier train_classifier(const Samples& samples, SvmSettings settings,
   const Calibrator calibrator(samples, held_out);
   const std::vector<Sigmoid> common = calibrator.fit(labelled);
   for (std::size_t k = 0; k < members.size(); ++k) {
-    const auto& sigmoids = classifier.clusters[k].sigmoids = calibrator.fit(members[k], common);
+    const auto& sigmoids = classifier.clusters[k].sigmoids = calibrator.refit(members[k], common);
     for (const std::size_t row : members[k]) to_probabilities(held_out[row], sigmoids);
   }
   return {std::move(classifier), std::move(held_out)};

@@ -42,6 +42,10 @@ struct Samples {
   std::vector<Label> labels;
   std::vector<std::uint8_t> folds;  // below kFolds
   std::size_t classes = 0;
+
+  // Whether the labels are examples that someone picked, rather than a map of all that lies in some
+  // area. Examples are clear cases, and their numbers say nothing of how common a class is.
+  bool are_picked = false;
 };
 
 struct SvmSettings {
@@ -59,6 +63,7 @@ struct TrainedClassifier {
 };
 
 // The number of clusters grows with the points, so time is linear in them. Needs a labelled point.
+// From picked samples, the probabilities are those for equally common classes.
 TrainedClassifier train_classifier(const Samples& samples, SvmSettings settings, int threads,
                                    const Monitor& monitor = {});
 

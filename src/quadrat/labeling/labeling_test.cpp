@@ -4,7 +4,8 @@
 #include "quadrat/base/hash.h"
 #include "quadrat/base/testing.h"
 #include "quadrat/labeling/labeller_file.h"
-#include "quadrat/labeling/retrieval.h"
+#include "quadrat/labeling/layout_matcher.h"
+#include "quadrat/labeling/share_table.h"
 #include "quadrat/labeling/training.h"
 
 namespace quadrat::labeling {
@@ -166,6 +167,22 @@ TEST(TrainingSet, SamplesToItsLimitAndKeepsARareClass) {
   EXPECT_THAT(samples.labels, testing::Contains(3));
 }
 
+TEST(TrainingSet, TellsPickedExamplesFromAMapOfPart) {
+  std::mt19937 random(12);
+  const auto [scene, truth] = stripes(36, 2, random);
+  const auto are_picked = [&](const auto& is_labelled) {
+    std::vector<Label> labels = truth;
+    for (int cell = 0; cell < std::ssize(labels); ++cell) {
+      if (!is_labelled(cell % 36, cell / 36)) labels[cell] = kNoLabel;
+    }
+    TrainingSet set(3);
+    set.add(scene, labels, 0);
+    return set.fold().samples.are_picked;
+  };
+  EXPECT_TRUE(are_picked([](int x, int y) { return x % 6 < 3 && y % 6 < 3; }));
+  EXPECT_FALSE(are_picked([](int, int y) { return y < 9; }));
+}
+
 TEST(LabellerFile, ReadsBackOrSaysWhyNot) {
   const Labeller labeller = trained_on_stripes(1, 18);
   Bytes file = encode(labeller);
@@ -227,19 +244,28 @@ TEST(Retrieval, StretchesAQueryBothWays) {
 TEST(Retrieval, SharesRankAsASortDoes) {
   std::mt19937 random(11);
   ShareTable table(6);
-  std::vector<Match> expected;
-  for (std::size_t frame = 0; frame < 1001; ++frame) {
-    const std::vector<float> shares = random_layout(9, 3, random).shares(6);
-    table.append(shares);
-    const float a = shares[1] - 0.25F;
-    const float b = shares[4] - 0.5F;
-    if (frame % 3 != 0)
-      expected.push_back({(std::abs(a) + std::abs(b) + std::abs(a + b)) / 2, frame});
+  std::vector<std::vector<float>> frames;
+  for (int frame = 0; frame < 1001; ++frame) {
+    table.append(frames.emplace_back(random_layout(1 + frame % 40, 3, random).shares(6)));
   }
-  std::ranges::sort(expected);
-  expected.resize(50);
   const auto allowed = [](std::size_t frame) { return frame % 3 != 0; };
-  EXPECT_EQ(table.nearest({{}, 0.25F, {}, {}, 0.5F, {}}, 50, allowed), expected);
+  for (std::size_t query = 0; query < 200; ++query) {
+    WantedShares wanted(6);
+    for (std::size_t c = 0; c <= query % 6; ++c) wanted[c] = frames[query][c];
+    std::vector<Match> expected;
+    for (std::size_t frame = 0; frame < frames.size(); ++frame) {
+      float apart = 0;
+      float excess = 0;
+      for (std::size_t c = 0; c <= query % 6; ++c) {
+        apart += std::abs(frames[frame][c] - *wanted[c]);
+        excess += frames[frame][c] - *wanted[c];
+      }
+      if (allowed(frame)) expected.push_back({(apart + std::abs(excess)) / 2, frame});
+    }
+    std::ranges::sort(expected);
+    expected.resize(std::min(expected.size(), 5 * query));
+    EXPECT_EQ(table.nearest(wanted, 5 * query, allowed), expected) << query;
+  }
 }
 
 }  // namespace

@@ -15,13 +15,6 @@
 
 namespace quadrat::labeling {
 
-struct TileClass {
-  std::string name;
-  std::uint32_t colour = 0;  // 0xRRGGBB
-
-  bool operator==(const TileClass&) const = default;
-};
-
 // The tiles that a labeller understands.
 struct TileKind {
   std::vector<Extractor> extractors;

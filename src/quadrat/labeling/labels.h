@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace quadrat::labeling {
@@ -11,6 +13,13 @@ namespace quadrat::labeling {
 using Label = std::uint8_t;
 inline constexpr Label kNoLabel = 255;
 inline constexpr std::size_t kMostClasses = 250;
+
+struct TileClass {
+  std::string name;
+  std::uint32_t colour = 0;  // 0xRRGGBB
+
+  bool operator==(const TileClass&) const = default;
+};
 
 // The fraction of the labelled tiles that each class takes; zeros if there are none.
 std::vector<float> shares_of(std::span<const Label> labels, std::size_t classes);
@@ -25,6 +34,14 @@ struct Layout {
 
   std::size_t cells() const { return static_cast<std::size_t>(columns) * rows; }
   Label at(std::size_t cell, std::size_t rank = 0) const { return labels[rank * cells() + cell]; }
+  double probability(std::size_t cell, std::size_t rank = 0) const {
+    return probabilities[rank * cells() + cell] / 255.0;
+  }
+
+  // Whether no cell has a label.
+  bool is_blank() const {
+    return std::ranges::all_of(labels, [](Label label) { return label == kNoLabel; });
+  }
 
   std::vector<float> shares(std::size_t classes) const {
     return shares_of(std::span(labels).first(cells()), classes);

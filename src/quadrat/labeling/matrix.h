@@ -45,6 +45,13 @@ struct Matrix {
     std::ranges::copy(part.values, values.data() + first * columns);
   }
 
+  // Multiplies the columns from `first` on.
+  void scale_columns(std::size_t first, float factor) {
+    for (std::size_t row = 0; row < rows; ++row) {
+      for (float& value : (*this)[row].subspan(first)) value *= factor;
+    }
+  }
+
   bool operator==(const Matrix&) const = default;
 
   std::size_t rows = 0;

@@ -6,7 +6,7 @@ namespace quadrat::labeling {
 
 // Newton's method; steps are capped, since far from the optimum the curvature vanishes.
 Sigmoid fit_sigmoid(std::span<const Outcome> outcomes, Sigmoid prior) {
-  constexpr double kPrecision = 1;
+  constexpr double kPrecision = 8;
   constexpr float kLeastSlope = 0.25F;
   Sigmoid fit = prior;
   for (int iteration = 0; iteration < 40; ++iteration) {

@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "quadrat/base/parallel.h"
 
@@ -14,8 +13,7 @@ namespace {
 constexpr std::size_t kMostForTuning = 2000;
 constexpr std::size_t kMostForRelevance = 3000;
 constexpr std::size_t kFewTiles = 400;  // with fewer, cross-validated accuracy is mostly noise
-constexpr std::size_t kSummaryAxes = 16;
-constexpr float kSurroundingsWeight = 0.8F;
+constexpr std::size_t kSummaryAxes = 32;
 
 // Each value gets the same variance as the others of its extractor, and each extractor an equal
 // part of a total of 1. Values that never vary, such as the colours of grey pictures, get none.
@@ -84,6 +82,36 @@ SvmSettings choose_settings(const Samples& few, int threads, const Monitor& moni
   return best;
 }
 
+// Land cover comes in large fields at one scale and in small plots at another. `few` holds each
+// tile's own inputs, then from column `first` on its surroundings.
+float choose_surroundings_weight(const Samples& few, std::size_t first, SvmSettings settings,
+                                 int threads) {
+  constexpr std::array kWeights = {0.4F, 0.8F, 1.2F};
+  std::array<double, kWeights.size()> losses{};
+  parallel_for(kWeights.size(), threads, [&](std::size_t i) {
+    Samples weighted = few;
+    weighted.points.scale_columns(first, kWeights[i]);
+    losses[i] = held_out_losses(weighted, settings.gamma, {&settings.cost, 1}, 1).front();
+  });
+  return kWeights[std::ranges::min_element(losses) - losses.begin()];
+}
+
+// Puts each sample's surroundings beside its own inputs, and gives them their weight.
+void add_surroundings(Inputs& inputs, TrainingSet::Folded& folded, SvmSettings settings,
+                      const TrainingOptions& options) {
+  constexpr float kUsualWeight = 0.7F;
+  Samples& samples = folded.samples;
+  const std::size_t first = samples.points.columns;
+  samples.points = Inputs::side_by_side(
+      samples.points, folded.lattice.surroundings(inputs.summary(samples.points)));
+  const float weight = options.svm || samples.are_picked
+                           ? kUsualWeight
+                           : choose_surroundings_weight(samples.thinned(kMostForTuning), first,
+                                                        settings, options.threads);
+  samples.points.scale_columns(first, weight);
+  inputs.summary_axes.scale_columns(0, weight);
+}
+
 // People mark classes about equally often, however common they are. Estimates the true frequencies
 // from all tiles: Saerens, Latinne and Decaestecker, "Adjusting the outputs of a classifier to new
 // a priori probabilities", 2002. It stops early and within limits, or rare classes would vanish.
@@ -112,7 +140,13 @@ void weigh_classes(Labeller& labeller, const TrainingSet& set, const Samples& sa
     labeller.class_weights.push_back(taught[c] > 0 ? set.given()[c] / given / taught[c]
                                                    : kUntaught);
   }
-  if (2 * given < set.tiles_seen()) estimate_class_weights(labeller, background, taught);
+  if (!set.is_sparse()) return;
+  std::vector<float> assumed = taught;
+  if (samples.are_picked) {
+    const auto present = std::ssize(taught) - std::ranges::count(taught, 0);
+    for (float& share : assumed) share = share > 0 ? 1.0F / present : 0;
+  }
+  estimate_class_weights(labeller, background, assumed);
 }
 
 // Tries the field's settings on held-out probabilities.
@@ -125,24 +159,31 @@ class FieldTuner {
     return Confusion::of(probabilities, folded_.samples.labels);
   }
 
-  // The best balanced accuracy that costs no plain accuracy.
+  // The most accurate coupling, then as much help for rare classes as its gain pays for.
   std::pair<FieldSettings, Confusion> tune_mean_field(const Matrix& evidence) const {
     const auto run = [&](FieldSettings settings) {
       return score(mean_field(folded_.lattice, evidence, joint_, settings));
     };
-    constexpr FieldSettings kUsual{0.05F, 0};
-    if (folded_.samples.labelled().size() < kFewTiles) return {kUsual, run(kUsual)};
+    // Examples lie well inside their areas, where any smoothing helps, so they would ask too much.
+    constexpr FieldSettings kUsual{0.1F, 0};
+    const Samples& samples = folded_.samples;
+    if (samples.are_picked || samples.labelled().size() < kFewTiles) return {kUsual, run(kUsual)};
 
-    std::vector<std::pair<FieldSettings, Confusion>> trials;
-    for (const float coupling : {0.0F, 0.02F, 0.05F, 0.1F, 0.2F, 0.4F}) {
-      for (const float rarity : {0.0F, 0.1F, 0.2F}) trials.push_back({{coupling, rarity}, {}});
-    }
+    constexpr std::array kCouplings = {0.0F, 0.02F, 0.05F, 0.1F, 0.2F, 0.4F, 0.8F};
+    std::vector<std::pair<FieldSettings, Confusion>> trials(kCouplings.size());
     parallel_for(trials.size(), threads_,
-                 [&](std::size_t i) { trials[i].second = run(trials[i].first); });
-    const double least = trials.front().second.accuracy();
-    return *std::ranges::max_element(trials, {}, [&](const auto& trial) {
-      return std::pair(trial.second.accuracy() >= least, trial.second.balanced_accuracy());
-    });
+                 [&](std::size_t i) { trials[i] = {{kCouplings[i], 0}, run({kCouplings[i], 0})}; });
+    auto best = *std::ranges::max_element(
+        trials, {}, [](const auto& trial) { return trial.second.accuracy(); });
+    for (const float rarity : {0.1F, 0.2F}) {
+      const FieldSettings settings{best.first.coupling, rarity};
+      Confusion result = run(settings);
+      if (result.accuracy() >= trials.front().second.accuracy() &&
+          result.balanced_accuracy() > best.second.balanced_accuracy()) {
+        best = {settings, std::move(result)};
+      }
+    }
+    return best;
   }
 
   std::pair<float, Confusion> tune_greedy_pass(const Matrix& evidence) const {
@@ -164,7 +205,12 @@ class FieldTuner {
 // Chooses the fields' settings and reports on every stage, from held-out probabilities.
 void fit_context(Labeller& labeller, const TrainingSet::Folded& folded, const Matrix& alone,
                  const Matrix& surrounded, int threads) {
-  labeller.joint = co_occurrences(folded.lattice, folded.samples.labels, folded.samples.classes);
+  // Examples never show where classes meet, but the guesses at the tiles around them do.
+  std::vector<Label> labels = folded.samples.labels;
+  for (std::size_t tile = 0; tile < labels.size() && folded.samples.are_picked; ++tile) {
+    if (labels[tile] == kNoLabel) labels[tile] = greatest(alone[tile]);
+  }
+  labeller.joint = co_occurrences(folded.lattice, labels, folded.samples.classes);
   const FieldTuner tuner(folded, labeller.joint, threads);
   const auto [coupling, after_greedy] = tuner.tune_greedy_pass(alone);
   const auto [field, after_field] = tuner.tune_mean_field(surrounded);
@@ -185,7 +231,7 @@ Labeller train(const TrainingSet& set, std::vector<TileClass> classes, TileKind 
     throw UsageError("training needs tiles of at least two classes");
   }
   Labeller labeller{.classes = std::move(classes), .tiles = std::move(tiles)};
-  labeller.report.tiles_given = std::reduce(set.given().begin(), set.given().end());
+  labeller.report.tiles_given = set.total_given();
   TrainingSet::Folded folded = set.fold();
   Samples& samples = folded.samples;
 
@@ -193,7 +239,6 @@ Labeller train(const TrainingSet& set, std::vector<TileClass> classes, TileKind 
   weigh_by_relevance(inputs, samples.thinned(kMostForRelevance), set.background());
   const Matrix background = inputs.own(set.background());
   inputs.summary_axes = principal_axes(background, kSummaryAxes);
-  for (float& value : inputs.summary_axes.values) value *= kSurroundingsWeight;
   samples.points = inputs.own(std::move(samples.points));
 
   const SvmSettings settings =
@@ -203,8 +248,7 @@ Labeller train(const TrainingSet& set, std::vector<TileClass> classes, TileKind 
   labeller.alone = std::move(alone.classifier);
   weigh_classes(labeller, set, samples, background);
 
-  samples.points = Inputs::side_by_side(
-      samples.points, folded.lattice.surroundings(inputs.summary(samples.points)));
+  add_surroundings(inputs, folded, settings, options);
   TrainedClassifier surrounded = train_classifier(samples, settings, options.threads, monitor);
   labeller.surrounded = std::move(surrounded.classifier);
 

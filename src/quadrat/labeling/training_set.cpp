@@ -83,6 +83,19 @@ bool deal(const std::vector<std::size_t>& groups, Samples& samples) {
   return 4 * lumped < present;
 }
 
+// A map's areas mostly end at another class, and examples at tiles with no label.
+bool classes_meet(const Lattice& lattice, std::span<const Label> labels) {
+  std::size_t borders = 0;
+  std::size_t open_edges = 0;
+  for (std::size_t tile = 0; tile < labels.size(); ++tile) {
+    for (const std::uint32_t other : lattice[tile]) {
+      if (labels[tile] == kNoLabel || other == Lattice::kNone) continue;
+      if (labels[other] != labels[tile]) ++(labels[other] == kNoLabel ? open_edges : borders);
+    }
+  }
+  return 5 * borders > open_edges;
+}
+
 }  // namespace
 
 void TrainingSet::add(const Scene& scene, std::span<const Label> truth, std::size_t source) {
@@ -178,6 +191,7 @@ TrainingSet::Folded TrainingSet::fold() const {
       blocks.push_back((i * kLargestPatch + y) * kLargestPatch + x);
     }
   }
+  samples.are_picked = is_sparse() && !classes_meet(folded.lattice, samples.labels);
   samples.folds.resize(samples.labels.size());
   if (deal(pictures, samples)) {
     folded.held_out = "pictures";

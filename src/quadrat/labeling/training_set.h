@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
 #include <random>
 #include <span>
 #include <string>
@@ -25,7 +26,10 @@ class TrainingSet {
   // The number of labelled tiles added, for each class.
   const std::vector<std::uint64_t>& given() const { return given_; }
 
-  std::uint64_t tiles_seen() const { return tiles_seen_; }
+  std::uint64_t total_given() const { return std::reduce(given_.begin(), given_.end()); }
+
+  // Whether most tiles of the scenes have no label.
+  bool is_sparse() const { return 2 * total_given() < tiles_seen_; }
 
   // A uniform sample of the vectors of all tiles, labelled or not.
   const Matrix& background() const { return background_; }

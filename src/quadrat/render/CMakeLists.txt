@@ -1,1 +1,1 @@
-quadrat_module(render USES media LINKS GDAL::GDAL PkgConfig::vips)
+quadrat_module(render USES labeling media LINKS GDAL::GDAL PkgConfig::vips)

@@ -1,7 +1,6 @@
 #include "quadrat/render/draw.h"
 
 #include <algorithm>
-#include <charconv>
 #include <fstream>
 #include <string>
 
@@ -44,21 +43,10 @@ Bytes encode_as(const Image& image, const std::string& extension) {
     return media::encode(media::to_vips(image), fmt::format(".webp[Q={}]", kQuality));
   if (extension == ".tif" || extension == ".tiff")
     return media::encode(media::to_vips(image), ".tif[compression=deflate]");
-  throw UsageError("a picture is saved as .jpg, .png, .webp or .tif, not as '{}'",
-                   as_printable(extension));
+  throw UsageError("the name of a picture to write must end in .jpg, .png, .webp or .tif");
 }
 
 }  // namespace
-
-Colour parse_colour(std::string_view text) {
-  unsigned value = 0;
-  const char* end = text.data() + text.size();
-  if (text.size() != 7 || text[0] != '#' || std::from_chars(&text[1], end, value, 16).ptr != end) {
-    throw UsageError("'{}' is not a colour such as #3C1098", as_printable(text));
-  }
-  return {static_cast<std::uint8_t>(value >> 16), static_cast<std::uint8_t>(value >> 8),
-          static_cast<std::uint8_t>(value)};
-}
 
 Image make_canvas(Size size, Colour colour) {
   Image image{size, Bytes(size.area() * 3)};

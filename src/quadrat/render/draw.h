@@ -17,8 +17,11 @@ constexpr Colour kPaper{24, 26, 30};
 constexpr Colour kInk{232, 234, 237};
 constexpr Colour kFaintInk{150, 156, 166};
 
-// From "#RRGGBB". Throws UsageError on anything else.
-Colour parse_colour(std::string_view text);
+// From 0xRRGGBB.
+constexpr Colour colour_of(std::uint32_t rgb) {
+  return {static_cast<std::uint8_t>(rgb >> 16), static_cast<std::uint8_t>(rgb >> 8),
+          static_cast<std::uint8_t>(rgb)};
+}
 
 Image make_canvas(Size size, Colour colour);
 

@@ -11,7 +11,7 @@ namespace {
 
 // GeoTIFF has no place for category names, so they go where GDAL keeps its own metadata: as an
 // attribute table, which QGIS shows in the legend, and as items that any reader of tags can list.
-void describe_classes(GDALRasterBand& band, const std::vector<LabelClass>& classes) {
+void describe_classes(GDALRasterBand& band, const std::vector<labeling::TileClass>& classes) {
   GDALColorTable palette;
   GDALDefaultRasterAttributeTable table;
   table.CreateColumn("Value", GFT_Integer, GFU_MinMax);
@@ -19,7 +19,8 @@ void describe_classes(GDALRasterBand& band, const std::vector<LabelClass>& class
   table.CreateColumn("Red", GFT_Integer, GFU_Red);
   table.CreateColumn("Green", GFT_Integer, GFU_Green);
   table.CreateColumn("Blue", GFT_Integer, GFU_Blue);
-  for (int row = 0; const auto& [name, colour] : classes) {
+  for (int row = 0; const auto& [name, rgb] : classes) {
+    const Colour colour = colour_of(rgb);
     const GDALColorEntry entry{colour[0], colour[1], colour[2], 255};
     const std::string text = as_printable(name);
     palette.SetColorEntry(row + 1, &entry);
@@ -53,8 +54,7 @@ void write_label_geotiff(const std::filesystem::path& source, const LabelMap& ma
   CPLErrorReset();
   const std::array<const char*, 2> options{"COMPRESS=DEFLATE", nullptr};
   media::Dataset dataset(GDALCreate(GDALGetDriverByName("GTiff"), out.c_str(), grid.columns,
-                                    grid.rows, 1, map.classes.size() < 256 ? GDT_Byte : GDT_UInt16,
-                                    options.data()));
+                                    grid.rows, 1, GDT_Byte, options.data()));
   const auto check = [&](bool done) {
     if (!done) throw Error("{}: {}", as_printable(out.string()), media::gdal_cause());
   };
@@ -63,10 +63,10 @@ void write_label_geotiff(const std::filesystem::path& source, const LabelMap& ma
   GDALSetMetadataItem(dataset.get(), "TIFFTAG_SOFTWARE", "quadrat", nullptr);
   GDALRasterBand& band = *GDALRasterBand::FromHandle(GDALGetRasterBand(dataset.get(), 1));
   describe_classes(band, map.classes);
-  std::vector<std::uint16_t> values(map.labels.begin(), map.labels.end());
-  for (std::uint16_t& value : values) ++value;
+  std::vector<labeling::Label> values = map.labels;
+  for (labeling::Label& value : values) value = value == labeling::kNoLabel ? 0 : value + 1;
   check(band.RasterIO(GF_Write, 0, 0, grid.columns, grid.rows, values.data(), grid.columns,
-                      grid.rows, GDT_UInt16, 0, 0) == CE_None);
+                      grid.rows, GDT_Byte, 0, 0) == CE_None);
   check(GDALClose(dataset.release()) == CE_None);
 }
 

@@ -2,28 +2,23 @@
 
 // A picture's tile labels, for the eye and for a GIS.
 
-#include <cstdint>
 #include <filesystem>
-#include <string>
 #include <vector>
 
+#include "quadrat/labeling/labels.h"
 #include "quadrat/media/source.h"
 #include "quadrat/render/draw.h"
 
 namespace quadrat::render {
 
-struct LabelClass {
-  std::string name;
-  Colour colour;
-};
-
 struct LabelMap {
-  // Throws unless there is one label for each cell, and each is a position in `classes` or -1.
-  LabelMap(TileGrid grid, std::vector<std::int16_t> labels, std::vector<LabelClass> classes);
+  // Throws unless there is one label for each cell, and each is a position in `classes` or none.
+  LabelMap(TileGrid grid, std::vector<labeling::Label> labels,
+           std::vector<labeling::TileClass> classes);
 
   TileGrid grid;
-  std::vector<std::int16_t> labels;
-  std::vector<LabelClass> classes;
+  std::vector<labeling::Label> labels;
+  std::vector<labeling::TileClass> classes;
 };
 
 // The picture with each class tinted and outlined, above a legend that gives the classes' shares.

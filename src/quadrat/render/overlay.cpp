@@ -7,6 +7,9 @@
 namespace quadrat::render {
 namespace {
 
+using labeling::kNoLabel;
+using labeling::Label;
+
 constexpr int kLargestSide = 4096;
 constexpr int kSmallestWidth = 320;  // room for a legend
 constexpr int kTint = 96;
@@ -18,16 +21,16 @@ void tint(Image& image, Size picture, const LabelMap& map) {
   const int line = std::min(2, static_cast<int>(across / 6));
   const auto label_at = [&](int column, int row) {
     const bool inside = column >= 0 && column < grid.columns && row >= 0 && row < grid.rows;
-    return inside ? map.labels[static_cast<std::size_t>(row) * grid.columns + column] : -1;
+    return inside ? map.labels[static_cast<std::size_t>(row) * grid.columns + column] : kNoLabel;
   };
   const auto edge = [](int index, double step) {
     return static_cast<int>(std::lround(index * step));
   };
   for (int row = 0; row < grid.rows; ++row) {
     for (int column = 0; column < grid.columns; ++column) {
-      const int label = label_at(column, row);
-      if (label < 0) continue;
-      const Colour colour = map.classes[label].colour;
+      const Label label = label_at(column, row);
+      if (label == kNoLabel) continue;
+      const Colour colour = colour_of(map.classes[label].colour);
       const int x = edge(column, across);
       const int y = edge(row, down);
       const int width = edge(column + 1, across) - x;
@@ -45,18 +48,14 @@ void tint(Image& image, Size picture, const LabelMap& map) {
 
 // The classes that occur, flowing like words.
 Image legend(int width, const LabelMap& map) {
-  std::vector<std::size_t> counts(map.classes.size());
-  for (const int label : map.labels) {
-    if (label >= 0) ++counts[label];
-  }
-  const auto labelled = map.labels.size() - std::ranges::count(map.labels, -1);
+  const std::vector<float> shares = labeling::shares_of(map.labels, map.classes.size());
   const int em = std::max(14, width / 80);
   Image strip = make_canvas({width, 3 * em}, kPaper);
   int x = em;
-  for (std::size_t i = 0; i < counts.size(); ++i) {
-    if (counts[i] == 0) continue;
+  for (std::size_t i = 0; i < shares.size(); ++i) {
+    if (shares[i] == 0) continue;
     const Text name(map.classes[i].name, em, width - 8 * em);
-    const Text share(fmt::format("{:.1f}%", 100.0 * counts[i] / labelled), em, width);
+    const Text share(fmt::format("{:.1f}%", 100 * shares[i]), em, width);
     const int length = 2 * em + name.width() + share.width();
     if (x > em && x + length > width - em) {
       Image taller = make_canvas({width, strip.size.height + 2 * em}, kPaper);
@@ -66,7 +65,7 @@ Image legend(int width, const LabelMap& map) {
     }
     const int y = strip.size.height - 2 * em;
     fill(strip, {x - 1, y - 1, em + 2, em + 2}, kFaintInk);
-    fill(strip, {x, y, em, em}, map.classes[i].colour);
+    fill(strip, {x, y, em, em}, colour_of(map.classes[i].colour));
     name.draw(strip, x + 3 * em / 2, y - em / 8, kInk);
     share.draw(strip, x + 2 * em + name.width(), y - em / 8, kFaintInk);
     x += length + 3 * em / 2;
@@ -76,10 +75,11 @@ Image legend(int width, const LabelMap& map) {
 
 }  // namespace
 
-LabelMap::LabelMap(TileGrid grid, std::vector<std::int16_t> labels, std::vector<LabelClass> classes)
+LabelMap::LabelMap(TileGrid grid, std::vector<Label> labels,
+                   std::vector<labeling::TileClass> classes)
     : grid(grid), labels(std::move(labels)), classes(std::move(classes)) {
-  const auto is_known = [&](int label) {
-    return label >= -1 && std::cmp_less(label, this->classes.size());
+  const auto is_known = [&](Label label) {
+    return label == kNoLabel || label < this->classes.size();
   };
   if (this->labels.size() != grid.cells() || !std::ranges::all_of(this->labels, is_known)) {
     throw Error("the labels do not fit the picture's {} × {} tiles; it may have changed",

@@ -29,7 +29,9 @@ SavedSearch read_search(catalog::Database& database, const std::string& name) {
     throw UsageError("there is no saved search '{}'{}{}", name,
                      names.empty() ? "" : "; there are: ", fmt::join(names, ", "));
   }
-  SavedSearch saved{name, rows.cbor(0), rows.integer(1)};
+  const Json stored = rows.cbor(0);
+  SavedSearch saved{name, stored, rows.integer(1)};
+  read_field(stored, "by_labels", saved.by_labels);
   for (catalog::Mark& mark : catalog::read_marks(database, kOwner, name)) {
     saved.query.examples.push_back({.address = std::move(mark.address),
                                     .relevance = mark.relevance,
@@ -75,8 +77,10 @@ void add_new_phrases(std::vector<std::string>& phrases, const std::vector<std::s
 }
 
 void write_search(catalog::Database& database, const SavedSearch& saved) {
+  Json stored = saved.query;
+  if (!saved.by_labels.empty()) stored["by_labels"] = saved.by_labels;
   database.execute("REPLACE INTO searches VALUES (?, ?, ?)",
-                   {saved.name, catalog::Blob(Json::to_cbor(saved.query)), saved.last_content});
+                   {saved.name, catalog::Blob(Json::to_cbor(stored)), saved.last_content});
   catalog::remove_marks(database, kOwner, saved.name);
   for (const Example& mark : saved.query.examples) {
     catalog::add_mark(database, kOwner,
@@ -87,14 +91,14 @@ void write_search(catalog::Database& database, const SavedSearch& saved) {
 }  // namespace
 
 void save_search(Collection& collection, const std::string& name, const Query& query,
-                 const Answer& answer, bool replace) {
+                 const Json& by_labels, const Answer& answer, bool replace) {
   if (trim(name).empty()) throw UsageError("a saved search needs a name");
   Session session = collection.write();
   catalog::Database& database = session.database();
   if (!replace && database.integer("SELECT 1 FROM searches WHERE name = ?", {name}) != 0) {
     throw UsageError("'{}' is already a saved search; resume it, or replace it", name);
   }
-  SavedSearch saved{name, query, answer.last_content};
+  SavedSearch saved{name, query, answer.last_content, by_labels};
   saved.query.examples = marks_after(query.examples, query, answer);
   write_search(database, saved);
   session.commit();

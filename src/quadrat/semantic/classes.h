@@ -1,15 +1,14 @@
 #pragma once
 
-// The names and colours of classes, and the files that list them.
+// The names and colours of classes.
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "quadrat/collection/collection.h"
-#include "quadrat/labeling/labeller.h"
+#include "quadrat/base/json_fwd.h"
+#include "quadrat/labeling/labels.h"
 
 namespace quadrat::semantic {
 
@@ -32,24 +31,5 @@ std::optional<std::uint32_t> parse_colour(std::string_view text);
 
 // [{name, colour}].
 Json json_of(const Classes& classes);
-
-// The cells of a CSV file, trimmed, without its blank lines.
-using Cells = std::vector<std::vector<std::string>>;
-Cells read_csv(Collection& collection, const std::filesystem::path& path, const Monitor& monitor);
-
-// What the pixels of masks mean. Several values may mean one class.
-struct MaskKey {
-  struct Entry {
-    bool is_colour = false;
-    std::int32_t value = 0;
-    Label label = 0;
-  };
-
-  Classes classes;
-  std::vector<Entry> entries;
-};
-
-// From the cells of a classes.csv; `source` names it in errors.
-MaskKey parse_mask_key(const Cells& table, const std::string& source);
 
 }  // namespace quadrat::semantic

@@ -3,12 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <mutex>
-#include <set>
 
 #include "quadrat/base/text.h"
 #include "quadrat/indexing/scan.h"
-#include "quadrat/search/examples.h"
-#include "quadrat/search/items.h"
 #include "quadrat/search/scope.h"
 #include "quadrat/semantic/batches.h"
 
@@ -104,10 +101,11 @@ class Labelling {
   SceneReader scenes_;
 };
 
-// The last state of the catalogue in which every file was labelled.
-struct LastComplete {
+// What unlabelled_files() last found, and in which state of the catalogue.
+struct LastUnlabelled {
   std::mutex mutex;
-  std::array<std::int64_t, 3> state{};
+  std::array<std::int64_t, 4> state{};
+  std::vector<fs::path> paths;
 };
 
 // One path for each content that has no labels of this labeller.
@@ -115,10 +113,11 @@ std::vector<fs::path> unlabelled_files(Collection& collection, const StoredLabel
   const Session session = collection.read();
   catalog::Database& database = session.database();
   const std::array state{labeller.id, database.integer("SELECT max(id) FROM files"),
+                         database.integer("SELECT max(id) FROM removals"),
                          database.integer("SELECT max(id) FROM layouts")};
-  auto& complete = collection.cache<LastComplete>();
-  const std::scoped_lock lock(complete.mutex);
-  if (complete.state == state) return {};
+  auto& last = collection.cache<LastUnlabelled>();
+  const std::scoped_lock lock(last.mutex);
+  if (last.state == state) return last.paths;
 
   catalog::Rows rows = database.query(
       "SELECT min(path) FROM files WHERE companion_of IS NULL AND content IN "
@@ -127,7 +126,8 @@ std::vector<fs::path> unlabelled_files(Collection& collection, const StoredLabel
       {labeller.id});
   std::vector<fs::path> paths;
   while (rows.next()) paths.emplace_back(rows.text(0));
-  if (paths.empty()) complete.state = state;
+  last.state = state;
+  last.paths = paths;
   return paths;
 }
 
@@ -167,33 +167,6 @@ void label_new_files(Collection& collection, const Monitor& monitor) {
     monitor.warn(
         fmt::format("could not label {}, such as {}", count_of(failures, "file"), example));
   }
-}
-
-ItemFrames::ItemFrames(Collection& collection, std::vector<Address> items, const Monitor& monitor)
-    : items_(std::move(items)) {
-  std::vector<fs::path> paths;
-  for (const Address& item : items_) {
-    if (item.region) throw UsageError("{}: name the whole picture", to_string(item));
-    paths.push_back(item.path);
-  }
-  std::ranges::sort(items_, {}, &Address::path);
-  std::set<fs::path> seen;
-  for (fs::path& file : media_files(collection, paths, monitor)) {
-    if (seen.insert(file).second) files_.push_back(std::move(file));
-  }
-}
-
-std::vector<std::size_t> ItemFrames::frames_of(const FileOutline& file) const {
-  const auto named = std::ranges::equal_range(items_, file.path, {}, &Address::path);
-  std::vector<Address> items(named.begin(), named.end());
-  if (items.empty()) items.push_back({file.path});
-  std::set<std::size_t> frames;
-  for (const Address& item : items) {
-    check_times(item, file.info);
-    for (auto [frame, end] = frames_at(file.frames, item); frame < end; ++frame)
-      frames.insert(frame);
-  }
-  return {frames.begin(), frames.end()};
 }
 
 }  // namespace quadrat::semantic

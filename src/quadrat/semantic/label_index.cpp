@@ -13,25 +13,53 @@ struct LatestLabelIndex {
   std::shared_ptr<const LabelIndex> index;
 };
 
-LabelIndex read_index(const Snapshot& snapshot, const StoredLabeller& labeller,
-                      const Monitor& monitor) {
-  const std::size_t classes = labeller->classes.size();
-  LabelIndex index{.shares = labeling::ShareTable(classes)};
+// An entry with no labels yet for every row, in order of address.
+std::vector<LabelIndex::Entry> blank_entries(const Snapshot& snapshot) {
+  std::vector<LabelIndex::Entry> entries;
+  for (auto rows = snapshot.database().query("SELECT id FROM files ORDER BY path"); rows.next();) {
+    const auto file = snapshot.index->rows_of(rows.integer(0));
+    for (std::uint32_t i = 0; file && i < file->size(); ++i) entries.push_back({(*file)[i]});
+  }
+  return entries;
+}
+
+// Reads the layouts as they lie in the catalogue, which is far quicker than in order of address.
+void read_labels(const Snapshot& snapshot, std::int64_t labeller, LabelIndex& index,
+                 const Monitor& monitor) {
+  std::vector<std::vector<LabelIndex::Entry*>> entry_at;
+  for (const auto& part : snapshot.index->parts) entry_at.emplace_back(part.segment->rows().size());
+  for (LabelIndex::Entry& entry : index.entries) entry_at[entry.row.part][entry.row.row] = &entry;
+
+  std::size_t found = 0;
   catalog::Rows rows = snapshot.database().query(
-      "SELECT files.id, frame, columns, rows, labels FROM files CROSS JOIN layouts USING (content) "
-      "WHERE +labeller = ? ORDER BY path, frame",
-      {labeller.id});
+      "SELECT files.id, frame, columns, rows, labels FROM layouts CROSS JOIN files USING (content) "
+      "WHERE +labeller = ?",
+      {labeller});
   while (rows.next()) {
     monitor.check();
     const auto row = snapshot.index->find({rows.integer(0), static_cast<int>(rows.integer(1)), -1});
+    if (!row) continue;
+    *entry_at[row->part][row->row] = {*row, static_cast<int>(rows.integer(2)),
+                                      static_cast<int>(rows.integer(3)), index.labels.size()};
     const std::span<const std::byte> bytes = rows.blob(4);
-    const std::span labels(reinterpret_cast<const Label*>(bytes.data()), bytes.size());
+    const auto* labels = reinterpret_cast<const Label*>(bytes.data());
+    index.labels.insert(index.labels.end(), labels, labels + bytes.size());
+    ++found;
+  }
+  index.is_complete = found == index.entries.size();
+}
+
+LabelIndex read_index(const Snapshot& snapshot, const StoredLabeller& labeller,
+                      const Monitor& monitor) {
+  const std::size_t classes = labeller->classes.size();
+  LabelIndex index{.entries = blank_entries(snapshot), .shares = labeling::ShareTable(classes)};
+  read_labels(snapshot, labeller.id, index, monitor);
+  for (const LabelIndex::Entry& entry : std::exchange(index.entries, {})) {
+    const std::span<const Label> labels = index.labels_of(entry);
     const std::vector<float> shares =
         labeling::shares_of(labels.first(labels.size() / labeling::Layout::kRanks), classes);
-    if (!row || std::ranges::max(shares) == 0) continue;
-    index.entries.push_back({*row, static_cast<int>(rows.integer(2)),
-                             static_cast<int>(rows.integer(3)), index.labels.size()});
-    index.labels.insert(index.labels.end(), labels.begin(), labels.end());
+    if (std::ranges::max(shares) == 0) continue;
+    index.entries.push_back(entry);
     index.shares.append(shares);
   }
   return index;

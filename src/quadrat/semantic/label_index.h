@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "quadrat/collection/snapshot.h"
-#include "quadrat/labeling/retrieval.h"
+#include "quadrat/labeling/share_table.h"
 #include "quadrat/semantic/labellers.h"
 
 namespace quadrat::semantic {
@@ -27,6 +27,7 @@ struct LabelIndex {
   std::vector<Entry> entries;  // frames with no labelled tile are left out
   std::vector<Label> labels;
   labeling::ShareTable shares;
+  bool is_complete = false;  // whether the labeller has been over every frame
 };
 
 // Read from the catalogue, unless nothing has changed since the last call.

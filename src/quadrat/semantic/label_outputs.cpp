@@ -13,12 +13,29 @@ constexpr const char* kOverlay = ".overlay.jpg";
 constexpr const char* kRaster = ".labels.tif";
 constexpr const char* kShares = "shares.csv";
 
+void draw(Collection& collection, const char* job, const StoredLabeller& labeller,
+          const Address& item, const labeling::Layout& layout, const fs::path& out,
+          const Monitor& monitor) {
+  Json classes = Json::array();
+  for (const auto& [name, colour] : labeller->classes) {
+    classes.push_back({{"name", name}, {"colour", colour}});
+  }
+  const Bytes best(layout.labels.data(), layout.labels.data() + layout.cells());
+  collection.workers().call(job,
+                            {{"item", to_string(item)},
+                             {"settings", SceneReader(collection, labeller->tiles).settings()},
+                             {"tile_size", labeller->tiles.tile_size},
+                             {"labels", pack(best)},
+                             {"classes", std::move(classes)},
+                             {"out", out.string()}},
+                            monitor);
+}
+
 }  // namespace
 
 LabelWriter::LabelWriter(Collection& collection, const StoredLabeller& labeller, fs::path folder)
     : collection_(collection),
       labeller_(labeller),
-      settings_(SceneReader(collection, labeller->tiles).settings()),
       folder_(std::move(folder)),
       shares_("item,time,start,end") {
   std::error_code error;
@@ -40,12 +57,12 @@ void LabelWriter::add(const LabelledFile& file, std::span<const std::size_t> fra
     shares_ += csv_text(to_string(item));
     if (item.time) {
       shares_ += fmt::format(",{:.3f},{:.3f},{:.3f}", frame.time, frame.start, frame.end);
-      draw("overlay", fmt::format("{}.{:09.3f}s{}", stem, frame.time, kOverlay), item, layout,
-           monitor);
+      write("overlay", fmt::format("{}.{:09.3f}s{}", stem, frame.time, kOverlay), item, layout,
+            monitor);
     } else {
       shares_ += ",,,";
-      draw("overlay", stem + kOverlay, item, layout, monitor);
-      draw("label_geotiff", stem + kRaster, item, layout, monitor);
+      write("overlay", stem + kOverlay, item, layout, monitor);
+      write("label_geotiff", stem + kRaster, item, layout, monitor);
     }
     for (const float share : layout.shares(labeller_->classes.size())) {
       shares_ += fmt::format(",{:.4f}", share);
@@ -54,7 +71,11 @@ void LabelWriter::add(const LabelledFile& file, std::span<const std::size_t> fra
   }
 }
 
-void LabelWriter::finish() { write_output(collection_, folder_ / kShares, shares_); }
+std::vector<fs::path> LabelWriter::finish() && {
+  write_output(collection_, folder_ / kShares, shares_);
+  written_.push_back(folder_ / kShares);
+  return std::move(written_);
+}
 
 std::string LabelWriter::unused_stem(const fs::path& path) {
   std::string stem = path.stem();
@@ -64,22 +85,26 @@ std::string LabelWriter::unused_stem(const fs::path& path) {
   return stem;
 }
 
-void LabelWriter::draw(const char* job, const std::string& name, const Address& item,
-                       const labeling::Layout& layout, const Monitor& monitor) {
-  std::vector<std::int16_t> labels(layout.cells());
-  for (std::size_t cell = 0; cell < labels.size(); ++cell) {
-    labels[cell] = layout.at(cell) == labeling::kNoLabel ? -1 : layout.at(cell);
-  }
+void LabelWriter::write(const char* job, const std::string& name, const Address& item,
+                        const labeling::Layout& layout, const Monitor& monitor) {
   write_output(collection_, folder_ / name, [&](const fs::path& temporary) {
-    collection_.workers().call(job,
-                               {{"item", to_string(item)},
-                                {"settings", settings_},
-                                {"tile_size", settings_.tile_size},
-                                {"labels", pack(labels)},
-                                {"classes", json_of(labeller_->classes)},
-                                {"out", temporary.string()}},
-                               monitor);
+    draw(collection_, job, labeller_, item, layout, temporary, monitor);
   });
+  written_.push_back(folder_ / name);
+}
+
+void write_label_geotiff(Collection& collection, const fs::path& picture, const fs::path& out,
+                         const Monitor& monitor) {
+  const StoredLabeller labeller = load_labeller(collection);
+  label_files(collection, labeller, {&picture, 1}, labeling::Context::full, monitor,
+              [&](const LabelledFile& file) {
+                if (!file.failure.empty()) throw Error("{}: {}", picture.string(), file.failure);
+                if (file.outline.info.kind == Kind::video) {
+                  throw UsageError("{}: a video has no label GeoTIFF", picture.string());
+                }
+                draw(collection, "label_geotiff", labeller, {picture}, file.layouts.at(0), out,
+                     monitor);
+              });
 }
 
 }  // namespace quadrat::semantic

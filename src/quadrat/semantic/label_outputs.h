@@ -15,19 +15,26 @@ class LabelWriter {
   LabelWriter(Collection& collection, const StoredLabeller& labeller, std::filesystem::path folder);
 
   void add(const LabelledFile& file, std::span<const std::size_t> frames, const Monitor& monitor);
-  void finish();
+
+  // Returns all the files that it wrote.
+  std::vector<std::filesystem::path> finish() &&;
 
  private:
   std::string unused_stem(const std::filesystem::path& path);
-  void draw(const char* job, const std::string& name, const Address& item,
-            const labeling::Layout& layout, const Monitor& monitor);
+  void write(const char* job, const std::string& name, const Address& item,
+             const labeling::Layout& layout, const Monitor& monitor);
 
   Collection& collection_;
   const StoredLabeller& labeller_;
-  ExtractSettings settings_;
   std::filesystem::path folder_;
   std::set<std::string> stems_;  // case-folded, as some file systems do
   std::string shares_;
+  std::vector<std::filesystem::path> written_;
 };
+
+// Labels one picture with the current labeller. `out` is replaced unchecked: it is for a temporary
+// file of the caller's.
+void write_label_geotiff(Collection& collection, const std::filesystem::path& picture,
+                         const std::filesystem::path& out, const Monitor& monitor = {});
 
 }  // namespace quadrat::semantic

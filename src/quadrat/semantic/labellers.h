@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "quadrat/collection/collection.h"
+#include "quadrat/labeling/labeller.h"
 #include "quadrat/semantic/classes.h"
 
 namespace quadrat::semantic {

@@ -77,31 +77,51 @@ void pair_masks(Collection& collection, const Sources& sources, std::vector<fs::
   }
 }
 
-// A polygon's class is given by name, or by its number in the classes' file.
-std::vector<Label> label_polygons(Collection& collection, const Sources& sources, MaskKey& key,
-                                  const Monitor& monitor) {
-  const std::vector<std::string> names = collection.workers().call(
-      "polygon_classes", {{"path", sources.polygons.string()}, {"field", sources.field}}, monitor);
-  std::vector<Label> labels;
-  for (const std::string& name : names) {
-    const auto number = parse_number(name);
-    const auto numbered = std::ranges::find_if(key.entries, [&](const MaskKey::Entry& entry) {
-      return !entry.is_colour && number == entry.value;
-    });
-    if (numbered != key.entries.end()) {
-      labels.push_back(numbered->label);
-    } else if (name.empty()) {
-      labels.push_back(labeling::kNoLabel);
-    } else {
-      labels.push_back(sources.classes.empty() ? add_class(key.classes, name)
-                                               : require_class(key.classes, name));
+// A feature's class is given by name, or by its number in the classes' file.
+Label class_of_feature(const std::string& name, const Sources& sources, MaskKey& key) {
+  const auto number = parse_number(name);
+  const auto numbered = std::ranges::find_if(key.entries, [&](const MaskKey::Entry& entry) {
+    return !entry.is_colour && number == entry.value;
+  });
+  if (numbered != key.entries.end()) return numbered->label;
+  return sources.classes.empty() ? add_class(key.classes, name) : require_class(key.classes, name);
+}
+
+void add_shapes(Collection& collection, const Sources& sources, Syllabus& syllabus,
+                const Monitor& monitor) {
+  const std::string path = sources.polygons.string();
+  const Json features = collection.workers().call(
+      "read_features", {{"path", path}, {"field", sources.field}}, monitor);
+  for (std::size_t i = 0; i < features.size(); ++i) {
+    const std::string name = features[i].at("name");
+    const Bytes& shape = features[i].at("shape").get_binary();
+    if (name.empty() || shape.empty()) continue;
+    try {
+      syllabus.shapes.emplace_back(shape, class_of_feature(name, sources, syllabus.key));
+    } catch (const UsageError& error) {
+      throw UsageError("{}: feature {}: {}", path, i + 1, error.what());
     }
   }
-  if (const auto unnamed = std::ranges::count(labels, labeling::kNoLabel)) {
-    monitor.warn(fmt::format("{}: left out {} with no class or no polygon",
-                             sources.polygons.string(), count_of(unnamed, "feature")));
+  if (syllabus.shapes.empty()) throw Error("{}: holds no polygon or point with a class", path);
+  if (const std::size_t unused = features.size() - syllabus.shapes.size()) {
+    monitor.warn(fmt::format("{}: left out {} with no class, or with no polygon or point", path,
+                             count_of(unused, "feature")));
   }
-  return labels;
+}
+
+std::vector<fs::path> georeferenced_files(Collection& collection) {
+  std::vector<fs::path> files;
+  if (collection.exists()) {
+    const Session session = collection.read();
+    catalog::Rows rows = session.database().query(
+        "SELECT min(path) FROM files JOIN contents ON contents.id = content "
+        "WHERE ground_size > 0 GROUP BY content");
+    while (rows.next()) files.emplace_back(rows.text(0));
+  }
+  if (files.empty()) {
+    throw UsageError("the collection has no georeferenced raster; name some with --images");
+  }
+  return files;
 }
 
 void add_marks(Collection& collection, Classes& classes, Lessons& lessons) {
@@ -121,8 +141,11 @@ void add_marks(Collection& collection, Classes& classes, Lessons& lessons) {
 }
 
 void check(const Sources& sources) {
-  if (!sources.masks.empty() && (sources.images.empty() || sources.classes.empty())) {
-    throw UsageError("masks: need --images, and --classes to say what their values mean");
+  if (!sources.masks.empty() && sources.images.empty()) {
+    throw UsageError("masks: need --images, the pictures that they cover");
+  }
+  if (!sources.masks.empty() && sources.classes.empty()) {
+    throw UsageError("masks: need --classes, a CSV file with rows such as road,#6EC1E4 or road,3");
   }
   if (sources.masks.empty() && sources.polygons.empty() && !sources.images.empty()) {
     throw UsageError("images: need --masks or --polygons to say what they show");
@@ -140,16 +163,20 @@ Syllabus plan_lessons(Collection& collection, const Sources& sources, const Moni
   check(sources);
   Syllabus syllabus;
   if (!sources.classes.empty()) {
-    syllabus.key = parse_mask_key(read_csv(collection, sources.classes, monitor), sources.classes);
+    syllabus.key = parse_mask_key(read_csv(collection, sources.classes, sources.encoding, monitor),
+                                  sources.classes);
   }
   const bool only_marks = sources.masks.empty() && sources.polygons.empty();
   std::vector<fs::path> images;
-  if (!only_marks) images = media_files(collection, sources.images, monitor);
+  if (!only_marks) {
+    images = sources.images.empty() ? georeferenced_files(collection)
+                                    : media_files(collection, sources.images, monitor);
+  }
 
   Lessons lessons;
   if (!sources.masks.empty()) pair_masks(collection, sources, images, lessons, monitor);
   if (!sources.polygons.empty()) {
-    syllabus.polygon_labels = label_polygons(collection, sources, syllabus.key, monitor);
+    add_shapes(collection, sources, syllabus, monitor);
     for (const fs::path& image : images) lessons[image].has_polygons = true;
   }
   if (only_marks || sources.marks) add_marks(collection, syllabus.key.classes, lessons);

@@ -3,12 +3,11 @@
 // What a labeller is taught from: each file, with the mask, polygons and marks that bear on it.
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "quadrat/catalog/marks.h"
-#include "quadrat/semantic/classes.h"
+#include "quadrat/semantic/mask_key.h"
 
 namespace quadrat::semantic {
 
@@ -17,6 +16,7 @@ struct Sources {
   std::vector<std::filesystem::path> images;  // files and folders; none means the collection's
   std::filesystem::path masks;                // a folder, or the mask of a single image
   std::filesystem::path classes;              // CSV; needed with masks
+  std::string encoding;                       // of that file; empty for UTF-8
   std::filesystem::path polygons;             // GeoJSON
   std::string field;                          // the polygons' property that names their class
   bool marks = false;                         // use the marks as well
@@ -30,9 +30,9 @@ struct Lesson {
 };
 
 struct Syllabus {
-  MaskKey key;                        // with the classes of all sources
-  std::vector<Lesson> lessons;        // in order of path
-  std::vector<Label> polygon_labels;  // for each feature of the GeoJSON file
+  MaskKey key;                                  // with the classes of all sources
+  std::vector<Lesson> lessons;                  // in order of path
+  std::vector<std::pair<Bytes, Label>> shapes;  // of the GeoJSON file, as its reader gave them
 };
 
 Syllabus plan_lessons(Collection& collection, const Sources& sources, const Monitor& monitor);

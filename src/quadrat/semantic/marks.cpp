@@ -6,6 +6,7 @@
 #include "quadrat/catalog/settings.h"
 #include "quadrat/collection/describe.h"
 #include "quadrat/collection/identity.h"
+#include "quadrat/collection/layout.h"
 
 namespace quadrat::semantic {
 namespace {
@@ -31,6 +32,34 @@ std::string write_class(catalog::Database& database, const std::string& name,
   return classes[label].name;
 }
 
+// None unless the item is exactly one stored tile of a picture. Runs may interleave, so a few of
+// those that start before the tile are looked into.
+Vectors stored_tile(catalog::Database& database, const catalog::Content& content,
+                    const Address& item, const Layout& layout) {
+  const TileGrid grid(content.info.size, layout.settings().tile_size);
+  if (!item.region || item.time || content.info.kind == Kind::video) return {};
+  const std::vector<std::uint32_t> cells = cells_of(item, grid);
+  if (cells.size() != 1 || grid.region(cells[0]) != *item.region) return {};
+
+  Vectors vectors;
+  for (const Extractor& extractor : layout.extractors()) {
+    catalog::Rows rows = database.query(
+        "SELECT cells, vectors FROM tiles WHERE content = ? AND frame = 0 AND extractor = ? "
+        "AND first_cell <= ? ORDER BY first_cell DESC LIMIT 8",
+        {content.id, extractor.id, cells[0]});
+    while (!vectors.contains(extractor.id) && rows.next()) {
+      const auto run = rows.array<std::uint32_t>(0);
+      const auto found = std::ranges::find(run, cells[0]);
+      if (found == run.end()) continue;
+      const auto values = rows.array<float>(1);
+      const auto first = values.begin() + (found - run.begin()) * extractor.dim();
+      vectors[extractor.id].assign(first, first + extractor.dim());
+    }
+  }
+  return layout.missing_from(content.recipe) == 0 && layout.missing_from(vectors) == 0 ? vectors
+                                                                                       : Vectors();
+}
+
 // Reading the region checks that it exists, and gives vectors that outlast the file.
 catalog::Mark describe_mark(Collection& collection, const Address& item, const Monitor& monitor) {
   const Session session = collection.read();
@@ -39,6 +68,10 @@ catalog::Mark describe_mark(Collection& collection, const Address& item, const M
                      .address = item};
   ExtractSettings settings = catalog::read_settings(session.database()).extract;
   settings.tiles = true;
+  if (content) {
+    mark.vectors = stored_tile(session.database(), *content, item, {settings, Level::tiles});
+    if (!mark.vectors.empty()) return mark;
+  }
   const Json region = collection.workers().call(
       "describe_region", {{"item", to_string(item)}, {"settings", settings}}, monitor);
   const bool is_video = region.at("info").get<MediaInfo>().kind == Kind::video;

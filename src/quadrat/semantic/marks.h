@@ -8,6 +8,7 @@
 
 #include "quadrat/base/address.h"
 #include "quadrat/catalog/marks.h"
+#include "quadrat/collection/collection.h"
 #include "quadrat/semantic/classes.h"
 
 namespace quadrat::semantic {

@@ -7,6 +7,7 @@
 #include "quadrat/catalog/files.h"
 #include "quadrat/catalog/settings.h"
 #include "quadrat/collection/describe.h"
+#include "quadrat/collection/outputs.h"
 #include "quadrat/indexing/scan.h"
 
 namespace quadrat::semantic {
@@ -137,9 +138,8 @@ std::vector<fs::path> media_files(Collection& collection, std::span<const fs::pa
     const ScanOptions options{collection_settings(collection).excludes, collection.folder()};
     const Session session = collection.read();
     for (const FoundFile& file : scan_roots({path}, options, monitor).files) {
-      if (!file.expected) continue;
-      const char* is_output = "SELECT 1 FROM outputs WHERE path = ?";
-      if (session.database().integer(is_output, {file.path}) == 0) files.emplace_back(file.path);
+      if (file.expected && !is_own_output(session.database(), file.path))
+        files.emplace_back(file.path);
     }
   }
   return files;

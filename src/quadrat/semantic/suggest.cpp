@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "quadrat/search/items.h"
+#include "quadrat/semantic/item_frames.h"
 #include "quadrat/semantic/label.h"
 #include "quadrat/semantic/marks.h"
 
@@ -13,10 +14,11 @@ using labeling::kNoLabel;
 
 constexpr std::size_t kSampledFiles = 48;
 constexpr int kMostSuggestions = 1000;
-constexpr int kCrowdingPenalty = 12;  // in 255ths, for each tile already taken from a frame
+constexpr double kCrowdingPenalty =
+    0.05;  // added to a margin for each tile already taken from a frame
 
-int margin_at(const labeling::Layout& layout, std::size_t cell) {
-  return layout.probabilities[cell] - layout.probabilities[layout.cells() + cell];
+double margin_at(const labeling::Layout& layout, std::size_t cell) {
+  return layout.probability(cell, 0) - layout.probability(cell, 1);
 }
 
 // The least certain cells of one frame, no two of them neighbours.
@@ -56,7 +58,7 @@ Suggestion suggestion_at(Address frame, const TileGrid& grid, std::uint32_t cell
   Suggestion suggestion{std::move(frame)};
   for (std::size_t rank = 0; rank < std::min(labeling::Layout::kRanks, classes.size()); ++rank) {
     suggestion.labels.emplace_back(classes[layout.at(cell, rank)].name,
-                                   layout.probabilities[rank * layout.cells() + cell] / 255.0);
+                                   layout.probability(cell, rank));
   }
   return suggestion;
 }
@@ -77,7 +79,7 @@ std::vector<Suggestion> suggest(Collection& collection, const std::vector<Addres
     files = labeling::select(files, labeling::spread(files.size(), kSampledFiles));
   }
 
-  std::multimap<int, Suggestion> best;
+  std::multimap<double, Suggestion> best;
   const auto consider = [&](const LabelledFile& file) {
     if (!file.failure.empty()) {
       monitor.warn(fmt::format("{}: {}", file.outline.path.string(), file.failure));
@@ -87,7 +89,7 @@ std::vector<Suggestion> suggest(Collection& collection, const std::vector<Addres
     for (const std::size_t frame : chosen.frames_of(file.outline)) {
       const Address address = file.outline.address(frame);
       const labeling::Layout& layout = file.layouts[frame];
-      int penalty = 0;
+      double penalty = 0;
       for (const auto cell : doubtful_cells(layout, marked_cells(marks, address, grid), count)) {
         best.emplace(margin_at(layout, cell) + penalty,
                      suggestion_at(address, grid, cell, layout, labeller->classes));

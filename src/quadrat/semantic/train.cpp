@@ -1,5 +1,7 @@
 #include "quadrat/semantic/train.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "quadrat/base/json.h"
@@ -115,9 +117,11 @@ class LessonReader {
       }
     }
     if (lesson.has_polygons) {
-      draw("polygon_labels", {{"path", sources_.polygons.string()},
-                              {"image", lesson.image.string()},
-                              {"labels", pack(syllabus_.polygon_labels)}});
+      Json shapes = Json::array();
+      for (const auto& [shape, label] : syllabus_.shapes) {
+        shapes.push_back({{"shape", pack(shape)}, {"label", label}});
+      }
+      draw("shape_labels", {{"shapes", std::move(shapes)}, {"image", lesson.image.string()}});
     }
     return drawings;
   }
@@ -154,6 +158,37 @@ double typical_ground_size(std::vector<double> sizes, const Monitor& monitor) {
   return sizes[sizes.size() / 2];
 }
 
+// Says what is most likely wrong with the sources that were given.
+void require_two_classes(const labeling::TrainingSet& set, const Sources& sources, int tile_size) {
+  if (std::ranges::count_if(set.given(), [](std::uint64_t tiles) { return tiles > 0; }) > 1) return;
+  const char* advice = "mark another with `quadrat mark ITEM --as CLASS`";
+  if (!sources.polygons.empty()) {
+    advice = "do the polygons lie on the images, and does each cover over half a tile?";
+  } else if (!sources.masks.empty()) {
+    advice =
+        "does --classes list the masks' values, and are --images and --masks the right way round?";
+  }
+  throw UsageError("training needs tiles ({} pixels) of at least two classes; {}", tile_size,
+                   advice);
+}
+
+void warn_of_scarce_classes(const labeling::TrainingSet& set, const Classes& classes, int tile_size,
+                            const Monitor& monitor) {
+  constexpr std::uint64_t kFewest = 5;
+  std::vector<std::string> scarce;
+  for (std::size_t c = 0; c < classes.size(); ++c) {
+    if (set.given()[c] == 0) {
+      monitor.warn(fmt::format("no tile of {} pixels is mostly {}; a smaller --tile-size may help",
+                               tile_size, classes[c].name));
+    } else if (set.given()[c] < kFewest) {
+      scarce.push_back(fmt::format("{} ({})", classes[c].name, set.given()[c]));
+    }
+  }
+  if (scarce.empty()) return;
+  monitor.warn(fmt::format("few tiles show {}; about 20 of a class, from several places, teach it",
+                           fmt::join(scarce, ", ")));
+}
+
 }  // namespace
 
 StoredLabeller train(Collection& collection, const TrainOptions& options, const Monitor& monitor) {
@@ -179,10 +214,8 @@ StoredLabeller train(Collection& collection, const TrainOptions& options, const 
           ground_sizes.push_back(material.ground_size);
         }
       });
-  for (std::size_t c = 0; c < classes.size(); ++c) {
-    if (set.given()[c] > 0) continue;
-    monitor.warn(fmt::format("no tile of {} pixels is mostly {}", kind.tile_size, classes[c].name));
-  }
+  require_two_classes(set, options.sources, kind.tile_size);
+  warn_of_scarce_classes(set, classes, kind.tile_size, monitor);
   kind.ground_size = typical_ground_size(ground_sizes, monitor);
   return save_labeller(
       collection, options.name,

@@ -1,13 +1,11 @@
-#include "quadrat/labeling/retrieval.h"
+#include "quadrat/labeling/layout_matcher.h"
 
 #include <algorithm>
-#include <array>
-#include <limits>
 
 #include "quadrat/base/simd_targets.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "quadrat/labeling/retrieval.cpp"
+#define HWY_TARGET_INCLUDE "quadrat/labeling/layout_matcher.cpp"
 #include <hwy/foreach_target.h>
 // After foreach_target.h, which includes this file once for each instruction set.
 #include <hwy/cache_control.h>
@@ -64,30 +62,6 @@ std::uint64_t s3_sixteenths(const Label* query, const Label* stored, std::size_t
   return hn::ReduceSum(wide, hn::Add(sum, hn::SumsOf8(rest)));
 }
 
-// Writes the distances of `count` frames from `first` on, rounded up to whole vectors, and returns
-// the least. What the named classes lack or exceed in sum, the others must make up.
-float share_distances(std::span<const float* const> columns, const float* wanted, std::size_t first,
-                      std::size_t count, float* out) {
-  const hn::ScalableTag<float> tag;
-  auto least = hn::Set(tag, std::numeric_limits<float>::max());
-  for (std::size_t i = 0; i < count; i += hn::Lanes(tag)) {
-    const bool whole = i + hn::Lanes(tag) <= count;
-    auto apart = hn::Zero(tag);
-    auto excess = hn::Zero(tag);
-    for (std::size_t c = 0; c < columns.size(); ++c) {
-      const float* from = columns[c] + first + i;
-      const auto held = HWY_LIKELY(whole) ? hn::LoadU(tag, from) : hn::LoadN(tag, from, count - i);
-      const auto difference = hn::Sub(held, hn::Set(tag, wanted[c]));
-      apart = hn::Add(apart, hn::Abs(difference));
-      excess = hn::Add(excess, difference);
-    }
-    const auto distance = hn::Mul(hn::Add(apart, hn::Abs(excess)), hn::Set(tag, 0.5F));
-    hn::StoreU(distance, tag, out + i);
-    least = hn::Min(least, distance);
-  }
-  return hn::ReduceMin(tag, least);
-}
-
 }  // namespace quadrat::labeling::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -95,7 +69,6 @@ HWY_AFTER_NAMESPACE();
 namespace quadrat::labeling {
 
 HWY_EXPORT(s3_sixteenths);
-HWY_EXPORT(share_distances);
 
 namespace {
 
@@ -159,43 +132,6 @@ float LayoutMatcher::similarity(int columns, int rows, std::span<const Label> la
     sum += HWY_DYNAMIC_DISPATCH(s3_sixteenths)(view.labels.data(), labels.data(), view.cells());
   }
   return sum == 0 ? 0 : static_cast<float>(static_cast<double>(sum) / (16.0 * query.cared_for));
-}
-
-void ShareTable::append(std::span<const float> shares) {
-  for (std::size_t c = 0; c < by_class_.size(); ++c) by_class_[c].push_back(shares[c]);
-}
-
-std::vector<Match> ShareTable::nearest(const WantedShares& wanted, std::size_t count,
-                                       const std::function<bool(std::size_t)>& allowed) const {
-  std::vector<const float*> columns;
-  std::vector<float> fractions;
-  for (std::size_t c = 0; c < by_class_.size(); ++c) {
-    if (!wanted[c]) continue;
-    columns.push_back(by_class_[c].data());
-    fractions.push_back(*wanted[c]);
-  }
-
-  std::vector<Match> best;  // a heap with the worst on top
-  float limit = std::numeric_limits<float>::infinity();
-  std::array<float, 128> distances{};
-  const std::size_t frames = count == 0 ? 0 : by_class_.front().size();
-  for (std::size_t first = 0; first < frames; first += distances.size()) {
-    const std::size_t size = std::min(distances.size(), frames - first);
-    const float least = HWY_DYNAMIC_DISPATCH(share_distances)(columns, fractions.data(), first,
-                                                              size, distances.data());
-    for (std::size_t i = 0; i < size && least < limit; ++i) {
-      if (distances[i] >= limit || (allowed && !allowed(first + i))) continue;
-      if (best.size() == count) {
-        std::ranges::pop_heap(best);
-        best.pop_back();
-      }
-      best.push_back({distances[i], first + i});
-      std::ranges::push_heap(best);
-      if (best.size() == count) limit = best.front().distance;
-    }
-  }
-  std::ranges::sort_heap(best);
-  return best;
 }
 
 }  // namespace quadrat::labeling

@@ -1,11 +1,8 @@
 #pragma once
 
-// Ranks frames by where their classes lie, or by how much of each they hold (Newsam et al., 2.4).
+// Ranks frames by where their classes lie: Newsam et al., section 2.4.
 
-#include <cstdint>
-#include <functional>
 #include <map>
-#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -37,32 +34,6 @@ class LayoutMatcher {
   Layout query_;
   std::map<std::pair<int, int>, Stretched> by_size_;
   std::size_t cached_cells_ = 0;
-};
-
-struct Match {
-  float distance = 0;
-  std::size_t frame = 0;
-
-  auto operator<=>(const Match&) const = default;
-};
-
-// The fraction wanted of each class. Classes without one share what the others leave.
-using WantedShares = std::vector<std::optional<float>>;
-
-// The semantic histograms of many frames, a class at a time so that a query reads only its own.
-class ShareTable {
- public:
-  explicit ShareTable(std::size_t classes) : by_class_(classes) {}
-
-  void append(std::span<const float> shares);
-
-  // Nearest first; of equals, the one appended first. The distance is the fraction of a frame that
-  // would have to change class.
-  std::vector<Match> nearest(const WantedShares& wanted, std::size_t count,
-                             const std::function<bool(std::size_t frame)>& allowed = {}) const;
-
- private:
-  std::vector<std::vector<float>> by_class_;
 };
 
 }  // namespace quadrat::labeling
