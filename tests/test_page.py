@@ -227,6 +227,9 @@ def test_teach_correct_and_compose(page, server):
     button(viewer, "Train").click()
     expect(viewer.get_by_role("img", name=re.compile("50% water"))).to_be_visible()
     expect_overlay(page, 0.4, 0.4, "b > 250 && r < 5 && a > 0")
+    with page.expect_download() as download:
+        button(viewer, "Labels as GeoTIFF").click()
+    assert download.value.suggested_filename == "north.labels.tif"
     button(viewer, "Eraser").click()
     drag(page, (0.1, 0.1))
     expect(button(viewer, "water 3 tiles")).to_be_visible()
@@ -243,6 +246,14 @@ def test_teach_correct_and_compose(page, server):
         for row in (1, 2):
             page.get_by_label(f"Row {row}, column {column}").click()
     expect_hits(page, server.call("search", grid=[["water", "<i>land"]] * 2, k=3)["hits"])
+    expect(cards(page).first).to_have_accessible_name("west.png")
+    button(page, "Save").click()
+    page.get_by_label("Name", exact=True).fill("shore")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Saved as")).to_be_visible()
+    visit(page, "Saved")
+    page.get_by_role("link", name="shore").click()
+    expect(page.get_by_label("Row 2, column 2: <i>land")).to_be_visible()
     expect(cards(page).first).to_have_accessible_name("west.png")
     page.get_by_role("slider", name="water").fill("95")
     expect_hits(page, server.call("search", shares={"water": 95}, k=3)["hits"])

@@ -124,6 +124,9 @@ def test_the_other_commands_answer_as_documented(server, archive):
     assert server.call("train")["version"] == server.call("labellers")["current"]["version"]
     labels = server.call("label", items=[north])["pictures"][0]["labels"]
     assert labels == [["water"] * 4] * 2 + [["land"] * 4] * 2
+    classes = pixels(server.get(media(server, north) + "/labels"))
+    assert classes.shape == (4, 4)
+    assert (classes == classes[0, 0]).tolist() == [[True] * 4] * 2 + [[False] * 4] * 2
     assert len(server.call("suggest", items=[north], k=2)["tiles"]) == 2
 
 

@@ -9,6 +9,7 @@
 #include "quadrat/collection/identity.h"
 #include "quadrat/commands/options.h"
 #include "quadrat/search/preview.h"
+#include "quadrat/semantic/label_outputs.h"
 #include "quadrat/server/responses.h"
 
 namespace quadrat::server {
@@ -130,6 +131,15 @@ class Medium {
     return response;
   }
 
+  Response labels() const {
+    const fs::path file = path();
+    const AtomicFile out(uploads_.folder() / "labels.tif");
+    semantic::write_label_geotiff(collection_, file, out.temporary_path(), monitor_);
+    Response response = file_response(out.temporary_path());
+    response.type = "image/tiff";
+    return response;
+  }
+
   Response original() const {
     const fs::path file = path();
     Response response = file_response(file);
@@ -187,6 +197,7 @@ Response Media::serve(std::string_view id, std::string_view form, const Request&
   if (form == "thumbnail") return medium.thumbnail();
   if (form == "picture") return medium.picture();
   if (form == "facts") return medium.facts();
+  if (form == "labels") return medium.labels();
   if (form == "original") return medium.original();
   if (form != "clip")
     throw Refusal(Status::not_found, "/api/openapi.json lists the forms of media");

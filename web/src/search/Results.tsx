@@ -70,9 +70,7 @@ function Toolbar({
         disabled={search.earlier.value.length === 0}
         onClick={search.undo}
       />
-      {markable && (
-        <Button look="quiet" icon={Bookmark} label="Save" onClick={() => setSaving(true)} />
-      )}
+      <Button look="quiet" icon={Bookmark} label="Save" onClick={() => setSaving(true)} />
       <Select
         label="Export"
         value={format}

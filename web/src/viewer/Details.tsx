@@ -1,13 +1,14 @@
 import { ChartBarStacked, Download, Film, LayoutGrid } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { folderOf, nameOf } from "../address";
-import { mediaUrl } from "../api";
+import { mediaUrl, request, saveAs } from "../api";
 import { clock, day, fileSize, percent } from "../format";
 import { Button } from "../parts/controls";
 import { isUpload, placeOf } from "../state/collection";
 import { linkTo, route } from "../state/route";
 import { hits, startSearch } from "../state/search";
 import { colours } from "../state/teaching";
+import { attempt } from "../state/toasts";
 import { SharesBar } from "../teach/SharesBar";
 import type { FileEntry, Labels } from "../types";
 
@@ -43,7 +44,12 @@ interface Props {
   labels?: Labels;
 }
 
-function ClassShares({ item, labels }: Required<Props>) {
+function ClassShares({ file, item, labels }: Required<Props>) {
+  const download = () =>
+    saveAs(
+      `${nameOf(file.path).replace(/\.\w+$/, "")}.labels.tif`,
+      request(mediaUrl(file.content, "labels")),
+    );
   return (
     <section aria-label="Class shares">
       <h2>Class shares</h2>
@@ -66,6 +72,13 @@ function ClassShares({ item, labels }: Required<Props>) {
           label="Same shares"
           onClick={() => startSearch({ shares_like: item }, "compose")}
         />
+        {file.kind === "picture" && (
+          <Button
+            icon={Download}
+            label="Labels as GeoTIFF"
+            onClick={() => void attempt(download)}
+          />
+        )}
       </div>
     </section>
   );
