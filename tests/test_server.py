@@ -115,6 +115,7 @@ def test_the_other_commands_answer_as_documented(server, archive):
     assert [saved["name"] for saved in server.call("searches")["searches"]] == ["coasts"]
     copies = [str(archive / "scene0.jpg"), str(archive / "copy.jpg")]
     assert copies in server.call("duplicates")["groups"]
+    assert copies[1] in server.call("duplicates", csv=True).decode()
 
     assert server.call("labellers")["current"] is None
     for name, y in {"water": 0, "land": 192}.items():
