@@ -134,10 +134,15 @@ class Collection:
         return self._call("classes", changes)
 
     def suggest(
-        self, items: Items = (), *, k: int | None = None, progress: Progress | None = None
+        self,
+        items: Items = (),
+        *,
+        k: int | None = None,
+        sheet: Path | None = None,
+        progress: Progress | None = None,
     ) -> Result:
         """The tiles that the labeller is least sure of."""
-        return self._call("suggest", {"items": items, "k": k}, progress)
+        return self._call("suggest", {"items": items, "k": k, "sheet": sheet}, progress)
 
     def labellers(
         self,

@@ -57,6 +57,7 @@ class SearchOptions(FilterOptions, total=False):
     grid: str | Sequence[Sequence[str | None]]
     shares: Mapping[str, float]
     shares_like: Item
+    encoding: str
     save: str
     replace: bool
     resume: str
@@ -69,6 +70,7 @@ class TrainOptions(TypedDict, total=False):
     images: Paths
     masks: Path
     classes: Path
+    encoding: str
     polygons: Path
     field: str
     marks: bool
