@@ -1,6 +1,7 @@
 import csv
 import json
 import shutil
+import subprocess
 
 import numpy as np
 import pytest
@@ -183,6 +184,19 @@ def test_marks_teach_and_outlast_their_file(cli, tmp_path):
     cli("index")
     assert cli("train")["version"] == 2
     assert cli("label", other, "--no-context")["pictures"][0]["labels"] == names_of(PLAN.T)
+
+
+def test_a_region_between_key_frames_teaches_each_of_its_tiles(cli, tmp_path):
+    still = paint(tmp_path / "a.png", PLAN)
+    clip = tmp_path / "clip.mp4"
+    encode = ["ffmpeg", "-v", "error", "-loop", "1", "-r", "5", "-i", still, "-t", "2"]
+    subprocess.run([*encode, "-c:v", "mpeg4", "-q:v", "2", clip], check=True)
+    [shot] = cli("shots", clip)["shots"]
+    time = next(time for time in (0.2, 0.6, 1.4) if time not in shot["keyframes"])
+    for i, name in enumerate(NAMES):
+        cli("mark", f"{clip}#t={time}&xywh={3 * i * TILE},0,{3 * TILE},{2 * TILE}", "--as", name)
+    assert [each["tiles"] for each in cli("train")["classes"]] == [6, 6, 6]
+    assert cli("label", clip, "--no-context")["pictures"][0]["labels"] == names_of(PLAN)
 
 
 def test_a_labeller_moves_and_earlier_versions_stay(cli, lesson, tmp_path):

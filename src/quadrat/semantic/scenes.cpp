@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "quadrat/base/json.h"
 #include "quadrat/catalog/files.h"
 #include "quadrat/catalog/settings.h"
 #include "quadrat/collection/describe.h"
@@ -110,6 +111,20 @@ labeling::Scene SceneReader::assemble(Size picture, std::span<TileRun> runs) con
                   &scene.vectors[found - scene.cells.begin()][offset]);
     }
     run.vectors = std::vector<float>();
+  }
+  return scene;
+}
+
+labeling::Scene SceneReader::read_cells(Address moment, const TileGrid& grid,
+                                        std::vector<std::uint32_t> cells,
+                                        const Monitor& monitor) const {
+  labeling::Scene scene{grid.columns, grid.rows, std::move(cells),
+                        labeling::Matrix(0, layout_.dim())};
+  for (const std::uint32_t cell : scene.cells) {
+    moment.region = grid.region(cell);
+    const Json region = collection_.workers().call(
+        "describe_region", {{"item", to_string(moment)}, {"settings", settings()}}, monitor);
+    scene.vectors.append(layout_.join(unpack_vectors(region.at("tile"))));
   }
   return scene;
 }

@@ -46,6 +46,10 @@ class SceneReader {
   using Visit = std::function<void(std::size_t frame, labeling::Scene scene)>;
   void read(FileOutline& file, int threads, const Monitor& monitor, const Visit& visit) const;
 
+  // Some cells, ascending, of a moment that need not be a key frame.
+  labeling::Scene read_cells(Address moment, const TileGrid& grid, std::vector<std::uint32_t> cells,
+                             const Monitor& monitor) const;
+
   // A scene of one tile; none if the vectors are of other extractors.
   std::optional<labeling::Scene> scene_of(const Vectors& vectors) const;
 

@@ -51,7 +51,7 @@ class LessonReader {
       material.warnings.push_back(
           fmt::format("left out {}: {}", lesson.image.string(), cause_of(error, lesson.image)));
     }
-    // Marks on a changed or vanished file, or between key frames, teach by their own vectors.
+    // Marks on a changed or vanished file teach by their own vectors.
     for (const catalog::Mark& mark : unplaced) {
       if (auto scene = scenes_.scene_of(mark.vectors)) {
         material.scenes.emplace_back(std::move(*scene), Truth{label_of(mark)});
@@ -88,11 +88,32 @@ class LessonReader {
         for (const std::uint32_t cell : cells) truth[cell] = label_of(mark);
         return !cells.empty();
       });
-      if (std::ranges::any_of(truth, is_label)) {
+      // A key frame near a mark tells how common the classes are, even with no label of its own.
+      const bool stands_for_a_mark = std::ranges::any_of(unplaced, [&](const catalog::Mark& mark) {
+        const auto& time = mark.address.time;
+        return time && *time >= file.frames[frame].start && *time <= file.frames[frame].end;
+      });
+      if (stands_for_a_mark || std::ranges::any_of(truth, is_label)) {
         material.scenes.emplace_back(std::move(scene), std::move(truth));
       }
     });
     material.ground_size = file.ground_size();
+    std::erase_if(unplaced, [&](const catalog::Mark& mark) {
+      return mark.hash == hash && read_between_key_frames(mark, file.info.size, material, monitor);
+    });
+  }
+
+  // Returns whether the mark is on a moment of a video, and covers a tile.
+  bool read_between_key_frames(const catalog::Mark& mark, Size frame, Material& material,
+                               const Monitor& monitor) const {
+    const TileGrid grid(frame, tile_size());
+    const std::vector<std::uint32_t> cells = cells_of(mark.address, grid);
+    if (!mark.address.time || cells.empty()) return false;
+    Truth truth(grid.cells(), kNoLabel);
+    for (const std::uint32_t cell : cells) truth[cell] = label_of(mark);
+    material.scenes.emplace_back(scenes_.read_cells(mark.address, grid, cells, monitor),
+                                 std::move(truth));
+    return true;
   }
 
   // The {size, labels} of the lesson's mask and polygons, where they label any tile.
