@@ -23,6 +23,18 @@ std::vector<LabelIndex::Entry> blank_entries(const Snapshot& snapshot) {
   return entries;
 }
 
+// Growing one array would copy it, and fault its pages in, several times over.
+std::span<const Label> keep(std::span<const std::byte> bytes, LabelIndex& index) {
+  constexpr std::size_t kBlock = 1 << 20;
+  if (index.blocks.empty() || index.blocks.back().size() + bytes.size() > kBlock) {
+    index.blocks.emplace_back().reserve(std::max(kBlock, bytes.size()));
+  }
+  std::vector<Label>& block = index.blocks.back();
+  const auto* labels = reinterpret_cast<const Label*>(bytes.data());
+  block.insert(block.end(), labels, labels + bytes.size());
+  return std::span(block).last(bytes.size());
+}
+
 // Reads the layouts as they lie in the catalogue, which is far quicker than in order of address.
 void read_labels(const Snapshot& snapshot, std::int64_t labeller, LabelIndex& index,
                  const Monitor& monitor) {
@@ -40,10 +52,7 @@ void read_labels(const Snapshot& snapshot, std::int64_t labeller, LabelIndex& in
     const auto row = snapshot.index->find({rows.integer(0), static_cast<int>(rows.integer(1)), -1});
     if (!row) continue;
     *entry_at[row->part][row->row] = {*row, static_cast<int>(rows.integer(2)),
-                                      static_cast<int>(rows.integer(3)), index.labels.size()};
-    const std::span<const std::byte> bytes = rows.blob(4);
-    const auto* labels = reinterpret_cast<const Label*>(bytes.data());
-    index.labels.insert(index.labels.end(), labels, labels + bytes.size());
+                                      static_cast<int>(rows.integer(3)), keep(rows.blob(4), index)};
     ++found;
   }
   index.is_complete = found == index.entries.size();
@@ -55,9 +64,8 @@ LabelIndex read_index(const Snapshot& snapshot, const StoredLabeller& labeller,
   LabelIndex index{.entries = blank_entries(snapshot), .shares = labeling::ShareTable(classes)};
   read_labels(snapshot, labeller.id, index, monitor);
   for (const LabelIndex::Entry& entry : std::exchange(index.entries, {})) {
-    const std::span<const Label> labels = index.labels_of(entry);
-    const std::vector<float> shares =
-        labeling::shares_of(labels.first(labels.size() / labeling::Layout::kRanks), classes);
+    const std::vector<float> shares = labeling::shares_of(
+        entry.labels.first(entry.labels.size() / labeling::Layout::kRanks), classes);
     if (std::ranges::max(shares) == 0) continue;
     index.entries.push_back(entry);
     index.shares.append(shares);

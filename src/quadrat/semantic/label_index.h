@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <span>
 #include <vector>
@@ -16,16 +17,11 @@ struct LabelIndex {
     RowId row;
     int columns = 0;
     int rows = 0;
-    std::size_t start = 0;  // in `labels`
+    std::span<const Label> labels;  // as in Layout; in one of the blocks
   };
 
-  std::span<const Label> labels_of(const Entry& entry) const {
-    return std::span(labels).subspan(entry.start,
-                                     labeling::Layout::kRanks * entry.columns * entry.rows);
-  }
-
   std::vector<Entry> entries;  // frames with no labelled tile are left out
-  std::vector<Label> labels;
+  std::deque<std::vector<Label>> blocks;
   labeling::ShareTable shares;
   bool is_complete = false;  // whether the labeller has been over every frame
 };

@@ -21,8 +21,7 @@ std::vector<Match> by_layout(const LabelIndex& index, labeling::Layout query,
   for (std::size_t i = 0; i < index.entries.size(); ++i) {
     if (!allowed(i)) continue;
     const LabelIndex::Entry& entry = index.entries[i];
-    matches.push_back(
-        {1 - matcher.similarity(entry.columns, entry.rows, index.labels_of(entry)), i});
+    matches.push_back({1 - matcher.similarity(entry.columns, entry.rows, entry.labels), i});
   }
   count = std::min(count, matches.size());
   std::partial_sort(matches.begin(), matches.begin() + count, matches.end());
