@@ -131,10 +131,11 @@ def test_the_cpp_reference_agrees_with_its_headers():
     """A row names a header, then all its functions and nothing that it lacks."""
     rows = re.findall(r"(?m)^\| \[([\w/]+\.h)\]\S+ \|(.*)", page("docs/reference/cpp.md").text)
     assert rows
+    wrong = {}
     for header, row in rows:
         code = re.sub("//.*", "", (SOURCES / header).read_text())
         named = set(re.findall(r"`(?:\w+::)*(\w+)", row))
-        assert named - set(re.findall(r"\w+", code)) == set(), header
         public = re.sub(r"(?ms)^ private:.*?^};", "", code)
         functions = re.findall(r"(?m)^(?:  )?(?!return)\w[\w:<>, *&]*[ *&]([a-z_]+)\(", public)
-        assert set(functions) - named == set(), header
+        wrong[header] = named - set(re.findall(r"\w+", code)) | set(functions) - named
+    assert {header: names for header, names in wrong.items() if names} == {}
