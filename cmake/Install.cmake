@@ -79,7 +79,7 @@ quadrat_export(commands)
 configure_package_config_file(cmake/quadrat-config.cmake.in quadrat-config.cmake
   INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_BINDIR
   NO_CHECK_REQUIRED_COMPONENTS_MACRO)
-write_basic_package_version_file(quadrat-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(quadrat-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/quadrat-config.cmake cmake/installed_worker.cpp.in
               ${PROJECT_BINARY_DIR}/quadrat-config-version.cmake
         DESTINATION ${package_folder} COMPONENT library)

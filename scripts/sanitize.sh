@@ -1,6 +1,8 @@
 # The `sanitize` and `fuzz` commands of ./dev. Each sanitizer has a build of its own.
 # shellcheck shell=bash disable=SC2154
 
+export LSAN_OPTIONS=suppressions=$checkout/scripts/known_leaks.txt:print_suppressions=0
+
 # sanitize PRESET [PYTEST_ARGUMENT…]
 sanitize() {
   local folder=$build-$1

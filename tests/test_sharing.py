@@ -87,3 +87,22 @@ def test_a_collection_works_on_both_sides_of_a_fork(cli, photos, tmp_path):
     assert [child.exitcode for child in children] == [0, 0]
     assert len(cli("searches")["searches"]) == 2
     assert cli("check")["ok"]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_child_forked_during_indexing_is_told_and_holds_up_nobody(cli, photos):
+    collection = quadrat.Collection(cli.collection)
+    fork = multiprocessing.get_context("fork")
+    parent_is_done = fork.Event()
+
+    def in_child():
+        with pytest.raises(quadrat.Error, match="spawn it instead"):
+            collection.index()
+        parent_is_done.wait()
+
+    child = fork.Process(target=in_child)
+    collection.index([photos], progress=lambda *_: child.pid or child.start())
+    assert cli("index")["unchanged"] == 6
+    parent_is_done.set()
+    child.join()
+    assert child.exitcode == 0

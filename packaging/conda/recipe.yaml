@@ -2,7 +2,7 @@
 # tests/test_install.py holds the version and the libraries to those of the checkout.
 package:
   name: quadrat
-  version: 0.1.0
+  version: 0.2.0
 
 source:
   path: ../..

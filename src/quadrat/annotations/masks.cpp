@@ -75,7 +75,7 @@ class MaskReader {
 
 Truth read_mask(const std::filesystem::path& path, const MaskKey& key, int tile_size,
                 const Monitor& monitor) try {
-  const media::Dataset dataset = media::open_dataset(path);
+  const media::Dataset dataset = media::open_dataset(path, 1, /*may_be_blank=*/true);
   const Size size = media::size_of(dataset.get());
   const MaskReader reader(dataset.get(), key);
   const TileGrid grid(size, tile_size);

@@ -1,7 +1,6 @@
 #include "quadrat/base/model.h"
 
-#include <cstdlib>
-
+#include "quadrat/base/environment.h"
 #include "quadrat/base/error.h"
 #include "quadrat/base/files.h"
 #include "quadrat/base/json.h"
@@ -15,12 +14,9 @@ constexpr float kImageTextWeight = 8;  // such a model keeps all pictures in a n
 constexpr float kPatchWeight = 1;
 
 std::filesystem::path downloads() {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);
-    return std::string(value != nullptr ? value : "");
-  };
-  if (const auto chosen = variable("QUADRAT_MODELS"); !chosen.empty()) return absolute_path(chosen);
-  const std::string cache = variable("XDG_CACHE_HOME");
+  if (const auto chosen = from_environment({"QUADRAT_MODELS"}); !chosen.empty())
+    return absolute_path(chosen);
+  const std::string cache = from_environment({"XDG_CACHE_HOME"});
   return absolute_path(cache.empty() ? "~/.cache" : cache) / "quadrat" / "models";
 }
 

@@ -5,9 +5,9 @@
 #include <sys/stat.h>
 
 #include <cerrno>
-#include <cstdlib>
 #include <thread>
 
+#include "quadrat/base/environment.h"
 #include "quadrat/base/parallel.h"
 
 namespace quadrat {
@@ -17,14 +17,9 @@ namespace {
 // Workers beyond one a core, so that a search need not queue behind the files being indexed.
 constexpr int kSpareWorkers = 3;
 
-fs::path from_environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 fs::path default_folder() {
-  if (auto chosen = from_environment("QUADRAT_COLLECTION"); !chosen.empty()) return chosen;
-  const fs::path data = from_environment("XDG_DATA_HOME");
+  if (auto chosen = from_environment({"QUADRAT_COLLECTION"}); !chosen.empty()) return chosen;
+  const fs::path data = from_environment({"XDG_DATA_HOME"});
   return (data.empty() ? "~/.local/share" : data) / "quadrat" / "collection";
 }
 
@@ -35,6 +30,9 @@ Session::Session(Connections& connections, catalog::Transaction::Mode mode, cons
   database_->watch(monitor);
   transaction_ = std::make_unique<catalog::Transaction>(*database_, mode);
 }
+
+// Closing would not do, if a forked child holds the descriptor too.
+Lock::~Lock() { flock(file_.get(), LOCK_UN); }
 
 Collection::Collection(const fs::path& folder, int threads)
     : folder_(absolute_path(folder.empty() ? default_folder() : folder)),
@@ -54,6 +52,10 @@ void Collection::require_exists() const {
     throw Error("{}: there is no collection here; make one with `quadrat index FOLDER`",
                 folder_.string());
   }
+}
+
+catalog::Settings Collection::settings() {
+  return exists() ? catalog::read_settings(read().database()) : catalog::Settings{};
 }
 
 Session Collection::read(const Monitor* monitor) {
@@ -79,11 +81,10 @@ bool Collection::checkpoint(const Monitor& monitor) {
   }
 }
 
-Descriptor Collection::lock(std::string_view name, std::string_view holder,
-                            const Monitor& monitor) {
+Lock Collection::lock(std::string_view name, std::string_view holder, const Monitor& monitor) {
   constexpr std::chrono::milliseconds kPause(20);
   constexpr int kPausesBeforeTelling = 25;
-  read();  // makes the collection, or refuses one that we must not touch
+  auto busy = connections_.take();  // makes the collection, or refuses one that we must not touch
   const fs::path path = folder_ / fmt::format("{}.lock", name);
   Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
   if (file.get() < 0) throw_system_error(path);
@@ -93,7 +94,7 @@ Descriptor Collection::lock(std::string_view name, std::string_view holder,
     monitor.check();
     std::this_thread::sleep_for(kPause);
   }
-  return file;
+  return {std::move(file), std::move(busy)};
 }
 
 }  // namespace quadrat

@@ -7,6 +7,7 @@
 
 #include "quadrat/base/files.h"
 #include "quadrat/base/monitor.h"
+#include "quadrat/catalog/settings.h"
 #include "quadrat/collection/connections.h"
 #include "quadrat/workers/pool.h"
 
@@ -26,6 +27,19 @@ class Session {
   std::unique_ptr<catalog::Transaction> transaction_;
 };
 
+// Held against other threads and processes for as long as it lives.
+class Lock {
+ public:
+  Lock(Descriptor file, Connections::Lease busy) : file_(std::move(file)), busy_(std::move(busy)) {}
+  Lock(const Lock&) = delete;
+  Lock& operator=(const Lock&) = delete;
+  ~Lock();
+
+ private:
+  Descriptor file_;
+  Connections::Lease busy_;  // so that a child forked meanwhile does not wait for its own copy
+};
+
 // A folder that holds a catalogue and its search index; made on first use. The operations on it
 // are functions that take it: index(), search(), forget() and so on. Any number of threads and
 // processes may use one collection at once.
@@ -43,6 +57,9 @@ class Collection {
   bool exists() const;
   void require_exists() const;  // throws an Error that says how to make one
 
+  // What `index` remembers; the defaults while the collection does not exist.
+  catalog::Settings settings();
+
   // A monitor can end long statements and the wait for another writer. It must outlive the session.
   Session read(const Monitor* monitor = nullptr);
   Session write(const Monitor* monitor = nullptr);
@@ -52,9 +69,8 @@ class Collection {
 
   workers::Pool& workers() { return workers_; }
 
-  // Waits for the named lock, which is shared with other processes and ends with the result.
-  // `holder` tells the user who is being waited for.
-  Descriptor lock(std::string_view name, std::string_view holder, const Monitor& monitor);
+  // Waits for the named lock. `holder` tells the user who is being waited for.
+  Lock lock(std::string_view name, std::string_view holder, const Monitor& monitor);
 
   // The collection's one T, made on first use: where an operation keeps what it may need again.
   // T must be safe for threads to share.

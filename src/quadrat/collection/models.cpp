@@ -5,7 +5,6 @@
 
 #include "quadrat/base/json.h"
 #include "quadrat/base/text.h"
-#include "quadrat/catalog/settings.h"
 
 namespace quadrat {
 namespace fs = std::filesystem;
@@ -32,13 +31,15 @@ std::span<const RecommendedModel> recommended_models() {
        88, false},
       {"Xenova/clip-vit-base-patch32", "Words and pictures, coarser; not tested with its weights",
        "MIT", 608, true},
+      {"Xenova/siglip-base-patch16-224",
+       "The first as ONNX files: slower, but describes tiles too; not tested with its weights",
+       "Apache-2.0", 815, true},
   };
   return kModels;
 }
 
 std::optional<Model> model_in_use(Collection& collection) {
-  if (!collection.exists()) return std::nullopt;
-  return parse_model(catalog::read_settings(collection.read().database()).extract.model);
+  return parse_model(collection.settings().extract.model);
 }
 
 std::string set_up_model(Collection& collection, const std::string& name, const Monitor& monitor) {

@@ -230,7 +230,7 @@ bool is_segment_due(catalog::Database& database, const Layout& layout, catalog::
 }
 
 int update_segments(Collection& collection, Level level, Upkeep upkeep, const Monitor& monitor) {
-  const Descriptor lock = collection.lock("segments", "the search index to be built", monitor);
+  const Lock lock = collection.lock("segments", "the search index to be built", monitor);
   const Session session = collection.read(&monitor);
   catalog::Database& database = session.database();
   const Layout layout(catalog::read_settings(database).extract, level);

@@ -48,6 +48,7 @@ class SearchCommand : public Command {
     if (csv_ && geojson_) throw UsageError("choose either csv or geojson");
     if (only_new_ && !resumed_) throw UsageError("new: needs a saved search to resume");
     if (only_new_) query_.filter.newer_than = saved_.last_content;
+    if (recalled_ && resumed_) throw UsageError("choose either recall or resume");
     if (recalled_) recall_marks(collection, *recalled_, query_.examples);
     if (!sheet_.empty()) check_output(collection, sheet_);
 
@@ -94,8 +95,8 @@ class SearchCommand : public Command {
   // Resuming keeps the new marks and words, but options that were given for one look are not kept.
   void keep(Collection& collection, const Answer& answer) const {
     if (save_as_) {
-      save_search(collection, *save_as_, query_, arguments_of(wanted_), answer,
-                  replace_ || save_as_ == resumed_);
+      save_search(collection, *save_as_, query_, answer, replace_ || save_as_ == resumed_,
+                  arguments_of(wanted_));
     } else if (resumed_ && count_marks(query_) > count_marks(saved_.query)) {
       extend_search(collection, *resumed_, query_, answer);
     }

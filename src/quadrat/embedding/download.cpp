@@ -7,11 +7,11 @@
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
-#include <cstdlib>
 #include <exception>
 #include <memory>
 #include <thread>
 
+#include "quadrat/base/environment.h"
 #include "quadrat/base/files.h"
 #include "quadrat/base/model.h"
 #include "quadrat/base/text.h"
@@ -28,15 +28,6 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds kTick(100);
 constexpr long kPatienceSeconds = 60;
 constexpr long kNotFound = 404;
-
-// The first of these that is set and not empty.
-std::string variable(std::initializer_list<const char*> names, const char* otherwise = "") {
-  for (const char* name : names) {
-    const char* value = std::getenv(name);
-    if (value != nullptr && *value != '\0') return value;
-  }
-  return otherwise;
-}
 
 // One file on its way. An exception must not pass through libcurl, so it waits here.
 struct Transfer {
@@ -93,7 +84,7 @@ class Mirror {
     const fs::path path = folder_ / name;
     if (fs::exists(path)) return true;
     fs::create_directories(path.parent_path());
-    std::string endpoint = variable({"HF_ENDPOINT"}, "https://huggingface.co");
+    std::string endpoint = from_environment({"HF_ENDPOINT"}, "https://huggingface.co");
     if (endpoint.ends_with('/')) endpoint.pop_back();
     const std::string url = fmt::format("{}/{}/resolve/main/{}", endpoint, repository_, name);
     Transfer transfer{AtomicFile(path), fmt::format("Downloading {} (MB)", name), monitor_,
@@ -155,11 +146,12 @@ class Mirror {
     set(CURLOPT_USERAGENT, fmt::format("quadrat/{}", kVersion).c_str());
     set(CURLOPT_WRITEFUNCTION, Transfer::write);
     set(CURLOPT_XFERINFOFUNCTION, Transfer::report);
-    if (!variable({"HF_ENDPOINT"}).starts_with("http://"))
+    if (!from_environment({"HF_ENDPOINT"}).starts_with("http://"))
       set(CURLOPT_REDIR_PROTOCOLS_STR, "https");
-    const std::string bundle = variable({"CURL_CA_BUNDLE", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"});
+    const std::string bundle =
+        from_environment({"CURL_CA_BUNDLE", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"});
     if (!bundle.empty()) set(CURLOPT_CAINFO, bundle.c_str());
-    const std::string certificates = variable({"SSL_CERT_DIR"});
+    const std::string certificates = from_environment({"SSL_CERT_DIR"});
     if (!certificates.empty()) set(CURLOPT_CAPATH, certificates.c_str());
   }
 
@@ -176,7 +168,7 @@ void download_model(const std::string& repository, std::string_view precision,
                     const Monitor& monitor) {
   const fs::path receipt = download_receipt(repository, precision);
   if (fs::exists(receipt)) return;
-  const std::string offline = fold_case(variable({"HF_HUB_OFFLINE"}));
+  const std::string offline = fold_case(from_environment({"HF_HUB_OFFLINE"}));
   if (offline == "1" || offline == "true" || offline == "yes" || offline == "on") {
     throw Error("{}: has not been downloaded, and HF_HUB_OFFLINE is set", repository);
   }

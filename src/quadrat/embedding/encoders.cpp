@@ -142,7 +142,9 @@ Model inspect(Model model, const Monitor& monitor) {
   model.digest = encoder->digest();
   model.dim = static_cast<int>(picture_embedding(outputs, network.path()).size());
   // Tokens tell the shape of their grid only if it is square, and may be those of a text.
-  const bool has_grid = size.width == size.height && !network.text_length();
+  const bool has_tokens =
+      std::ranges::any_of(outputs, [](const Tensor& each) { return each.shape.size() == 3; });
+  const bool has_grid = (size.width == size.height || !has_tokens) && !network.text_length();
   model.patch_dim = has_grid ? patch_embeddings(outputs, network.path()).dim : 0;
   if (network.text_length() || !files.text_network.empty()) {
     inspect_text_half(model, files, monitor);

@@ -113,7 +113,7 @@ void check_catalog(Collection& collection, CheckReport& report, const Monitor& m
 
 CheckReport check(Collection& collection, const Monitor& monitor) {
   collection.require_exists();
-  const Descriptor lock = lock_files(collection, monitor);
+  const Lock lock = lock_files(collection, monitor);
   CheckReport report;
   check_catalog(collection, report, monitor);
   if (!report.problems.empty()) return report;

@@ -43,7 +43,7 @@ ForgetReport forget(Collection& collection, const std::vector<std::filesystem::p
                     const Monitor& monitor) {
   if (paths.empty()) throw UsageError("name a folder or a file to forget");
   collection.require_exists();
-  const Descriptor lock = lock_files(collection, monitor);
+  const Lock lock = lock_files(collection, monitor);
   ForgetReport report;
   {
     Session session = collection.write(&monitor);

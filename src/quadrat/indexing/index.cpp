@@ -241,12 +241,12 @@ class Run {
 
 }  // namespace
 
-Descriptor lock_files(Collection& collection, const Monitor& monitor) {
+Lock lock_files(Collection& collection, const Monitor& monitor) {
   return collection.lock("files", "another quadrat that is indexing this collection", monitor);
 }
 
 IndexReport index(Collection& collection, const IndexOptions& options, const Monitor& monitor) {
-  const Descriptor lock = lock_files(collection, monitor);
+  const Lock lock = lock_files(collection, monitor);
   return Run(collection, monitor).execute(options);
 }
 

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "quadrat/catalog/settings.h"
 #include "quadrat/collection/collection.h"
 
 namespace quadrat {
@@ -45,6 +44,6 @@ struct IndexReport {
 IndexReport index(Collection& collection, const IndexOptions& options, const Monitor& monitor = {});
 
 // Held by whatever adds or removes files.
-Descriptor lock_files(Collection& collection, const Monitor& monitor);
+Lock lock_files(Collection& collection, const Monitor& monitor);
 
 }  // namespace quadrat

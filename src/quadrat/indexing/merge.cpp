@@ -35,12 +35,18 @@ Record read_record(Database& database, const catalog::Content& content) {
   return record;
 }
 
+// A video that lacks only its moments is still better than one with the wrong features.
+int merit(catalog::Recipe recipe, const catalog::Recipe& wanted) {
+  if (recipe.satisfies(wanted)) return 2;
+  recipe.lacks_moments = false;
+  return recipe.satisfies(wanted) ? 1 : 0;
+}
+
 void merge_file(Database& from, Database& to, catalog::File file, MergeReport& report) {
   const catalog::Content content = catalog::read_content(from, file.content);
   const auto wanted = recipe_for(catalog::read_settings(to).extract);
   auto own = catalog::find_content(to, content.hash);
-  const bool is_better =
-      !own || (!own->recipe.satisfies(wanted) && content.recipe.satisfies(wanted));
+  const bool is_better = !own || merit(content.recipe, wanted) > merit(own->recipe, wanted);
   const auto old = catalog::find_file(to, file.path);
   const bool is_same = old && own && old->content == own->id;
   if (old && (is_same ? !is_better : old->stamp.modified >= file.stamp.modified)) {
@@ -116,10 +122,10 @@ void agree_on_settings(Collection& destination, std::deque<Collection>& sources)
   Session session = destination.write();
   const bool is_empty = catalog::read_roots(session.database()).empty();
   Collection& model = is_empty ? sources.front() : destination;
-  catalog::Settings settings = catalog::read_settings(model.read().database());
+  catalog::Settings settings = model.settings();
   settings.shard = {};
   for (Collection& source : sources) {
-    const ExtractSettings other = catalog::read_settings(source.read().database()).extract;
+    const ExtractSettings other = source.settings().extract;
     if (recipe_for(other) != recipe_for(settings.extract)) {
       throw Error("{}: was indexed with {}, but {} with {}; index one again to match the other",
                   source.folder().string(), dump(other), model.folder().string(),
@@ -160,7 +166,7 @@ MergeReport merge(Collection& destination, const std::vector<std::filesystem::pa
       throw UsageError("{}: cannot be merged into itself", folder.string());
     }
   }
-  const Descriptor lock = lock_files(destination, monitor);
+  const Lock lock = lock_files(destination, monitor);
   agree_on_settings(destination, opened);
   warn_of_gaps(opened, monitor);
   MergeReport report;

@@ -27,12 +27,23 @@ bool look_the_same(const Frame& a, const Frame& b) {
   return difference <= kTolerance * kTolerance * length;
 }
 
+void keep_shared_times(std::vector<Frame>& frames, std::span<const Frame> others) {
+  std::erase_if(frames, [&](const Frame& frame) {
+    return !std::ranges::binary_search(others, frame.time, {}, &Frame::time);
+  });
+}
+
 void follow_resave(catalog::Database& database, const catalog::File& old,
                    const catalog::Content& content) {
   const catalog::Content before = catalog::read_content(database, old.content);
-  if (before.info.size == content.info.size &&
-      std::ranges::equal(catalog::read_frames(database, before.id),
-                         catalog::read_frames(database, content.id), look_the_same)) {
+  std::vector<Frame> earlier = catalog::read_frames(database, before.id);
+  std::vector<Frame> later = catalog::read_frames(database, content.id);
+  if (before.recipe.lacks_moments && before.info.duration == content.info.duration) {
+    keep_shared_times(earlier, later);  // its key frames were chosen by other rules
+    keep_shared_times(later, earlier);
+  }
+  if (before.info.size == content.info.size && !earlier.empty() &&
+      std::ranges::equal(earlier, later, look_the_same)) {
     catalog::move_marks(database, before.hash, old.path, content.hash, old.path);
   }
 }

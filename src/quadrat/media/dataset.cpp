@@ -50,7 +50,7 @@ void check_complete(GDALDatasetH dataset, std::uint64_t file_bytes) {
 
 }  // namespace
 
-Dataset open_dataset(const std::filesystem::path& path, int threads) {
+Dataset open_dataset(const std::filesystem::path& path, int threads, bool may_be_blank) {
   start_gdal();
   const Format format = identify(path).format;
   CPLSetThreadLocalConfigOption("GDAL_NUM_THREADS", std::to_string(threads).c_str());
@@ -58,12 +58,13 @@ Dataset open_dataset(const std::filesystem::path& path, int threads) {
   const Size size = size_of(dataset.get());
   const std::uint64_t bytes = std::filesystem::file_size(path);
   const bool has_windows = format == Format::tiff || format == Format::jpeg2000;
-  check_size(size, has_windows ? kReadInWindows : kReadInRows, bytes);
+  const std::uint64_t packed = may_be_blank ? size.area() : bytes;
+  check_size(size, has_windows ? kReadInWindows : kReadInRows, packed);
   if (const int bands = GDALGetRasterCount(dataset.get()); bands > kMaxBands) {
     throw Error("it is too large: it has {}, and the limit is {}", count_of(bands, "band"),
                 fmt::group_digits(kMaxBands));
   }
-  check_density(size.area() * (bands_together(dataset.get()) / 4), bytes);  // four make a pixel
+  check_density(size.area() * (bands_together(dataset.get()) / 4), packed);  // four make a pixel
   check_complete(dataset.get(), bytes);
   check_block(dataset.get());
   return dataset;

@@ -29,7 +29,8 @@ struct CloseDataset {
 using Dataset = std::unique_ptr<void, CloseDataset>;
 
 // Opens a raster for reading. Throws Error with the cause, also if it is past the limits.
-Dataset open_dataset(const std::filesystem::path& path, int threads = 1);
+// A mask `may_be_blank` almost throughout, and so be tiny for its pixels.
+Dataset open_dataset(const std::filesystem::path& path, int threads = 1, bool may_be_blank = false);
 
 Size size_of(GDALDatasetH dataset);
 Size block_of(GDALDatasetH dataset);

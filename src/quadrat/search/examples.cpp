@@ -41,7 +41,8 @@ Vectors vectors_of_frames(const Address& address, std::span<const Frame> frames)
   return vectors;
 }
 
-// The vector of a moment that is stored with its key frame, as those are that become hits.
+// The vector of a moment that is stored with its key frame, as those are that become hits. A
+// model's is not stored, so while the video is out of reach the key frame's stands in for it.
 Vectors vectors_of_moment(const Address& address, std::span<const Frame> frames,
                           const std::string& id, catalog::Database& database,
                           catalog::ContentId content) {
@@ -49,9 +50,13 @@ Vectors vectors_of_moment(const Address& address, std::span<const Frame> frames,
   const auto packed = catalog::read_moments(database, content, frame);
   if (!packed) return {};
   for (Moment& moment : unpack_moments(*packed, frames[frame].vectors.at(id))) {
-    if (std::abs(moment.time - *address.time) <= kTimeTolerance) {
-      return {{id, std::move(moment.vector)}};
-    }
+    if (std::abs(moment.time - *address.time) > kTimeTolerance) continue;
+    std::error_code ignored;
+    Vectors vectors =
+        std::filesystem::exists(address.path, ignored) ? Vectors{} : frames[frame].vectors;
+    vectors.erase(kMomentsId);
+    vectors[id] = std::move(moment.vector);
+    return vectors;
   }
   return {};
 }

@@ -5,7 +5,6 @@
 
 #include "quadrat/base/json.h"
 #include "quadrat/base/text.h"
-#include "quadrat/catalog/settings.h"
 #include "quadrat/collection/describe.h"
 #include "quadrat/collection/outputs.h"
 #include "quadrat/search/items.h"
@@ -34,15 +33,10 @@ Address with_range(Collection& collection, Address item, const Monitor& monitor)
   return item;
 }
 
-ExtractSettings settings_of(Collection& collection) {
-  if (!collection.exists()) return {};
-  return catalog::read_settings(collection.read().database()).extract;
-}
-
 Exported export_still(Collection& collection, const Address& item, const fs::path& out,
                       const char* format, std::optional<int> max_side, const Monitor& monitor) {
   Json request{
-      {"item", to_string(item)}, {"format", format}, {"settings", settings_of(collection)}};
+      {"item", to_string(item)}, {"format", format}, {"settings", collection.settings().extract}};
   if (max_side) request["size"] = Size{*max_side, *max_side};
   const Json still = collection.workers().call("render", std::move(request), monitor);
   const Bytes& bytes = still.at("image").get_binary();
@@ -58,7 +52,7 @@ Exported export_clip(Collection& collection, const Address& item, const fs::path
         "export_clip",
         {{"item", to_string(item)},
          {"out", temporary.string()},
-         {"settings", settings_of(collection)},
+         {"settings", collection.settings().extract},
          {"max_side", max_side.value_or(0)},
          {"threads", collection.threads()}},
         monitor, [&](const Json& part) { monitor.progress("Encoding", part.at("progress"), 1); });

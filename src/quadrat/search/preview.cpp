@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "quadrat/base/json.h"
-#include "quadrat/catalog/settings.h"
 #include "quadrat/search/items.h"
 
 namespace quadrat {
@@ -41,7 +40,7 @@ Rendering render_item(Collection& collection, const Address& item, int side,
                       const Monitor& monitor) {
   const Json request{{"item", to_string(item)},
                      {"size", Size{side, side}},
-                     {"settings", catalog::read_settings(collection.read().database()).extract}};
+                     {"settings", collection.settings().extract}};
   const Json result = collection.workers().call("render", request, monitor);
   return {unpack<std::uint8_t>(result.at("image")), result.at("info")};
 }

@@ -32,12 +32,12 @@ struct Example {
 // Which items may be hits. Filters act inside the scan, so k hits come back whenever k items pass.
 struct Filter {
   std::vector<std::filesystem::path> under;  // any of these folders or files
-  std::string name;                          // the path holds this, in any case
   std::optional<Kind> kind;
   std::optional<std::int64_t> after;   // from this date on; see base/dates.h
   std::optional<std::int64_t> before;  // up to, not including, this date
   std::optional<Bounds> bbox;
   std::optional<std::int64_t> newer_than;  // contents first indexed after this one
+  std::string name;                        // the path holds this, in any case
 
   bool operator==(const Filter&) const = default;
 };

@@ -91,7 +91,7 @@ void write_search(catalog::Database& database, const SavedSearch& saved) {
 }  // namespace
 
 void save_search(Collection& collection, const std::string& name, const Query& query,
-                 const Json& by_labels, const Answer& answer, bool replace) {
+                 const Answer& answer, bool replace, const Json& by_labels) {
   if (trim(name).empty()) throw UsageError("a saved search needs a name");
   Session session = collection.write();
   catalog::Database& database = session.database();

@@ -20,7 +20,7 @@ struct SavedSearch {
 // Keeps a query's examples, weights, learner and filters, but not its use of the layers.
 // Throws if the name is taken, unless `replace`.
 void save_search(Collection& collection, const std::string& name, const Query& query,
-                 const Json& by_labels, const Answer& answer, bool replace);
+                 const Answer& answer, bool replace, const Json& by_labels = Json::object());
 
 // Adds the new marks and words of a resumed search to what is saved by now, which another process
 // may have added to as well. Its options, and what counts as new, stay as they were.

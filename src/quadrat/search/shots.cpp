@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "quadrat/base/json.h"
-#include "quadrat/catalog/settings.h"
 #include "quadrat/collection/describe.h"
 #include "quadrat/collection/outputs.h"
 #include "quadrat/search/sheet.h"
@@ -27,10 +26,7 @@ std::optional<Record> stored_record(Collection& collection, const fs::path& vide
 
 Record fresh_record(Collection& collection, const fs::path& video, const Monitor& monitor) {
   open_for_reading(video);  // names the file if it cannot be read
-  ExtractSettings settings;
-  if (collection.exists()) {
-    settings.range = catalog::read_settings(collection.read().database()).extract.range;
-  }
+  const ExtractSettings settings{.range = collection.settings().extract.range};
   return describe_in_worker(collection, video, settings, collection.threads(), monitor);
 }
 

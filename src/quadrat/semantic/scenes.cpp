@@ -6,7 +6,6 @@
 
 #include "quadrat/base/json.h"
 #include "quadrat/catalog/files.h"
-#include "quadrat/catalog/settings.h"
 #include "quadrat/collection/describe.h"
 #include "quadrat/collection/outputs.h"
 #include "quadrat/indexing/scan.h"
@@ -16,11 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-catalog::Settings collection_settings(Collection& collection) {
-  return collection.exists() ? catalog::read_settings(collection.read().database())
-                             : catalog::Settings{};
-}
-
 std::vector<std::string> ids_of(const std::vector<Extractor>& extractors) {
   std::vector<std::string> ids;
   std::ranges::transform(extractors, std::back_inserter(ids), &Extractor::id);
@@ -29,7 +23,7 @@ std::vector<std::string> ids_of(const std::vector<Extractor>& extractors) {
 
 Layout layout_for(Collection& collection, const labeling::TileKind& kind) {
   ExtractSettings settings{true, kind.tile_size, kind.bands, kind.range};
-  if (kind.extractors.size() > 1) settings.model = collection_settings(collection).extract.model;
+  if (kind.extractors.size() > 1) settings.model = collection.settings().extract.model;
   Layout layout(settings, Level::tiles);
   if (ids_of(layout.extractors()) != ids_of(kind.extractors)) {
     throw Error(
@@ -57,7 +51,7 @@ FileOutline outline_of(catalog::Database& database, const fs::path& path, const 
 }
 
 labeling::TileKind tile_kind_for(Collection& collection, std::optional<int> tile_size) {
-  ExtractSettings settings = collection_settings(collection).extract;
+  ExtractSettings settings = collection.settings().extract;
   settings.tiles = true;
   settings.tile_size = tile_size.value_or(settings.tile_size);
   return {Layout(settings, Level::tiles).extractors(), settings.tile_size, 0, settings.bands,
@@ -150,7 +144,7 @@ std::vector<fs::path> media_files(Collection& collection, std::span<const fs::pa
       files.push_back(path);
       continue;
     }
-    const ScanOptions options{collection_settings(collection).excludes, collection.folder()};
+    const ScanOptions options{collection.settings().excludes, collection.folder()};
     const Session session = collection.read();
     for (const FoundFile& file : scan_roots({path}, options, monitor).files) {
       if (file.expected && !is_own_output(session.database(), file.path))

@@ -5,8 +5,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <cstdlib>
 #include <thread>
+
+#include "quadrat/base/environment.h"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS has no header for it
 
@@ -22,8 +23,7 @@ constexpr const char* kOpener = "xdg-open";
 }  // namespace
 
 bool open_in_browser(std::string url) {
-  const char* chosen = std::getenv("BROWSER");
-  std::string program = chosen != nullptr && *chosen != '\0' ? chosen : kOpener;
+  std::string program = from_environment({"BROWSER"}, kOpener);
   char* arguments[] = {program.data(), url.data(), nullptr};
 
   posix_spawn_file_actions_t streams;

@@ -5,7 +5,6 @@
 
 #include "quadrat/base/json.h"
 #include "quadrat/base/text.h"
-#include "quadrat/catalog/settings.h"
 #include "quadrat/collection/identity.h"
 #include "quadrat/commands/options.h"
 #include "quadrat/search/preview.h"
@@ -115,14 +114,13 @@ class Medium {
 
     // Never committed: the open descriptor outlives the name.
     const AtomicFile out(uploads_.folder() / ("clip." + format->first));
-    const Json clip = collection_.workers().call(
-        "export_clip",
-        {{"item", to_string(stretch)},
-         {"out", out.temporary_path().string()},
-         {"settings", catalog::read_settings(collection_.read().database()).extract},
-         {"max_side", kClipSide},
-         {"threads", collection_.threads()}},
-        monitor_);
+    const Json clip = collection_.workers().call("export_clip",
+                                                 {{"item", to_string(stretch)},
+                                                  {"out", out.temporary_path().string()},
+                                                  {"settings", collection_.settings().extract},
+                                                  {"max_side", kClipSide},
+                                                  {"threads", collection_.threads()}},
+                                                 monitor_);
     const auto& [type, video_codec, sound_codec] = format->second;
     Response response = file_response(out.temporary_path());
     response.type = clip.at("has_sound").get<bool>()

@@ -90,9 +90,10 @@ void check_arguments(commands::Command& command, const Json& arguments, Collecti
                      const Uploads& uploads) {
   commands::Options options;
   command.declare(options);
-  KnownItems known(collection, uploads);
+  const KnownItems known(collection, uploads);
+  KnownItems known_or_recalled(collection, uploads);
   if (const Json name = arguments.value("recall", Json()); name.is_string()) {
-    known.add_marks_of(name);
+    known_or_recalled.add_marks_of(name);
   }
   for (const commands::Option& option : options.all()) {
     const auto value = arguments.find(option.name);
@@ -105,7 +106,10 @@ void check_arguments(commands::Command& command, const Json& arguments, Collecti
       throw Refusal(Status::too_large,
                     fmt::format("{}: the limit is {}", option.name, count_of(kMostItems, "item")));
     }
-    known.require(*value);
+    // Only marks are recalled; another option would read whatever now lies at such a path.
+    const bool is_mark =
+        option.name == "examples" || option.name == "like" || option.name == "unlike";
+    (is_mark ? std::as_const(known_or_recalled) : known).require(*value);
   }
 }
 

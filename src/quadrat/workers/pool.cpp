@@ -1,5 +1,6 @@
 #include "quadrat/workers/pool.h"
 
+#include "quadrat/base/environment.h"
 #include "quadrat/base/json.h"
 #include "quadrat/base/text.h"
 #include "quadrat/base/version.h"
@@ -10,8 +11,7 @@ namespace {
 constexpr std::chrono::milliseconds kTick(50);
 
 double timeout_seconds() {
-  const char* chosen = std::getenv("QUADRAT_WORKER_TIMEOUT");
-  return parse_number(chosen != nullptr ? chosen : "").value_or(120);
+  return parse_number(from_environment({"QUADRAT_WORKER_TIMEOUT"})).value_or(120);
 }
 
 // Counts ticks instead of reading a clock, so that time spent suspended is not held against a job.
