@@ -8,7 +8,7 @@
 namespace quadrat {
 namespace {
 
-// Against 1 for each of the other blocks; see docs/figures/models.md.
+// Against 1 for each of the other blocks; see docs/figures.md.
 constexpr float kPictureWeight = 2;
 constexpr float kImageTextWeight = 8;  // such a model keeps all pictures in a narrow cone
 constexpr float kPatchWeight = 1;

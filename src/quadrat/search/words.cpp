@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t kLongestPhrase = 2000;  // bytes; the models read about 60 words
 constexpr std::size_t kMostPhrases = 100;
 
-// docs/figures/models.md has the measurements behind these four.
+// docs/figures.md has the measurements behind these four.
 
 // What is not wanted counts for less than what is, as in Rocchio's rule.
 constexpr double kAgainst = 1.0 / 3;
