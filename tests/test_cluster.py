@@ -134,6 +134,7 @@ def test_an_interrupted_shard_is_an_error(client, photos, tmp_path):
         Shards(client, tmp_path).search(photos / "1.jpg")
 
 
+@pytest.mark.filterwarnings("ignore:few tiles")
 def test_shards_are_labelled_as_one_collection(shards, whole, photos, tmp_path):
     for number, name in enumerate(["land", "water"]):
         tiles = [f"{photos}/{number}.jpg#xywh={x},0,64,64" for x in (0, 64, 128)]

@@ -125,7 +125,7 @@ def has_examples(page):
     return any(language in ("sh", "python") for language, _ in page.blocks)
 
 
-@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=str)
+@pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=str)
 def test_the_examples_run(page, home, monkeypatch):
     if page.name.startswith(("README", "docs/guides")):
         shutil.rmtree(home / COLLECTION)

@@ -12,10 +12,11 @@
 namespace quadrat {
 
 // Like parallel_for, but body(i, monitor) gets `monitor` on the calling thread and a silent one on
-// the others, and an exception stops every thread after its current item.
+// the others, which says stop once any thread has thrown.
 template <class Body>
 void monitored_for(std::size_t count, int threads, const Monitor& monitor, const Body& body) {
-  const Monitor silent;
+  std::atomic<bool> failed = false;
+  const Monitor silent{.should_stop = [&] { return failed.load(); }};
   const std::thread::id caller = std::this_thread::get_id();
   std::atomic<std::size_t> next = 0;
   const std::size_t workers = count <= 1 ? 1 : std::min<std::size_t>(count, thread_count(threads));
@@ -28,7 +29,7 @@ void monitored_for(std::size_t count, int threads, const Monitor& monitor, const
       }
     } catch (...) {
       next = count;
-      throw;
+      if (!failed.exchange(true)) throw;  // the first is the cause of the others
     }
   });
 }

@@ -66,8 +66,9 @@ catalog::Stamp stamp_of(const fs::path& path, bool may_have_sidecars) {
   return stamp;
 }
 
-std::string identity_hash(const fs::path& path, const Monitor& monitor) {
+std::string identity_hash(const fs::path& path, const Monitor& monitor, bool may_have_sidecars) {
   std::string hash = content_hash(path, monitor);
+  if (!may_have_sidecars) return hash;
   for (const fs::path& sidecar : sidecars_of(path)) hash += "+" + content_hash(sidecar, monitor);
   return hash;
 }

@@ -15,6 +15,7 @@ namespace quadrat {
 // seen no sidecar in it can save the search for them.
 catalog::Stamp stamp_of(const std::filesystem::path& path, bool may_have_sidecars = true);
 
-std::string identity_hash(const std::filesystem::path& path, const Monitor& monitor = {});
+std::string identity_hash(const std::filesystem::path& path, const Monitor& monitor = {},
+                          bool may_have_sidecars = true);
 
 }  // namespace quadrat

@@ -13,14 +13,9 @@ namespace {
 void note_output(Collection& collection, const fs::path& path, const fs::path& replacement) {
   std::string hashes = content_hash(replacement);
   if (access(path.c_str(), R_OK) == 0) hashes += " " + content_hash(path);
-  try {
-    Session session = collection.write();
-    session.database().execute("REPLACE INTO outputs VALUES (?, ?)", {path, hashes});
-    session.commit();
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
-    // A backup matters most when the catalogue is damaged or its disk is full. Without the note,
-    // the file only cannot be replaced.
-  }
+  Session session = collection.write();
+  session.database().execute("REPLACE INTO outputs VALUES (?, ?)", {path, hashes});
+  session.commit();
 }
 
 void write_guarded(Collection& collection, const fs::path& given,

@@ -25,8 +25,8 @@ fs::path segment_folder(const Collection& collection) {
   return collection.folder() / "search-index";
 }
 
-// Empty if a file is missing.
-std::string stamp_of_segment(const fs::path& stem) {
+// Empty if a file is missing; an indexer may delete it at any moment.
+std::string stamp_of_segment(const fs::path& stem) try {
   std::string stamp;
   for (const fs::path& path : Segment::paths_of(stem)) {
     struct stat status{};
@@ -35,6 +35,8 @@ std::string stamp_of_segment(const fs::path& stem) {
                          stamp_of(path, /*may_have_sidecars=*/false).modified);
   }
   return stamp;
+} catch (const Error&) {
+  return "";
 }
 
 std::string hash_of_segment(const fs::path& stem, const Monitor& monitor) {

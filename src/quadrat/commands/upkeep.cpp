@@ -24,6 +24,20 @@ std::string taught_text(const Json& result) {
                      count("searches", "search"));
 }
 
+// A backup matters most when the catalogue is damaged or its disk is full, and so cannot note the
+// file as its own. Such a file can only not be replaced later.
+void write_backup(Collection& collection, const std::filesystem::path& path,
+                  std::string_view text) {
+  try {
+    write_output(collection, path, text);
+  } catch (const Error&) {
+    check_output(collection, path);
+    AtomicFile file(path);
+    file.write(std::as_bytes(std::span(text)));
+    file.commit();
+  }
+}
+
 class CheckCommand : public Command {
  public:
   void declare(Options&) override {}
@@ -59,7 +73,7 @@ class BackupCommand : public Command {
     if (file_.empty()) throw UsageError("name the file to write");
     collection.require_exists();
     const Json backup = back_up(collection.read().database());
-    write_output(collection, file_, dump(backup) + "\n");
+    write_backup(collection, file_, dump(backup) + "\n");
     RestoreReport counts{.classes = backup["classes"].size(),
                          .searches = backup["searches"].size()};
     for (const char* groups : {"classes", "searches"}) {

@@ -121,7 +121,8 @@ class Intake {
     }
     attempt(reading, Outcome::unfinished, [&] {
       if (reading.cause.empty() && reading.hash.empty()) identify(reading, monitor);
-      if (stamp_of(file.path) != file.stamp) throw Error("changed while it was read");
+      if (stamp_of(file.path, file.may_have_sidecars) != file.stamp)
+        throw Error("changed while it was read");
     });
     return reading;
   }
@@ -140,7 +141,7 @@ class Intake {
   }
 
   static void identify(Reading& reading, const Monitor& monitor) {
-    reading.hash = identity_hash(reading.file->path, monitor);
+    reading.hash = identity_hash(reading.file->path, monitor, reading.file->may_have_sidecars);
   }
 
   bool is_stored(const std::string& hash) {

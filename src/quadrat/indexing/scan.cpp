@@ -115,7 +115,8 @@ class Scanner {
   void add_file(const std::string& path, bool expected, bool may_have_sidecars) {
     if (!is_in_shard(path, options_.shard)) return;
     try {
-      result.files.push_back({path, stamp_of(path, may_have_sidecars), expected});
+      result.files.push_back(
+          {path, stamp_of(path, may_have_sidecars), expected, may_have_sidecars});
     } catch (const Error& error) {
       result.unreadable.push_back({path, cause_of(error, path)});
       result.unknown_below.push_back(path);  // a link's target may be on an unmounted drive

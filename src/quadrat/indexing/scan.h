@@ -13,6 +13,7 @@ struct FoundFile {
   std::string path;
   catalog::Stamp stamp;
   bool expected = true;  // whether it is a failure if this is no picture or video
+  bool may_have_sidecars = true;
 };
 
 struct Scan {
