@@ -1,5 +1,6 @@
 """What earlier releases stored must still open. Each folder of stored/ was written by one, from
-`album(folder, 3, size=(128, 64))`, and is never rewritten."""
+`album(folder, 3, size=(128, 64))` and, from 0.2.0 on, a clip too small for tiles. None is ever
+rewritten."""
 
 import json
 import shutil
@@ -20,7 +21,7 @@ def test_a_stored_collection_opens_whole(stored, tmp_path):
     cli = Command(shutil.copytree(stored / "collection", tmp_path / "collection"))
     assert cli("check") == {"ok": True, "repaired": [], "problems": [], "warnings": []}
     info = cli("info")
-    assert (info["files"], info["tiles"], info["marks"]) == (3, 6, 6)
+    assert (info["files"] - info["videos"], info["tiles"], info["marks"]) == (3, 6, 6)
     for search in json.loads((stored / "searches.json").read_text()):
         hits = cli.hits(*search["arguments"])
         assert [hit["item"] for hit in hits] == search["items"]

@@ -170,7 +170,7 @@ TEST(TrainingSet, SamplesToItsLimitAndKeepsARareClass) {
 TEST(TrainingSet, TellsPickedExamplesFromAMapOfPart) {
   std::mt19937 random(12);
   const auto [scene, truth] = stripes(36, 2, random);
-  const auto are_picked = [&](const auto& is_labelled) {
+  const auto are_picked = [&](bool (*is_labelled)(int x, int y)) {
     std::vector<Label> labels = truth;
     for (int cell = 0; cell < std::ssize(labels); ++cell) {
       if (!is_labelled(cell % 36, cell / 36)) labels[cell] = kNoLabel;
