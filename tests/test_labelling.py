@@ -6,6 +6,7 @@ import subprocess
 import numpy as np
 import pytest
 from PIL import Image
+from scenery import tool
 
 TILE = 64
 COLOURS = {"water": (20, 60, 160), "field": (60, 150, 50), "town": (150, 140, 135)}
@@ -267,3 +268,13 @@ def test_a_search_by_labels_is_saved_and_shows_what_is_new(cli, lesson, tmp_path
     cli("searches", "--delete", "lakes")
     cli("restore", tmp_path / "backup.json")
     assert cli.hits("--resume", "lakes")[0]["path"] == str(lake)
+
+
+def test_a_mask_that_is_almost_blank_is_not_taken_for_a_bomb(cli, lesson, tmp_path):
+    paint(tmp_path / "images" / "b.png", PLAN)
+    blank = ("-outsize", 8200, 8200, "-co", "SPARSE_OK=YES", "-co", "TILED=YES")
+    blocks = ("-co", "BLOCKXSIZE=1024", "-co", "BLOCKYSIZE=1024")
+    tool("gdal_create", *blank, *blocks, tmp_path / "masks" / "b.tif")
+    done = subprocess.run(cli.line(*lesson), capture_output=True, text=True)
+    assert "8200" in done.stderr.replace(",", "")  # it was read, and is not of its picture's size
+    assert "blank or damaged" not in done.stderr

@@ -102,6 +102,7 @@ def test_a_saved_search_is_recalled_without_its_files(cli, archive, tmp_path):
         query = server.call("searches")["searches"][0]["query"]
         server.call("search", 404, **query)
         server.call("search", 404, **query, recall="another")
+        server.call("search", 404, layout=str(outside), recall="mine")
         more = {"unlike": [hits[0]["item"]], "recall": "mine"}
         assert len(server.call("search", **query | more)["hits"]) == len(hits) - 1
         assert server.call("search", **query, recall="mine", save="copy")["hits"] == hits

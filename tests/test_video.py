@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+from toy_models import Toy
 
 WIDTH, HEIGHT = 160, 96
 MPEG4 = ("-c:v", "mpeg4", "-q:v", 2, "-g", 10)
@@ -431,6 +432,33 @@ def test_a_video_without_moments_answers_until_it_is_read_again(cli, tmp_path):
     assert cli.hits(query)[0]["time"] in keyframes
     assert [cli("index", video.parent)["updated"] for _ in range(2)] == [1, 0]
     assert cli.hits(query) == hits
+
+
+def test_a_moment_can_be_marked_under_a_model_while_its_video_is_offline(cli, tmp_path):
+    video = film(tmp_path / "in" / "a.mp4", flight(4), rate=2)
+    other = saved(scene(3), tmp_path / "other.png")
+    cli("index", video.parent, other, "--model", Toy("clip").save(tmp_path / "clip"))
+    assert 0 not in shots(cli, video)[0]["keyframes"]
+    video.parent.rename(tmp_path / "unplugged")
+    assert str(other) in [hit["path"] for hit in cli.hits(f"{video}#t=0")]
+
+
+def test_a_video_without_moments_keeps_its_marks_when_it_is_retagged(cli, tmp_path):
+    video = film(tmp_path / "in" / "a.mp4", held([1, 2, 3]))
+    cli("index", video.parent)
+    cli("search", f"{video}#t=0.5", "--save", "mine")
+    with closing(sqlite3.connect(cli.collection / "catalog.sqlite")) as catalogue:
+        # As 0.1.0 might have left it, with a key frame that today's rules would not choose.
+        catalogue.execute("DELETE FROM vectors WHERE extractor = 'moments/1'")
+        catalogue.execute("DELETE FROM vectors WHERE frame = 2")
+        catalogue.execute("UPDATE frames SET time = time + 0.04 WHERE frame = 2")
+        catalogue.commit()
+        ffmpeg("-i", video, "-c", "copy", "-metadata", "title=new", tmp_path / "tagged.mp4")
+        (tmp_path / "tagged.mp4").replace(video)
+        cli("index")
+        assert (
+            len(catalogue.execute("SELECT 1 FROM marks JOIN contents USING (hash)").fetchall()) == 1
+        )
 
 
 def test_a_clip_or_a_range_finds_the_video_that_holds_it(cli, tmp_path):
