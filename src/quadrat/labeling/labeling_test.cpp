@@ -169,8 +169,9 @@ TEST(TrainingSet, SamplesToItsLimitAndKeepsARareClass) {
 
 TEST(TrainingSet, TellsPickedExamplesFromAMapOfPart) {
   std::mt19937 random(12);
-  const auto [scene, truth] = stripes(36, 2, random);
-  const auto are_picked = [&](bool (*is_labelled)(int x, int y)) {
+  const auto made = stripes(36, 2, random);
+  const auto are_picked = [&](const auto& is_labelled) {
+    const auto& [scene, truth] = made;
     std::vector<Label> labels = truth;
     for (int cell = 0; cell < std::ssize(labels); ++cell) {
       if (!is_labelled(cell % 36, cell / 36)) labels[cell] = kNoLabel;
