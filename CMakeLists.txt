@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25...4.0)
-file(STRINGS src/quadrat/base/version.h version REGEX "kVersion")
+file(STRINGS include/quadrat/base/version.h version REGEX "kVersion")
 string(REGEX MATCH "[0-9.]+" version "${version}")
 project(quadrat VERSION ${version} LANGUAGES CXX)
 
@@ -43,11 +43,12 @@ add_custom_target(product)     # those and the Python module
 add_custom_target(benchmarks)  # native helpers of ./dev bench
 add_dependencies(product program)
 
-file(GLOB modules CONFIGURE_DEPENDS src/quadrat/*/CMakeLists.txt)
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS src/CMakeLists.txt)
 foreach(module IN LISTS modules)
   cmake_path(GET module PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+quadrat_check_includes()
 if(QUADRAT_PYTHON)
   add_subdirectory(python)
 endif()

@@ -8,7 +8,7 @@ foreach(file IN LISTS FILES)
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${hex}")
   string(APPEND cases "  if (name == \"${name}\") return std::string_view(\"${bytes}\", ${size});\n")
 endforeach()
-file(WRITE ${OUT} "#include \"quadrat/server/embedded.h\"
+file(WRITE ${OUT} "#include \"app/server/embedded.h\"
 
 std::optional<std::string_view> quadrat::server::embedded_file(std::string_view name) {
 ${cases}  return std::nullopt;

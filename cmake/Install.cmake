@@ -44,9 +44,6 @@ function(quadrat_export name)
   install(TARGETS quadrat_${name} EXPORT quadrat-${name}
           ARCHIVE COMPONENT library INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(EXPORT quadrat-${name} NAMESPACE quadrat:: DESTINATION ${package_folder} COMPONENT library)
-  install(DIRECTORY src/quadrat/${name} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/quadrat
-          COMPONENT library FILES_MATCHING PATTERN *.h PATTERN *-inl.h EXCLUDE
-          PATTERN testing.h EXCLUDE)
 
   list(APPEND exported ${name})
   string(PREPEND uses "quadrat_uses(${name} ${modules})\n")
@@ -76,6 +73,7 @@ if(NOT CMAKE_CROSSCOMPILING)
 endif()
 
 quadrat_export(commands)
+install(DIRECTORY include/quadrat TYPE INCLUDE COMPONENT library)
 configure_package_config_file(cmake/quadrat-config.cmake.in quadrat-config.cmake
   INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_BINDIR
   NO_CHECK_REQUIRED_COMPONENTS_MACRO)

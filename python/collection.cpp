@@ -2,13 +2,14 @@
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/string.h>
 
+#include "app/commands/answer_formats.h"
+#include "app/commands/query_options.h"
 #include "bindings.h"
 #include "conversions.h"
-#include "quadrat/commands/answer_formats.h"
+#include "operations/browse/preview.h"
 #include "quadrat/commands/command.h"
-#include "quadrat/commands/query_options.h"
-#include "quadrat/search/preview.h"
 #include "quadrat/search/vectors.h"
+#include "records/json.h"
 
 namespace nb = nanobind;
 

@@ -4,7 +4,7 @@
 
 #include <nanobind/nanobind.h>
 
-#include "quadrat/base/json.h"
+#include "base/json.h"
 
 namespace quadrat::python {
 

@@ -1,9 +1,10 @@
 #include <chrono>
 
+#include "base/text.h"
 #include "bindings.h"
 #include "quadrat/base/error.h"
-#include "quadrat/base/text.h"
 #include "quadrat/base/version.h"
+#include "quadrat/commands/command.h"
 
 namespace nb = nanobind;
 
@@ -13,6 +14,8 @@ namespace {
 void translate_error(const std::exception_ptr& thrown, void* error_type) {
   try {
     std::rethrow_exception(thrown);
+  } catch (const commands::NeedsConsent& error) {
+    PyErr_Format(PyExc_ValueError, "%s; pass yes=True to go ahead", as_utf8(error.what()).c_str());
   } catch (const UsageError& error) {
     PyErr_SetString(PyExc_ValueError, as_utf8(error.what()).c_str());
   } catch (const Error& error) {

@@ -1,9 +1,9 @@
-#include "quadrat/search/shards.h"
+#include "operations/query/shards.h"
 
+#include "app/commands/answer_formats.h"
+#include "app/commands/query_options.h"
 #include "bindings.h"
 #include "conversions.h"
-#include "quadrat/commands/answer_formats.h"
-#include "quadrat/commands/query_options.h"
 
 namespace nb = nanobind;
 

@@ -65,7 +65,7 @@ build_targets() {
 build_if_stale() {
   local stamp=$build/.built-$1
   if [[ -e $stamp ]]; then
-    [[ -z $(find "$checkout"/{CMakeLists.txt,cmake,src,python,web} \
+    [[ -z $(find "$checkout"/{CMakeLists.txt,cmake,include,src,python,web} \
       \( -name node_modules -o -name __pycache__ \) -prune -o -newer "$stamp" -print -quit) ]] && return
   fi
   mkdir -p "$build"

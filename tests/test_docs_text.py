@@ -11,7 +11,8 @@ from manual import CHECKOUT, PAGES, Page, page
 
 import quadrat
 
-SOURCES = CHECKOUT / "src" / "quadrat"
+SOURCES = CHECKOUT / "src"
+HEADERS = CHECKOUT / "include" / "quadrat"
 LANGUAGES = {"sh", "python", "cpp", "cmake", "json", "csv", "text"}
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=str)
@@ -47,11 +48,15 @@ def test_every_page_and_picture_is_linked():
 
 @each_page
 def test_source_paths_exist(page):
-    """A path starts in the checkout or in src/quadrat, and may omit its extension."""
+    """A path starts in the checkout or among the sources, and may omit its extension."""
     missing = []
     for span in page.spans:
         for path in re.findall(r"(?:^| )(?:quadrat/)?([\w.]+/[\w./*-]*)", span):
-            roots = [root for root in (CHECKOUT, SOURCES) if (root / path.split("/")[0]).is_dir()]
+            roots = [
+                root
+                for root in (CHECKOUT, SOURCES, HEADERS)
+                if (root / path.split("/")[0]).is_dir()
+            ]
             found = [any(root.glob(path.rstrip("/") + end)) for root in roots for end in ("", ".*")]
             if roots and not path.startswith(".") and not any(found):
                 missing.append(path)
@@ -133,7 +138,7 @@ def test_the_cpp_reference_agrees_with_its_headers():
     assert rows
     wrong = {}
     for header, row in rows:
-        code = re.sub("//.*", "", (SOURCES / header).read_text())
+        code = re.sub("//.*", "", (HEADERS / header).read_text())
         named = set(re.findall(r"`(?:\w+::)*(\w+)", row))
         public = re.sub(r"(?ms)^ private:.*?^};", "", code)
         functions = re.findall(r"(?m)^(?:  )?(?!return)\w[\w:<>, *&]*[ *&]([a-z_]+)\(", public)

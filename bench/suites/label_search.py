@@ -13,7 +13,7 @@ import numpy as np
 
 from bench.harness import Report, cached, duration, median_seconds, quadrat
 from bench.interfaces import Options, words_of
-from bench.native_labeling import CLASSES
+from bench.native_labelling import CLASSES
 from bench.overview_inputs import lessons, pictures
 from quadrat import Collection
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from bench.harness import Report
-from bench.native_labeling import (
+from bench.native_labelling import (
     CLASSES,
     NO_LABEL,
     STAGES,

@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from bench.harness import Report, median_seconds
-from bench.native_labeling import NO_LABEL, Labels, call, dubai, label, score, train, truth_of
+from bench.native_labelling import NO_LABEL, Labels, call, dubai, label, score, train, truth_of
 
 FRAMES = 100_000
 ROWS, COLUMNS = 11, 20  # of a 1280 × 720 frame

@@ -4,7 +4,7 @@ import numpy as np
 
 from bench.embeddings import dinov2_collection
 from bench.harness import Report, data
-from bench.native_labeling import dubai, score
+from bench.native_labelling import dubai, score
 
 
 def run(report: Report) -> None:

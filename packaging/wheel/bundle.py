@@ -1,7 +1,7 @@
 """bundle.py ENVIRONMENT PACKAGE LICENCES: makes an installed package need nothing but glibc.
 
 Copies what the package loads from a conda environment into PACKAGE/_bundle, in the environment's
-own layout. src/quadrat/jobs/bundle.cpp tells the libraries where their plug-ins and data are.
+own layout. src/worker/jobs/bundle.cpp tells the libraries where their plug-ins and data are.
 auditwheel would leave out libstdc++ and GLib, and sees no plug-ins.
 """
 

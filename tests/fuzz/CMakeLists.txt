@@ -1,7 +1,7 @@
 # Compiled in every build, so that they are linted and do not rot; linked only where libFuzzer is.
 foreach(name text index labeller jpeg model)
   add_library(${name}_fuzzer_code OBJECT ${name}_fuzzer.cpp)
-  target_link_libraries(${name}_fuzzer_code PUBLIC quadrat::knn quadrat::labeling)
+  target_link_libraries(${name}_fuzzer_code PUBLIC quadrat::knn quadrat::labelling)
   if(QUADRAT_SANITIZE MATCHES fuzzer)
     add_executable(${name}_fuzzer)
     target_link_libraries(${name}_fuzzer PRIVATE ${name}_fuzzer_code)

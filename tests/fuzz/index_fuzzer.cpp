@@ -8,7 +8,7 @@
 #include <fstream>
 #include <random>
 
-#include "quadrat/base/files.h"
+#include "base/files.h"
 #include "quadrat/knn/vector_index.h"
 
 namespace {

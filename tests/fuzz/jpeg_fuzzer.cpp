@@ -1,6 +1,6 @@
 // A JPEG is refused, or read at an eighth of its size, which is where our own parser takes it.
 
-#include "quadrat/media/decoders.h"
+#include "worker/media/decoders.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace quadrat;

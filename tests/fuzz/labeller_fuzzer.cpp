@@ -3,8 +3,8 @@
 
 #include <cstring>
 
-#include "quadrat/base/hash.h"
-#include "quadrat/labeling/labeller_file.h"
+#include "base/hash.h"
+#include "methods/labelling/labeller_file.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace quadrat;
@@ -15,8 +15,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     std::memcpy(&file[body], &sum, sizeof sum);
   }
   try {
-    const labeling::Labeller labeller = labeling::decode(file, "input");
-    labeller.label({2, 2, {0, 1, 3}, labeling::Matrix(3, labeller.inputs.centre.size(), 0.5F)});
+    const labelling::Labeller labeller = labelling::decode(file, "input");
+    labeller.label({2, 2, {0, 1, 3}, labelling::Matrix(3, labeller.inputs.centre.size(), 0.5F)});
   } catch (const Error&) {
     return 0;
   }

@@ -7,9 +7,9 @@
 #include <fstream>
 
 #include "quadrat/base/error.h"
-#include "quadrat/embedding/architectures.h"
-#include "quadrat/embedding/preprocessing.h"
-#include "quadrat/embedding/tokenizer.h"
+#include "worker/embedding/architectures.h"
+#include "worker/embedding/preprocessing.h"
+#include "worker/embedding/tokenizer.h"
 
 namespace {
 

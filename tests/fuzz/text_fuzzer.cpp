@@ -3,11 +3,11 @@
 
 #include <cstdlib>
 
+#include "base/dates.h"
+#include "base/json.h"
+#include "base/text.h"
 #include "quadrat/base/address.h"
-#include "quadrat/base/dates.h"
 #include "quadrat/base/error.h"
-#include "quadrat/base/json.h"
-#include "quadrat/base/text.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace quadrat;

@@ -1,4 +1,4 @@
-// What the page reads of the API, which src/quadrat/server/openapi.json describes in full.
+// What the page reads of the API, which src/app/server/openapi.json describes in full.
 
 export type Region = [x: number, y: number, width: number, height: number];
 export type Shares = Record<string, number>;

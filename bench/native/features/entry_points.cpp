@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "quadrat/features/canvas.h"
-#include "quadrat/features/features.h"
-#include "quadrat/features/gabor.h"
-#include "quadrat/features/statistics.h"
+#include "methods/features/canvas.h"
+#include "methods/features/features.h"
+#include "methods/features/gabor.h"
+#include "methods/features/statistics.h"
 
 namespace {
 

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "quadrat/collection/collection.h"
+#include "quadrat/search/query.h"
+
+namespace quadrat {
+
+struct SavedSearch {
+  std::string name;
+  Query query;                      // its examples carry their vectors, so they need no files
+  std::int64_t last_content = 0;    // as Filter::newer_than, gives what was indexed since
+  Json by_labels = Json::object();  // the options that ask for a layout or for shares
+};
+
+// Keeps a query's examples, weights, learner and filters, but not its use of the layers.
+// Throws if the name is taken, unless `replace`.
+void save_search(Collection& collection, const std::string& name, const Query& query,
+                 const Answer& answer, bool replace, const Json& by_labels = Json::object());
+
+// Adds the new marks and words of a resumed search to what is saved by now, which another process
+// may have added to as well. Its options, and what counts as new, stay as they were.
+void extend_search(Collection& collection, const std::string& name, const Query& query,
+                   const Answer& answer);
+
+// Both throw UsageError, listing the names that there are, for an unknown one.
+SavedSearch load_search(Collection& collection, const std::string& name);
+void delete_search(Collection& collection, const std::string& name);
+
+// Gives each example that the named search also holds the vectors of that mark, so that it needs no
+// file. An unknown name holds none.
+void recall_marks(Collection& collection, const std::string& name, std::span<Example> examples);
+
+std::vector<SavedSearch> saved_searches(Collection& collection);
+
+}  // namespace quadrat

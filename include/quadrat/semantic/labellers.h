@@ -1,0 +1,50 @@
+#pragma once
+
+// The labellers that a collection keeps. One is current: it labels new files and answers searches.
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "methods/labelling/labeller.h"
+#include "operations/teaching/classes.h"
+#include "quadrat/collection/collection.h"
+
+namespace quadrat::semantic {
+
+struct StoredLabeller {
+  const labelling::Labeller* operator->() const { return labeller.get(); }
+
+  std::int64_t id = 0;  // never reused
+  std::string name;
+  int version = 0;  // from 1, for each name
+  std::int64_t created = 0;
+  bool is_current = false;
+  std::shared_ptr<const labelling::Labeller> labeller;  // null in a list
+};
+
+// Oldest first.
+std::vector<StoredLabeller> list_labellers(Collection& collection);
+
+// `reference` is "name@version", "name" for its latest version, or empty for the current labeller.
+StoredLabeller load_labeller(Collection& collection, const std::string& reference = {});
+
+// Throws UsageError unless `name` can name a labeller.
+void check_labeller_name(const std::string& name);
+
+// Both store the next version of `name` and make it current.
+StoredLabeller save_labeller(Collection& collection, const std::string& name,
+                             const labelling::Labeller& labeller);
+StoredLabeller import_labeller(Collection& collection, const std::string& name,
+                               const std::filesystem::path& file);
+
+void export_labeller(Collection& collection, const std::string& reference,
+                     const std::filesystem::path& file);
+void use_labeller(Collection& collection, const std::string& reference);
+
+// If it was current, the one used before it becomes so.
+void delete_labeller(Collection& collection, const std::string& reference);
+
+}  // namespace quadrat::semantic

@@ -1,0 +1,165 @@
+#include "app/commands/answer_formats.h"
+
+#include <fmt/ranges.h>
+
+#include "app/commands/table.h"
+#include "base/dates.h"
+#include "base/text.h"
+#include "records/json.h"
+
+namespace quadrat::commands {
+namespace {
+
+Json json_of(const Pass& pass) {
+  Json layers = Json::array();
+  for (const knn::LayerStats& layer : pass.layers) {
+    layers.push_back({{"name", layer.name},
+                      {"dimensions", layer.dimensions},
+                      {"seen", layer.vectors_in},
+                      {"kept", layer.vectors_kept},
+                      {"bytes", layer.bytes_read}});
+  }
+  return {{"name", pass.name}, {"seconds", pass.seconds}, {"kept", pass.kept}, {"layers", layers}};
+}
+
+// As a player shows it.
+std::string clock_time(double seconds) {
+  const auto tenths = std::llround(seconds * 10);
+  const auto within_minute = static_cast<double>(tenths % 600) / 10;
+  return tenths < 36000
+             ? fmt::format("{}:{:04.1f}", tenths / 600, within_minute)
+             : fmt::format("{}:{:02}:{:04.1f}", tenths / 36000, tenths / 600 % 60, within_minute);
+}
+
+std::string notes_on(const Json& hit) {
+  std::vector<std::string> notes;
+  if (hit.contains("start")) {
+    notes.push_back(fmt::format("{} to {}", clock_time(hit["start"]), clock_time(hit["end"])));
+  }
+  if (hit.contains("features")) {
+    for (const auto& [name, share] : hit["features"].items()) {
+      notes.push_back(fmt::format("{} {:.0f}%", name, 100 * share.get<double>()));
+    }
+  }
+  return notes.empty() ? "" : fmt::format("  ({})", fmt::join(notes, ", "));
+}
+
+std::string passes_as_table(const Json& passes) {
+  const auto count = [](const Json& number) {
+    return fmt::format("{}", fmt::group_digits(number.get<std::size_t>()));
+  };
+  Table table("lrrrr");
+  table.add({"layer", "dimensions", "seen", "kept", "cost"});
+  for (const Json& pass : passes) {
+    table.add({pass["name"], "", "", count(pass["kept"]),
+               fmt::format("{:.2f} ms", 1e3 * pass["seconds"].get<double>())});
+    for (const Json& layer : pass["layers"]) {
+      table.add({"  " + layer["name"].get<std::string>(), count(layer["dimensions"]),
+                 count(layer["seen"]), count(layer["kept"]), count(layer["bytes"]) + " B"});
+    }
+  }
+  return table.str();
+}
+
+Json ring(double west, double south, double east, double north) {
+  return Json::array({{{west, south}, {east, south}, {east, north}, {west, north}, {west, south}}});
+}
+
+Json geometry_of(const Bounds& box) {
+  const auto [west, south, east, north] = box;
+  if (west == east && south == north) return {{"type", "Point"}, {"coordinates", {west, south}}};
+  if (west <= east) return {{"type", "Polygon"}, {"coordinates", ring(west, south, east, north)}};
+  // RFC 7946 §3.1.9 asks for a cut at the date line.
+  return {{"type", "MultiPolygon"},
+          {"coordinates", {ring(west, south, 180, north), ring(-180, south, east, north)}}};
+}
+
+}  // namespace
+
+Json json_of(const Hit& hit) {
+  const Address& address = hit.address;
+  Json json{{"item", to_string(address)}, {"path", address.path.string()},
+            {"distance", hit.distance},   {"width", hit.size.width},
+            {"height", hit.size.height},  {"date", format_date(hit.date)}};
+  if (hit.score) json["score"] = *hit.score;
+  if (address.time) json["time"] = *address.time;
+  if (hit.start) json["start"] = *hit.start;
+  if (hit.end) json["end"] = *hit.end;
+  if (address.region) json["region"] = *address.region;
+  if (hit.bounds) json["bounds"] = *hit.bounds;
+  if (!hit.feature_shares.empty()) json["features"] = hit.feature_shares;
+  json["content"] = hit.content;
+  json["frame"] = hit.frame;
+  return json;
+}
+
+Json json_of(const Answer& answer) {
+  Json json{{"hits", Json::array()}};
+  for (const Hit& hit : answer.hits) json["hits"].push_back(json_of(hit));
+  if (answer.survivors) {
+    Json& survivors = json["survivors"] = Json::array();
+    for (const Address& address : *answer.survivors) survivors.push_back(to_string(address));
+  }
+  for (const Pass& pass : answer.passes) json["passes"].push_back(json_of(pass));
+  return json;
+}
+
+std::string answer_as_table(const Json& answer) {
+  const Json& hits = answer["hits"];
+  const bool scored = !hits.empty() && hits[0].contains("score");
+  Table table(scored ? "rrrl" : "rrl");
+  const auto add = [&](std::vector<std::string> cells) {
+    if (!scored) cells.erase(cells.begin() + 1);
+    table.add(cells);
+  };
+  add({"#", "score", "distance", "item"});
+  int rank = 0;
+  for (const Json& hit : hits) {
+    add({std::to_string(++rank), fmt::format("{:.4f}", hit.value("score", 0.0)),
+         fmt::format("{:.4f}", hit["distance"].get<double>()),
+         hit["item"].get<std::string>() + notes_on(hit)});
+  }
+  std::string text = hits.empty() ? "No hits\n" : table.str();
+  if (answer.contains("survivors")) {
+    text +=
+        count_of(answer["survivors"].size(), "survivor") + " (--json lists them, for --among)\n";
+  }
+  return answer.contains("passes") ? text + "\n" + passes_as_table(answer["passes"]) : text;
+}
+
+std::string answer_as_csv(const Json& answer) {
+  std::string text =
+      "rank,item,path,distance,score,width,height,date,time,start,end,"
+      "region_x,region_y,region_width,region_height,west,south,east,north\n";
+  int rank = 0;
+  for (const Json& hit : answer["hits"]) {
+    text += std::to_string(++rank);
+    const auto add = [&](const Json& value) {
+      text += ',';
+      if (!value.is_null())
+        text += value.is_string() ? csv_text(value.get<std::string>()) : value.dump();
+    };
+    for (const char* key :
+         {"item", "path", "distance", "score", "width", "height", "date", "time", "start", "end"}) {
+      add(hit.value(key, Json()));
+    }
+    for (const char* key : {"region", "bounds"}) {
+      for (const Json& value : hit.value(key, Json(4, Json()))) add(value);
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+std::string answer_as_geojson(const Json& answer) {
+  Json features = Json::array();
+  for (Json hit : answer["hits"]) {
+    const Json geometry = hit.contains("bounds") ? geometry_of(hit["bounds"]) : Json();
+    for (const char* key : {"bounds", "content", "frame"}) hit.erase(key);
+    hit["rank"] = features.size() + 1;
+    features.push_back({{"type", "Feature"}, {"geometry", geometry}, {"properties", hit}});
+  }
+  return dump({{"type", "FeatureCollection"}, {"features", features}}) + "\n";
+}
+
+}  // namespace quadrat::commands

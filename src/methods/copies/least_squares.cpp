@@ -1,0 +1,17 @@
+#include "methods/copies/least_squares.h"
+
+#include <Eigen/Cholesky>
+
+namespace quadrat::copies {
+
+LeastSquares::Row LeastSquares::solve() const {
+  using Matrix = Eigen::Matrix<float, kUnknowns, kUnknowns>;
+  using Vector = Eigen::Matrix<float, kUnknowns, 1>;
+  Matrix normal;
+  for (int i = 0; i < kUnknowns; ++i) normal.col(i) = Vector::Map(normal_[i].data());
+  Row unknowns{};
+  Vector::Map(unknowns.data()) = normal.ldlt().solve(Vector::Map(right_.data()));
+  return unknowns;
+}
+
+}  // namespace quadrat::copies

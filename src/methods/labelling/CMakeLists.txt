@@ -1,0 +1,1 @@
+quadrat_module(labelling LINKS hwy::hwy Eigen3::Eigen)

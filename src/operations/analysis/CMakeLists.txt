@@ -1,0 +1,1 @@
+quadrat_module(analysis USES catalog collection index requests sources workers)

@@ -1,0 +1,2 @@
+quadrat_module(export USES analysis browse catalog collection index query requests workers
+  PUBLISHES search/export.h search/sheet.h search/vectors.h)

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+
+#include "operations/query/moments.h"
+
+namespace quadrat {
+
+// Folds the key frames of one shot that match a query about equally well into one hit. The range of
+// a hit depends on the query and on the hits above it, never on how many were asked for.
+//
+// Where the camera travels, a hit takes in its matching neighbours up to a few seconds away, so a
+// long flight gives many hits. Where a view keeps coming back, as before a fixed camera, a picture
+// may not tell one time from another, so a hit spans all the matches within a few minutes.
+struct Folding {
+  Items& items;
+  const Selection& selection;
+  std::span<const float> point;
+  const knn::Metric& metric;
+  const MomentSearch& moments;
+
+  // `candidate` with its range, which overlaps none of the file's earlier hits; nothing if one of
+  // those stands for it already. A picture comes back as it is.
+  std::optional<Candidate> as_hit(Candidate candidate, std::span<const Candidate> earlier) const;
+};
+
+}  // namespace quadrat

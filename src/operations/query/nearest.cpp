@@ -1,0 +1,61 @@
+#include "operations/query/nearest.h"
+
+#include <algorithm>
+#include <chrono>
+
+namespace quadrat {
+namespace {
+
+void add_layers(std::vector<knn::LayerStats>& total, const std::vector<knn::LayerStats>& more) {
+  for (const knn::LayerStats& layer : more) {
+    const auto same = std::ranges::find(total, layer.name, &knn::LayerStats::name);
+    if (same == total.end()) {
+      total.push_back(layer);
+    } else {
+      *same += layer;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Candidate> NearestSearch::run(std::size_t count, Pass& pass) const {
+  const auto start = std::chrono::steady_clock::now();
+  std::vector<Candidate> nearest;
+  const auto& parts = items.index().parts;
+  for (std::uint32_t part = 0; part < parts.size(); ++part) {
+    std::vector<std::int64_t> near_ids;
+    for (const RowId row : previous) {
+      if (row.part == part) near_ids.push_back(row.row);
+    }
+    // Rows that no index holds yet must be estimated like the others, or they would seem farther.
+    const knn::VectorIndex* first = parts.front().segment->index();
+    const auto estimate = first_layer_only && first && !parts[part].segment->index()
+                              ? std::optional(first->first_layer_metric(metric))
+                              : std::nullopt;
+    const knn::SearchResult found = parts[part].segment->search(
+        point,
+        {.k = count,
+         .metric = estimate ? &*estimate : &metric,
+         .previous = near_ids,
+         .allowed = selection.mask(part),
+         .within = nearest.size() == count ? nearest.back().dist2 : within,
+         .first_layer_only = first_layer_only},
+        monitor);
+    add_layers(pass.layers, found.stats.layers);
+
+    const auto merged = std::ssize(nearest);
+    for (const auto& [id, dist2] : found.neighbors) {
+      nearest.push_back({{part, static_cast<std::uint32_t>(id)}, dist2});
+    }
+    std::ranges::inplace_merge(
+        nearest, nearest.begin() + merged,
+        [&](const auto& a, const auto& b) { return items.ranks_before(a, b); });
+    nearest.resize(std::min(nearest.size(), count));
+  }
+  pass.kept = nearest.size();
+  pass.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return nearest;
+}
+
+}  // namespace quadrat

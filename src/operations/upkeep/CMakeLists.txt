@@ -1,0 +1,2 @@
+quadrat_module(upkeep USES catalog collection index pipeline
+  PUBLISHES indexing/backup.h indexing/check.h indexing/forget.h indexing/merge.h)

@@ -1,0 +1,180 @@
+#include "quadrat/indexing/merge.h"
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "operations/pipeline/companions.h"
+#include "quadrat/indexing/index.h"
+#include "records/json.h"
+#include "records/moments.h"
+#include "storage/catalog/settings.h"
+#include "storage/index/segment_upkeep.h"
+
+namespace quadrat {
+namespace {
+
+using catalog::Database;
+
+// Short transactions let others write in between, and keep the write-ahead log small.
+constexpr std::size_t kFilesPerCommit = 256;
+
+Record read_record(Database& database, const catalog::Content& content) {
+  Record record{content.info, catalog::read_frames(database, content.id)};
+  int number = 0;
+  for (Frame& frame : record.frames) {
+    if (auto moments = catalog::read_moments(database, content.id, number)) {
+      frame.vectors[kMomentsId] = std::move(*moments);
+    }
+    frame.thumbnail = catalog::read_thumbnail(database, content.id, number++);
+  }
+  catalog::for_each_tile_run(database, content.id,
+                             [&](TileRun run) { record.tiles.push_back(std::move(run)); });
+  return record;
+}
+
+// A video that lacks only its moments is still better than one with the wrong features.
+int merit(catalog::Recipe recipe, const catalog::Recipe& wanted) {
+  if (recipe.satisfies(wanted)) return 2;
+  recipe.lacks_moments = false;
+  return recipe.satisfies(wanted) ? 1 : 0;
+}
+
+void merge_file(Database& from, Database& to, catalog::File file, MergeReport& report) {
+  const catalog::Content content = catalog::read_content(from, file.content);
+  const auto wanted = recipe_for(catalog::read_settings(to).extract);
+  auto own = catalog::find_content(to, content.hash);
+  const bool is_better = !own || merit(content.recipe, wanted) > merit(own->recipe, wanted);
+  const auto old = catalog::find_file(to, file.path);
+  const bool is_same = old && own && old->content == own->id;
+  if (old && (is_same ? !is_better : old->stamp.modified >= file.stamp.modified)) {
+    ++report.unchanged;
+    return;
+  }
+  if (is_better) {
+    own = catalog::write_content(to, content.hash, content.recipe, read_record(from, content));
+  }
+  file.content = own->id;
+  catalog::write_file(to, file);
+  catalog::remove_skipped(to, file.path);
+  ++(old ? report.updated : report.added);
+}
+
+// They come as further versions of their names, and the current labeller stays current.
+std::size_t merge_labellers(Database& from, Database& to) {
+  const bool had_none = to.integer("SELECT count(*) FROM labellers") == 0;
+  std::size_t added = 0;
+  catalog::Rows rows = from.query(
+      "SELECT name, created, used, file FROM labellers JOIN labeller_files USING (id) ORDER BY id");
+  while (rows.next()) {
+    const auto file = rows.array<std::uint8_t>(3);
+    const auto used = had_none ? rows.integer(2) : 0;
+    if (const auto same =
+            to.integer("SELECT id FROM labeller_files WHERE file = ?", {catalog::Blob(file)})) {
+      to.execute("UPDATE labellers SET used = max(used, ?) WHERE id = ?", {used, same});
+      continue;
+    }
+    const auto id = to.integer(
+        "INSERT INTO labellers (name, version, created, used) SELECT ?1, coalesce(max(version), 0) "
+        "+ 1, "
+        "?2, ?3 FROM labellers WHERE name = ?1 RETURNING id",
+        {rows.text(0), rows.integer(1), used});
+    to.execute("INSERT INTO labeller_files VALUES (?, ?)", {id, catalog::Blob(file)});
+    ++added;
+  }
+  return added;
+}
+
+void merge_collection(Collection& source, Collection& destination, MergeReport& report,
+                      const Monitor& monitor) {
+  const Session reading = source.read();
+  Database& from = reading.database();
+  const std::vector<catalog::File> files = catalog::files_under(from, "/");
+  for (std::size_t done = 0; done < files.size();) {
+    monitor.progress("Merging", static_cast<double>(done), static_cast<double>(files.size()));
+    Session session = destination.write(&monitor);
+    for (const auto end = std::min(files.size(), done + kFilesPerCommit); done < end; ++done) {
+      merge_file(from, session.database(), files[done], report);
+    }
+    session.commit();
+  }
+
+  Session session = destination.write(&monitor);
+  Database& to = session.database();
+  for (const std::string& root : catalog::read_roots(from)) catalog::add_root(to, root);
+  for (const auto& skipped : catalog::skipped_under(from, "/")) {
+    if (!catalog::find_file(to, skipped.path)) catalog::write_skipped(to, skipped);
+  }
+  const RestoreReport taught = restore(to, back_up(from));
+  report.taught.marks += taught.marks;
+  report.taught.classes += taught.classes;
+  report.taught.searches += taught.searches;
+  report.labellers += merge_labellers(from, to);
+  pair_companions(to);
+  catalog::prune_contents(to);
+  session.commit();
+}
+
+// An empty destination takes the settings of the first source.
+void agree_on_settings(Collection& destination, std::deque<Collection>& sources) {
+  Session session = destination.write();
+  const bool is_empty = catalog::read_roots(session.database()).empty();
+  Collection& model = is_empty ? sources.front() : destination;
+  catalog::Settings settings = model.settings();
+  settings.shard = {};
+  for (Collection& source : sources) {
+    const ExtractSettings other = source.settings().extract;
+    if (recipe_for(other) != recipe_for(settings.extract)) {
+      throw Error(About(source.folder()),
+                  "was indexed with {}, but {} with {}; index one again to match the other",
+                  dump(other), model.folder().string(), dump(settings.extract));
+    }
+  }
+  catalog::write_settings(session.database(), settings);
+  session.commit();
+}
+
+// Shards may be merged a few at a time, so a gap is no error.
+void warn_of_gaps(std::deque<Collection>& sources, const Monitor& monitor) {
+  std::map<int, std::set<int>> numbers_by_count;
+  for (Collection& source : sources) {
+    const Session session = source.read();
+    const auto [number, count] = catalog::read_settings(session.database()).shard;
+    numbers_by_count[count].insert(number);
+    if (catalog::is_unfinished(session.database())) {
+      monitor.warn(fmt::format("{}: its indexing has not finished", source.folder().string()));
+    }
+  }
+  for (const auto& [count, numbers] : numbers_by_count) {
+    if (std::cmp_less(numbers.size(), count)) {
+      monitor.warn(fmt::format("these are only {} of {} shards", numbers.size(), count));
+    }
+  }
+}
+
+}  // namespace
+
+MergeReport merge(Collection& destination, const std::vector<std::filesystem::path>& sources,
+                  const Monitor& monitor) {
+  if (sources.empty()) throw UsageError("name the collections to merge");
+  std::deque<Collection> opened;
+  for (const auto& folder : sources) {
+    opened.emplace_back(folder).require_exists();
+    if (opened.back().folder() == destination.folder()) {
+      throw UsageError(About(folder), "cannot be merged into itself");
+    }
+  }
+  const Lock lock = lock_files(destination, monitor);
+  agree_on_settings(destination, opened);
+  warn_of_gaps(opened, monitor);
+  MergeReport report;
+  for (Collection& source : opened) merge_collection(source, destination, report, monitor);
+  for (const Level level : {Level::frames, Level::tiles}) {
+    update_segments(destination, level, Upkeep::routine, monitor);
+  }
+  return report;
+}
+
+}  // namespace quadrat

@@ -1,0 +1,1 @@
+quadrat_module(requests USES copies labelling)

@@ -1,1 +1,0 @@
-quadrat_module(catalog LINKS SQLiteCpp)

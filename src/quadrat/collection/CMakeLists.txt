@@ -1,1 +1,0 @@
-quadrat_module(collection USES catalog features knn workers)

@@ -1,1 +1,0 @@
-quadrat_module(commands USES catalog collection indexing search semantic)

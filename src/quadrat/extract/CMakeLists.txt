@@ -1,1 +1,0 @@
-quadrat_module(extract USES embedding features media video)

@@ -1,1 +1,0 @@
-quadrat_module(feedback USES knn LINKS Eigen3::Eigen)

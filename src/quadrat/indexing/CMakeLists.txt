@@ -1,1 +1,0 @@
-quadrat_module(indexing USES catalog collection features)

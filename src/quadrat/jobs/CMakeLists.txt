@@ -1,6 +1,0 @@
-quadrat_module(jobs USES annotations copies embedding extract media render video workers)
-
-# The whole archive, since nothing refers to a job's file but its Registration.
-add_executable(quadrat-worker main.cpp)
-target_link_libraries(quadrat-worker PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,quadrat_jobs>")
-add_dependencies(program quadrat-worker)

@@ -1,1 +1,0 @@
-quadrat_module(labeling LINKS hwy::hwy Eigen3::Eigen)

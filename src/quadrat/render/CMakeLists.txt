@@ -1,1 +1,0 @@
-quadrat_module(render USES labeling media LINKS GDAL::GDAL PkgConfig::vips)

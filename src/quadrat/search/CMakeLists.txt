@@ -1,1 +1,0 @@
-quadrat_module(search USES catalog collection copies feedback knn)

@@ -1,1 +1,0 @@
-quadrat_module(semantic USES catalog collection indexing labeling search)

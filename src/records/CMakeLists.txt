@@ -1,0 +1,1 @@
+quadrat_module(records PUBLISHES records/geo.h records/record.h)

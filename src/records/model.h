@@ -1,0 +1,42 @@
+#pragma once
+
+// What a collection remembers of its neural model: enough to search without the model's files.
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "quadrat/records/record.h"
+
+namespace quadrat {
+
+inline constexpr std::string_view kModelBlock = "model";
+
+struct Model {
+  std::string name;         // as `index --model` takes it
+  std::string folder;       // where its files were last seen
+  std::string precision;    // "int8", "float", or empty for the model's default
+  std::string digest;       // of its picture network and its preprocessing
+  std::string text_digest;  // of its text network; empty if it has none
+  int dim = 0;              // of a picture's embedding
+  int patch_dim = 0;        // 0 if it has no patch embeddings
+
+  bool reads_text() const { return !text_digest.empty(); }
+  Extractor picture_extractor() const;
+};
+
+// A model as ExtractSettings::model holds it, and back. Empty text is no model.
+std::string to_string(const Model& model);
+std::optional<Model> parse_model(const std::string& text);
+
+// None unless the settings ask for tiles and their model has patch embeddings.
+std::optional<Extractor> patch_extractor(const ExtractSettings& settings);
+
+// Where the model "owner/name" of the Hugging Face hub is kept once downloaded.
+std::filesystem::path download_folder(std::string_view repository);
+
+// A file in that folder which exists once the download is whole.
+std::filesystem::path download_receipt(std::string_view repository, std::string_view precision);
+
+}  // namespace quadrat

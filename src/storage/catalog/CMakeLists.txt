@@ -1,0 +1,2 @@
+quadrat_module(catalog LINKS SQLiteCpp
+  PUBLISHES collection/filter.h collection/settings.h)

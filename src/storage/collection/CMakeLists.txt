@@ -1,0 +1,1 @@
+quadrat_module(collection USES catalog workers PUBLISHES collection/collection.h)

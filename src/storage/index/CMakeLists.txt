@@ -1,0 +1,1 @@
+quadrat_module(index USES catalog collection features knn sources)

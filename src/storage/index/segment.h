@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/files.h"
+#include "quadrat/knn/vector_index.h"
+#include "storage/catalog/files.h"
+#include "storage/index/row_format.h"
+
+namespace quadrat {
+
+// The searchable rows of the files in one range of ids, in order of address. Never modified.
+class Segment {
+ public:
+  struct FileEntry {
+    catalog::FileId id;
+    std::uint32_t first_row;
+    std::uint32_t rows;
+    std::uint64_t missing;  // an ExtractorSet; these values are zero in its rows
+  };
+
+  struct Row {
+    catalog::FileId file;
+    std::int32_t frame;
+    std::int32_t cell;  // -1 for a whole frame
+
+    auto operator<=>(const Row&) const = default;
+  };
+
+  // Reads the vectors of `files`, which are in order of path. The result is searched by a scan.
+  Segment(catalog::Database& database, const RowFormat& format,
+          std::span<const catalog::File> files, const Monitor& monitor);
+
+  // Maps what save() wrote.
+  explicit Segment(const std::filesystem::path& stem);
+
+  // Builds the vector index, and writes the files that paths_of() names.
+  void save(const std::filesystem::path& stem, const RowFormat& format, int threads,
+            const Monitor& monitor) &&;
+  static std::array<std::filesystem::path, 2> paths_of(const std::filesystem::path& stem);
+
+  std::span<const FileEntry> files() const { return files_; }  // in order of id
+  std::span<const Row> rows() const { return rows_; }
+  const FileEntry* find(catalog::FileId id) const;
+  ExtractorSet missing_from_any() const { return missing_from_any_; }
+
+  const knn::VectorIndex* index() const { return index_ ? &*index_ : nullptr; }  // if mapped
+  std::span<const float> vector(std::size_t row) const;
+  knn::SearchResult search(std::span<const float> point, const knn::SearchOptions& options,
+                           const Monitor& monitor) const;
+
+ private:
+  void append_frames(catalog::Database& database, const RowFormat& format,
+                     const catalog::File& file);
+  void append_tiles(catalog::Database& database, const RowFormat& format,
+                    const catalog::File& file);
+
+  std::span<const FileEntry> files_;
+  std::span<const Row> rows_;
+  ExtractorSet missing_from_any_ = 0;
+
+  // What the spans point into: these when read from the catalogue,
+  std::vector<FileEntry> own_files_;
+  std::vector<Row> own_rows_;
+  std::vector<float> own_vectors_;
+  // and these when mapped.
+  std::unique_ptr<MappedFile> table_;
+  std::optional<knn::VectorIndex> index_;
+};
+
+}  // namespace quadrat

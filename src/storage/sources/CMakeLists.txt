@@ -1,0 +1,1 @@
+quadrat_module(sources USES catalog)

@@ -1,0 +1,1 @@
+quadrat_module(analysers USES embedding features media video)

@@ -1,0 +1,114 @@
+#include <cpl_json.h>
+#include <fmt/ranges.h>
+#include <gdal_priv.h>
+#include <ogrsf_frmts.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "worker/annotations/annotations.h"
+#include "worker/media/gdal.h"
+
+namespace quadrat::annotations {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint64_t kLargestFile = 200'000'000;
+
+// GDAL passes over a feature with a wrong "type", and over a shape or ring that it cannot read.
+void check_features(const fs::path& path) {
+  const Bytes bytes = read_file(path, kLargestFile);
+  CPLJSONDocument document;
+  if (!document.LoadMemory(std::string(bytes.begin(), bytes.end()))) return;  // the driver says why
+  const CPLJSONArray features = document.GetRoot().GetArray("features");
+  for (int i = 0; features.IsValid() && i < features.Size(); ++i) {
+    if (features[i].GetString("type") != "Feature") {
+      throw Error(R"({}: feature {} lacks "type": "Feature")", path.string(), i + 1);
+    }
+    const CPLJSONObject geometry = features[i].GetObj("geometry");
+    if (geometry.GetType() != CPLJSONObject::Type::Object) continue;
+    CPLErrorReset();
+    const std::unique_ptr<OGRGeometry> shape(OGRGeometryFactory::createFromGeoJson(geometry));
+    const bool is_area = shape && shape->getDimension() == 2;
+    if (!shape || CPLGetLastErrorType() == CE_Failure ||
+        (is_area && !std::isfinite(OGR_G_Area(OGRGeometry::ToHandle(shape.get()))))) {
+      throw Error(About(path),
+                  "feature {} has no valid geometry: check its type, and that it holds numbers",
+                  i + 1);
+    }
+  }
+}
+
+GDALDatasetUniquePtr open_geojson(const fs::path& path) {
+  media::start_gdal();
+  RegisterOGRGeoJSON();
+  check_features(path);
+  CPLErrorReset();
+  GDALDatasetUniquePtr dataset(
+      GDALDataset::Open(("GeoJSON:" + path.string()).c_str(), GDAL_OF_VECTOR));
+  if (!dataset || dataset->GetLayerCount() == 0) {
+    throw Error(About(path), "is not GeoJSON in UTF-8, as QGIS and ogr2ogr export any layer: {}",
+                media::gdal_cause());
+  }
+  return dataset;
+}
+
+int class_field(const OGRFeatureDefn& definition, const std::string& field, const fs::path& path) {
+  std::vector<std::string> usual{field};
+  if (field.empty()) usual = {"class", "class_name", "classname", "label", "name"};
+  for (const std::string& name : usual) {
+    if (const int index = definition.GetFieldIndex(name.c_str()); index >= 0) return index;
+  }
+  if (field.empty() && definition.GetFieldCount() == 1) return 0;
+  std::vector<std::string> names(definition.GetFieldCount());
+  for (int i = 0; i < std::ssize(names); ++i) names[i] = definition.GetFieldDefn(i)->GetNameRef();
+  throw UsageError(About(path), "say with --field which property holds the class; there are: {}",
+                   fmt::join(names, ", "));
+}
+
+bool is_usable(const OGRGeometry* shape) {
+  if (shape == nullptr || shape->IsEmpty() != 0) return false;
+  const auto type = wkbFlatten(shape->getGeometryType());
+  return type == wkbPolygon || type == wkbMultiPolygon || type == wkbPoint || type == wkbMultiPoint;
+}
+
+bool move_to_degrees(OGRGeometry& shape, OGRCoordinateTransformation* to_lonlat) {
+  if (to_lonlat == nullptr || shape.transform(to_lonlat) != OGRERR_NONE) return false;
+  OGREnvelope box;
+  shape.getEnvelope(&box);
+  return std::max(-box.MinY, box.MaxY) <= 90 && std::max(-box.MinX, box.MaxX) <= 360;
+}
+
+}  // namespace
+
+std::vector<Feature> read_features(const fs::path& path, const std::string& field) {
+  const GDALDatasetUniquePtr dataset = open_geojson(path);
+  OGRLayer& layer = *dataset->GetLayer(0);
+  const int index = class_field(*layer.GetLayerDefn(), field, path);
+  // Files from a GIS often name another system in a "crs" member.
+  OGRSpatialReference lonlat;
+  lonlat.SetWellKnownGeogCS("CRS84");
+  const std::unique_ptr<OGRCoordinateTransformation> to_lonlat(
+      OGRCreateCoordinateTransformation(layer.GetSpatialRef(), &lonlat));
+
+  std::vector<Feature> features;
+  for (const auto& source : layer) {
+    Feature& feature = features.emplace_back();
+    feature.name = trim(source->GetFieldAsString(index));
+    OGRGeometry* shape = source->GetGeometryRef();
+    if (!is_usable(shape)) continue;
+    if (!move_to_degrees(*shape, to_lonlat.get())) {
+      throw Error(About(path), "feature {} is not in degrees; export the layer as EPSG:4326",
+                  features.size());
+    }
+    shape->flattenTo2D();
+    feature.shape.resize(shape->WkbSize());
+    shape->exportToWkb(feature.shape.data());
+  }
+  return features;
+}
+
+}  // namespace quadrat::annotations

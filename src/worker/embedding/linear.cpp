@@ -1,0 +1,119 @@
+#include "worker/embedding/linear.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "worker/embedding/prepared.h"
+
+namespace quadrat::embedding {
+namespace {
+
+class Layer {
+ public:
+  Layer(Graph& graph, const Checkpoint& checkpoint, const Linear& spec)
+      : graph_(graph), checkpoint_(checkpoint), spec_(spec) {
+    const Safetensors& tensors = checkpoint.tensors;
+    tensors.find(spec.layer + "weight", {spec.outputs, spec.inputs});  // vouches for the sizes
+    gains_ = spec.gains.empty() ? std::vector<float>(spec.outputs, 1)
+                                : tensors.read(spec.gains, {spec.outputs});
+    std::vector<float> bias = spec.has_bias ? tensors.read(spec.layer + "bias", {spec.outputs})
+                                            : std::vector<float>(spec.outputs);
+    std::ranges::transform(bias, gains_, bias.begin(), std::multiplies());
+    bias_ = graph.floats(std::move(bias), {spec.outputs});
+  }
+
+  Value in_floats(const Value& x) const {
+    const Value weights =
+        graph_.floats(transposed<float>(amplified()), {spec_.inputs, spec_.outputs});
+    return activate(graph_.op("Add", {graph_.op("MatMul", {x, weights}), bias_}));
+  }
+
+  Value in_int8(const Value& x) const {
+    const auto name = fmt::format("{}/{}int8-{}", checkpoint_.hash, spec_.layer, kPackingVersion);
+    const SharedBytes packed = prepared(name, [&] {
+      return pack_weights({amplified().data(), static_cast<std::size_t>(spec_.outputs),
+                           static_cast<std::size_t>(spec_.inputs)});
+    });
+    const Value weights = graph_.mapped(Element::uint8, {std::ssize(packed.bytes)}, packed);
+    return graph_.op("quadrat.Linear", {x, weights, bias_},
+                     {{"activation", static_cast<std::int64_t>(spec_.activation)}});
+  }
+
+  Value in_int8_v1(const Value& x) const {
+    constexpr float kLargestInteger = 64;  // x86 needs 2 × 255 × 64 to fit in 16 bits
+    std::vector<float> matrix = stored();
+    std::vector<float> steps = gains_;
+    for (std::int64_t out = 0; out < spec_.outputs; ++out) {
+      float largest = 1e-20F;
+      for (const float weight : row(matrix, out)) largest = std::max(largest, std::abs(weight));
+      const float step = largest / kLargestInteger;
+      for (float& weight : row(matrix, out)) weight = weight / step + std::copysign(0.5F, weight);
+      steps[out] *= step;
+    }
+    const Value weights =
+        graph_.bytes(transposed<std::int8_t>(matrix), {spec_.inputs, spec_.outputs});
+    return activate(graph_.op("com.microsoft.DynamicQuantizeMatMul",
+                              {x, weights, graph_.floats(steps, {spec_.outputs}), "", bias_}));
+  }
+
+ private:
+  // A row for each output.
+  std::vector<float> stored() const {
+    return checkpoint_.tensors.read(spec_.layer + "weight", {spec_.outputs, spec_.inputs});
+  }
+
+  std::span<float> row(std::span<float> matrix, std::int64_t out) const {
+    return matrix.subspan(out * spec_.inputs, spec_.inputs);
+  }
+
+  std::vector<float> amplified() const {
+    std::vector<float> matrix = stored();
+    for (std::int64_t out = 0; out < spec_.outputs; ++out) {
+      for (float& weight : row(matrix, out)) weight *= gains_[out];
+    }
+    return matrix;
+  }
+
+  template <class T>
+  std::vector<T> transposed(const std::vector<float>& matrix) const {
+    std::vector<T> result(matrix.size());
+    for (std::int64_t out = 0; out < spec_.outputs; ++out) {
+      for (std::int64_t in = 0; in < spec_.inputs; ++in) {
+        result[in * spec_.outputs + out] = static_cast<T>(matrix[out * spec_.inputs + in]);
+      }
+    }
+    return result;
+  }
+
+  Value activate(const Value& x) const {
+    switch (spec_.activation) {
+      case Activation::gelu:
+        return graph_.op("Gelu", {x});
+      case Activation::gelu_tanh:
+        return graph_.op("Gelu", {x}, {{"approximate", "tanh"}});
+      case Activation::quick_gelu:
+        return graph_.op("com.microsoft.QuickGelu", {x}, {{"alpha", 1.702F}});
+      default:
+        return x;
+    }
+  }
+
+  Graph& graph_;
+  const Checkpoint& checkpoint_;
+  const Linear& spec_;
+  std::vector<float> gains_;
+  Value bias_;
+};
+
+}  // namespace
+
+Value add_linear(Graph& graph, const Checkpoint& checkpoint, const Value& x, const Linear& spec) {
+  const Layer layer(graph, checkpoint, spec);
+  if (checkpoint.arithmetic == Arithmetic::floats) return layer.in_floats(x);
+  return checkpoint.arithmetic == Arithmetic::int8 ? layer.in_int8(x) : layer.in_int8_v1(x);
+}
+
+}  // namespace quadrat::embedding

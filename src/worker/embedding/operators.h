@@ -1,0 +1,16 @@
+#pragma once
+
+// quadrat's own 8-bit operators, as ONNX Runtime calls them. Tokens have the shape [1, count,
+// width].
+//
+//   Linear(tokens, packed weights, bias), with the attribute `activation`: see products.h
+//   Attention(queries, keys, values), with the attribute `num_heads`: see attention.h
+
+#include "worker/embedding/runtime.h"
+
+namespace quadrat::embedding {
+
+// The domain "quadrat".
+Ort::CustomOpDomain& own_operators();
+
+}  // namespace quadrat::embedding

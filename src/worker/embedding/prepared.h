@@ -1,0 +1,23 @@
+#pragma once
+
+// What is worked out from a model's files once, and kept in `.prepared` among the downloads.
+// Anything there may be deleted at any time.
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "quadrat/base/image.h"
+#include "worker/embedding/tensor.h"
+
+namespace quadrat::embedding {
+
+// What `make` returns, mapped from the file `name` if an earlier call left that whole. So `name`
+// must differ whenever the result would. Works, more slowly, where nothing can be written.
+SharedBytes prepared(const std::filesystem::path& name, const std::function<Bytes()>& make);
+
+// Of a network's file and of the weights that it keeps in files beside it. A file is read only if
+// it has been written since it was last hashed.
+std::string network_hash(const std::filesystem::path& network);
+
+}  // namespace quadrat::embedding

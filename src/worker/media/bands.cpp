@@ -1,0 +1,223 @@
+#include "worker/media/bands.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "quadrat/base/error.h"
+#include "worker/media/gdal.h"
+#include "worker/media/pixels.h"
+
+namespace quadrat::media {
+namespace {
+
+// Programs disagree on the last digits of the ±3.4e38 that they write for a gap.
+constexpr float kLargestMeasurement = 1e37F;
+
+// The first band with that meaning, or 0.
+int find_band(GDALDatasetH dataset, GDALColorInterp meaning) {
+  for (int band = 1; band <= GDALGetRasterCount(dataset); ++band) {
+    if (GDALGetRasterColorInterpretation(GDALGetRasterBand(dataset, band)) == meaning) return band;
+  }
+  return 0;
+}
+
+std::vector<int> named_colours(GDALDatasetH dataset) {
+  std::vector<int> bands{find_band(dataset, GCI_RedBand), find_band(dataset, GCI_GreenBand),
+                         find_band(dataset, GCI_BlueBand)};
+  if (std::ranges::count(bands, 0) > 0) bands.clear();
+  return bands;
+}
+
+std::vector<int> choose_bands(GDALDatasetH dataset, const std::vector<int>& wanted) {
+  std::vector<int> bands = data_bands(dataset);
+  if (!wanted.empty() && bands.size() > 1) {
+    if (wanted.size() != 1 && wanted.size() != 3) throw UsageError("choose one band or three");
+    for (const int band : wanted) {
+      if (band < 1 || band > GDALGetRasterCount(dataset)) {
+        throw Error("it has no band {}, only {} bands", band, GDALGetRasterCount(dataset));
+      }
+    }
+    return wanted;
+  }
+  if (auto colours = named_colours(dataset); !colours.empty()) return colours;
+  bands.resize(bands.size() >= 3 ? 3 : 1, 1);
+  return bands;
+}
+
+ToneCurve choose_curve(GDALRasterBandH band, bool is_colour, const std::vector<double>& range) {
+  if (!range.empty()) {
+    if (range.size() != 2 || range[0] == range[1])
+      throw UsageError("a range is two different values");
+    return {range[0], range[1]};
+  }
+  const GDALDataType type = GDALGetRasterDataType(band);
+  if (type == GDT_Int8) return {-128, 127};
+  if (type != GDT_Byte) return ToneCurve::standard(GDALDataTypeIsFloating(type) != 0, is_colour);
+  const char* bits = GDALGetMetadataItem(band, "NBITS", "IMAGE_STRUCTURE");
+  return {
+      0,
+      std::exp2(std::clamp(parse_number(bits != nullptr ? bits : "").value_or(8), 1.0, 8.0)) - 1};
+}
+
+std::optional<float> nodata_of(GDALRasterBandH band) {
+  int is_set = 0;
+  const double value = GDALGetRasterNoDataValue(band, &is_set);
+  if (is_set == 0) return std::nullopt;
+  // Doubles beyond a float's range are read as infinite, which has no data anyway.
+  constexpr double kLargest = std::numeric_limits<float>::max();
+  return static_cast<float>(std::clamp(value, -kLargest, kLargest));
+}
+
+void check(CPLErr status) {
+  if (status != CE_None) throw Error("damaged or cut short: {}", gdal_cause());
+}
+
+// Band after band for each pixel.
+void read_bands(GDALDatasetH dataset, std::vector<int> bands, const Region& window,
+                GDALDataType type, void* out) {
+  const auto count = static_cast<int>(bands.size());
+  const int bytes = GDALGetDataTypeSizeBytes(type);
+  check(GDALDatasetRasterIOEx(dataset, GF_Read, window.x, window.y, window.width, window.height,
+                              out, window.width, window.height, type, count, bands.data(),
+                              count * bytes, 0, bytes, nullptr));
+}
+
+// Near infrared is often declared as alpha. A true alpha band is mostly clear or opaque.
+bool alpha_is_data(GDALDatasetH dataset) {
+  const int alpha = find_band(dataset, GCI_AlphaBand);
+  if (alpha == 0) return false;
+  const Region whole{0, 0, GDALGetRasterXSize(dataset), GDALGetRasterYSize(dataset)};
+  const Region sample = intersection({whole.width / 2, whole.height / 2, 256, 16}, whole);
+  Bytes values(sample.size().area());
+  read_bands(dataset, {alpha}, sample, GDT_Byte, values.data());
+  return 2 * (std::ranges::count(values, 0) + std::ranges::count(values, 255)) < std::ssize(values);
+}
+
+}  // namespace
+
+std::vector<int> data_bands(GDALDatasetH dataset) {
+  std::vector<int> bands;
+  for (int band = 1; band <= GDALGetRasterCount(dataset); ++band) {
+    const auto meaning = GDALGetRasterColorInterpretation(GDALGetRasterBand(dataset, band));
+    if (meaning != GCI_AlphaBand) bands.push_back(band);
+  }
+  return bands;
+}
+
+bool is_rgb(GDALDatasetH dataset) {
+  return data_bands(dataset).size() == 3 && !named_colours(dataset).empty();
+}
+
+BandRenderer::BandRenderer(GDALDatasetH dataset, const ExtractSettings& settings) {
+  GDALRasterBandH first = GDALGetRasterBand(dataset, 1);
+  const GDALDataType stored = GDALGetRasterDataType(first);
+  type_ = stored == GDT_Byte || stored == GDT_UInt16 ? stored : GDT_Float32;
+  GDALColorTableH table = type_ == GDT_Float32 ? nullptr : GDALGetRasterColorTable(first);
+  if (table != nullptr) {
+    bands_ = {1};
+    palette_.resize(type_ == GDT_Byte ? 1 << 8 : 1 << 16, {0, 0, 0, 255});
+    for (int i = 0; i < std::min<int>(GDALGetColorEntryCount(table), palette_.size()); ++i) {
+      const GDALColorEntry& entry = *GDALGetColorEntry(table, i);
+      std::ranges::copy(std::array{entry.c1, entry.c2, entry.c3, entry.c4}, palette_[i].begin());
+    }
+  } else if (type_ == GDT_Byte && is_rgb(dataset) && !alpha_is_data(dataset)) {
+    bands_ = named_colours(dataset);
+  } else {
+    bands_ = choose_bands(dataset, settings.bands);
+    curve_ = choose_curve(first, bands_.size() == 3, settings.range);
+    description_ = fmt::format("{} {}, {}", bands_.size() == 1 ? "band" : "bands",
+                               fmt::join(bands_, ","), curve_->name());
+    if (type_ != GDT_Float32) greys_.resize(type_ == GDT_Byte ? 1 << 8 : 1 << 16);
+    for (std::size_t value = 0; value < greys_.size(); ++value) greys_[value] = (*curve_)(value);
+  }
+  nodata_ = nodata_of(GDALGetRasterBand(dataset, bands_.front()));
+  alpha_band_ = find_band(dataset, GCI_AlphaBand);
+  // Choosing the band says that it is not transparency.
+  if (std::ranges::count(bands_, alpha_band_) > 0) alpha_band_ = 0;
+}
+
+Image BandRenderer::render(GDALDatasetH dataset, const Region& window, int threads) const {
+  Image image{window.size(), Bytes(window.size().area() * 3)};
+  if (!curve_ && palette_.empty() && !nodata_) {
+    read_bands(dataset, bands_, window, GDT_Byte, image.rgb.data());
+  } else if (type_ == GDT_Byte) {
+    paint<std::uint8_t>(dataset, window, threads, image);
+  } else if (type_ == GDT_UInt16) {
+    paint<std::uint16_t>(dataset, window, threads, image);
+  } else {
+    paint<float>(dataset, window, threads, image);
+  }
+  apply_mask(dataset, window, image);
+  settle_mask(image);
+  return image;
+}
+
+template <class Value>
+void BandRenderer::paint(GDALDatasetH dataset, const Region& window, int threads,
+                         Image& image) const {
+  const std::size_t count = bands_.size();
+  std::vector<Value> values(window.size().area() * count);
+  read_bands(dataset, bands_, window, type_, values.data());
+  image.valid.resize(window.size().area());
+  parallel_for(window.height, threads, [&](std::size_t y) {
+    for (std::size_t i = y * window.width; i < (y + 1) * window.width; ++i) {
+      const Value* pixel = &values[i * count];
+      if (!has_data(pixel)) continue;
+      Colour colour{0, 0, 0, 255};
+      if (!palette_.empty()) {
+        colour = palette_[static_cast<std::size_t>(pixel[0])];
+      } else if (count == 1) {
+        colour[0] = colour[1] = colour[2] = grey_of(pixel[0]);
+      } else {
+        colour = {grey_of(pixel[0]), grey_of(pixel[1]), grey_of(pixel[2]), 255};
+      }
+      std::copy_n(colour.begin(), 3, &image.rgb[3 * i]);
+      image.valid[i] = colour[3];
+    }
+  });
+}
+
+// One band at the nodata value is an ordinary dark colour; all of them are a gap.
+template <class Value>
+bool BandRenderer::has_data(const Value* pixel) const {
+  bool any = false;
+  for (std::size_t band = 0; band < bands_.size(); ++band) {
+    const float value = pixel[band];
+    if (!(std::abs(value) < kLargestMeasurement)) return false;  // also NaN
+    any |= value != nodata_;
+  }
+  return any;
+}
+
+template <class Value>
+std::uint8_t BandRenderer::grey_of(Value value) const {
+  if constexpr (std::is_integral_v<Value>) {
+    return greys_.empty() ? value : greys_[value];
+  } else {
+    return (*curve_)(value);
+  }
+}
+
+void BandRenderer::apply_mask(GDALDatasetH dataset, const Region& window, Image& image) const {
+  GDALRasterBandH band = GDALGetRasterBand(dataset, bands_.front());
+  GDALRasterBandH mask = nullptr;
+  if (GDALGetMaskFlags(band) == GMF_PER_DATASET) {
+    mask = GDALGetMaskBand(band);
+  } else if (alpha_band_ != 0) {
+    mask = GDALGetRasterBand(dataset, alpha_band_);
+  }
+  if (mask == nullptr) return;
+  Bytes valid(window.size().area());
+  check(GDALRasterIO(mask, GF_Read, window.x, window.y, window.width, window.height, valid.data(),
+                     window.width, window.height, GDT_Byte, 0, 0));
+  for (std::size_t i = 0; i < image.valid.size(); ++i)
+    valid[i] = std::min(valid[i], image.valid[i]);
+  image.valid = std::move(valid);
+}
+
+}  // namespace quadrat::media

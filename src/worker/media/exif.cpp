@@ -1,0 +1,92 @@
+#include "worker/media/exif.h"
+
+#include <libexif/exif-data.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <string_view>
+
+#include "base/dates.h"
+
+namespace quadrat::media {
+namespace {
+
+class Tags {
+ public:
+  explicit Tags(std::span<const std::uint8_t> block) {
+    Bytes marked{'E', 'x', 'i', 'f', 0, 0};
+    if (block.front() == 'E') marked.clear();
+    marked.insert(marked.end(), block.begin(), block.end());
+    // Otherwise libexif makes up the tags that the standard requires.
+    exif_data_unset_option(data_.get(), EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);
+    exif_data_load_data(data_.get(), marked.data(), marked.size());
+  }
+
+  int number(ExifIfd directory, int tag) const {
+    const ExifEntry* entry = find(directory, tag, EXIF_FORMAT_SHORT, 2);
+    return entry != nullptr ? exif_get_short(entry->data, order()) : 0;
+  }
+
+  std::string_view text(ExifIfd directory, int tag) const {
+    const ExifEntry* entry = find(directory, tag, EXIF_FORMAT_ASCII, 1);
+    if (entry == nullptr) return {};
+    const std::string_view all(reinterpret_cast<const char*>(entry->data), entry->size);
+    return all.substr(0, all.find('\0'));
+  }
+
+  std::optional<GpsAngle> angle(int tag, int hemisphere_tag) const {
+    const ExifEntry* entry = find(EXIF_IFD_GPS, tag, EXIF_FORMAT_RATIONAL, 24);
+    if (entry == nullptr) return std::nullopt;
+    const std::string_view hemisphere = text(EXIF_IFD_GPS, hemisphere_tag);
+    GpsAngle angle{{}, hemisphere.empty() ? ' ' : hemisphere.front()};
+    for (int i = 0; i < 3; ++i) {
+      const ExifRational part = exif_get_rational(entry->data + 8 * i, order());
+      angle.parts[i] = part.denominator != 0 ? 1.0 * part.numerator / part.denominator : 0;
+    }
+    return angle;
+  }
+
+ private:
+  const ExifEntry* find(ExifIfd directory, int tag, ExifFormat format, unsigned size) const {
+    const ExifEntry* entry =
+        exif_content_get_entry(data_->ifd[directory], static_cast<ExifTag>(tag));
+    return entry != nullptr && entry->format == format && entry->size >= size ? entry : nullptr;
+  }
+  ExifByteOrder order() const { return exif_data_get_byte_order(data_.get()); }
+
+  std::unique_ptr<ExifData, decltype(&exif_data_unref)> data_{exif_data_new(), exif_data_unref};
+};
+
+double degrees(const GpsAngle& angle) {
+  const double size = angle.parts[0] + angle.parts[1] / 60 + angle.parts[2] / 3600;
+  return angle.hemisphere == 'S' || angle.hemisphere == 'W' ? -size : size;
+}
+
+}  // namespace
+
+Exif read_exif(std::span<const std::uint8_t> block) {
+  if (block.empty()) return {};
+  const Tags tags(block);
+  Exif exif{tags.number(EXIF_IFD_0, EXIF_TAG_ORIENTATION)};
+  for (const auto& [directory, tag] : {std::pair{EXIF_IFD_EXIF, EXIF_TAG_DATE_TIME_ORIGINAL},
+                                       {EXIF_IFD_EXIF, EXIF_TAG_DATE_TIME_DIGITIZED},
+                                       {EXIF_IFD_0, EXIF_TAG_DATE_TIME_ORIGINAL},
+                                       {EXIF_IFD_0, EXIF_TAG_DATE_TIME}}) {
+    if (!exif.taken) exif.taken = parse_date(tags.text(directory, tag));
+  }
+  const auto longitude = tags.angle(EXIF_TAG_GPS_LONGITUDE, EXIF_TAG_GPS_LONGITUDE_REF);
+  const auto latitude = tags.angle(EXIF_TAG_GPS_LATITUDE, EXIF_TAG_GPS_LATITUDE_REF);
+  if (longitude && latitude) exif.position = gps_position(*longitude, *latitude);
+  return exif;
+}
+
+std::optional<Footprint> gps_position(const GpsAngle& longitude, const GpsAngle& latitude) {
+  const double x = degrees(longitude);
+  const double y = degrees(latitude);
+  const bool on_earth = std::abs(x) <= 180 && std::abs(y) <= 90;
+  if (!on_earth || (x == 0 && y == 0)) return std::nullopt;
+  return Footprint{{x, y, x, y}};
+}
+
+}  // namespace quadrat::media

@@ -1,0 +1,65 @@
+#include "worker/media/tone_curve.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "quadrat/base/error.h"
+
+namespace quadrat::media {
+namespace {
+
+using Knot = ToneCurve::Knot;
+
+// Reflectance times 10,000, 11- and 12-bit counts, Landsat's counts from 7,000 up, and mosaics that
+// use all 16 bits.
+constexpr Knot kColourIntegers[] = {{-2000, 2},   {0, 10},      {100, 24},   {300, 42},
+                                    {1000, 76},   {2000, 100},  {3500, 118}, {7000, 132},
+                                    {12000, 168}, {20000, 192}, {65535, 255}};
+
+// Reflectance from 0 to 1. No sensor's counts are that small, so at 2 the curve starts again, for
+// radiances, 8-bit values and reflectance times 10,000.
+constexpr Knot kColourFloats[] = {{-0.2, 2},    {0, 12},     {0.01, 28}, {0.03, 52},   {0.1, 96},
+                                  {0.2, 132},   {0.4, 176},  {1, 245},   {1.999, 252}, {2, 12},
+                                  {30, 36},     {100, 68},   {255, 100}, {1000, 138},  {3500, 186},
+                                  {10000, 222}, {65535, 252}};
+
+// Counts, elevations in metres, and hundredths of a kelvin.
+constexpr Knot kGreyIntegers[] = {{-11000, 4},  {-100, 18},   {0, 26},      {100, 44},
+                                  {300, 60},    {1000, 90},   {3000, 122},  {7000, 138},
+                                  {12000, 164}, {27000, 188}, {32000, 214}, {65535, 252}};
+
+// Decibels, indices from -1 to 1, reflectance, degrees Celsius, kelvins, elevations and counts.
+constexpr Knot kGreyFloats[] = {{-11000, 4}, {-30, 12},   {-1, 32},    {0, 44},      {0.1, 68},
+                                {0.4, 100},  {1, 120},    {10, 132},   {50, 150},    {260, 166},
+                                {325, 204},  {1000, 216}, {3000, 232}, {10000, 244}, {65535, 252}};
+
+}  // namespace
+
+ToneCurve::ToneCurve(double black, double white)
+    : name_(fmt::format("{} to {}", black, white)), knots_{{black, 0}, {white, 255}} {
+  if (black > white) std::swap(knots_[0], knots_[1]);
+}
+
+ToneCurve::ToneCurve(std::string name, std::span<const Knot> knots)
+    : name_(std::move(name)), knots_(knots.begin(), knots.end()) {}
+
+ToneCurve ToneCurve::standard(bool is_float, bool is_colour) {
+  if (is_colour && is_float) return {"float curve", kColourFloats};
+  if (is_colour) return {"integer curve", kColourIntegers};
+  if (is_float) return {"float curve", kGreyFloats};
+  return {"integer curve", kGreyIntegers};
+}
+
+std::uint8_t ToneCurve::operator()(float value) const {
+  if (std::isnan(value)) return 0;
+  const double x = std::clamp<double>(value, knots_.front().value, knots_.back().value);
+  // Counting needs no branches, and so beats a binary search among so few.
+  const auto below =
+      std::ranges::count_if(knots_, [&](const Knot& knot) { return knot.value < x; });
+  const Knot& high = knots_[std::max<std::ptrdiff_t>(below, 1)];
+  const Knot& low = *(&high - 1);
+  const double along = (x - low.value) / (high.value - low.value);
+  return static_cast<std::uint8_t>(std::lrint(low.grey + along * (high.grey - low.grey)));
+}
+
+}  // namespace quadrat::media

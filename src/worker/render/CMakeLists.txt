@@ -1,0 +1,1 @@
+quadrat_module(render USES labelling media requests LINKS GDAL::GDAL PkgConfig::vips)

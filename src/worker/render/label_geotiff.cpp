@@ -1,0 +1,73 @@
+#include <cpl_conv.h>
+#include <gdal_priv.h>
+#include <gdal_rat.h>
+
+#include "base/text.h"
+#include "worker/media/gdal.h"
+#include "worker/render/labels.h"
+
+namespace quadrat::render {
+namespace {
+
+// GeoTIFF has no place for category names, so they go where GDAL keeps its own metadata: as an
+// attribute table, which QGIS shows in the legend, and as items that any reader of tags can list.
+void describe_classes(GDALRasterBand& band, const std::vector<labelling::TileClass>& classes) {
+  GDALColorTable palette;
+  GDALDefaultRasterAttributeTable table;
+  table.CreateColumn("Value", GFT_Integer, GFU_MinMax);
+  table.CreateColumn("Class", GFT_String, GFU_Name);
+  table.CreateColumn("Red", GFT_Integer, GFU_Red);
+  table.CreateColumn("Green", GFT_Integer, GFU_Green);
+  table.CreateColumn("Blue", GFT_Integer, GFU_Blue);
+  for (int row = 0; const auto& [name, rgb] : classes) {
+    const Colour colour = colour_of(rgb);
+    const GDALColorEntry entry{colour[0], colour[1], colour[2], 255};
+    const std::string text = as_printable(name);
+    palette.SetColorEntry(row + 1, &entry);
+    band.SetMetadataItem(fmt::format("CLASS_{}", row + 1).c_str(), text.c_str());
+    table.SetValue(row, 0, row + 1);
+    table.SetValue(row, 1, text.c_str());
+    for (int c = 0; c < 3; ++c) table.SetValue(row, 2 + c, int{colour[c]});
+    ++row;
+  }
+  band.SetColorTable(&palette);
+  band.SetDefaultRAT(&table);
+  band.SetNoDataValue(0);
+  band.SetDescription("class");
+}
+
+void place(GDALDatasetH dataset, media::Georeference georeference, int tile_size) {
+  for (const int term : {1, 2, 4, 5}) georeference.transform[term] *= tile_size;
+  GDALSetGeoTransform(dataset, georeference.transform.data());
+  GDALSetProjection(dataset, georeference.crs.c_str());
+}
+
+}  // namespace
+
+void write_label_geotiff(const std::filesystem::path& source, const LabelMap& map,
+                         const std::filesystem::path& out) {
+  const TileGrid& grid = map.grid;
+  if (grid.cells() == 0) throw Error("the picture is smaller than one tile");
+  media::start_gdal();
+  const auto georeference = media::georeference_of(source);
+  const CPLConfigOptionSetter no_sidecar("GDAL_PAM_ENABLED", "NO", false);
+  CPLErrorReset();
+  const std::array<const char*, 2> options{"COMPRESS=DEFLATE", nullptr};
+  media::Dataset dataset(GDALCreate(GDALGetDriverByName("GTiff"), out.c_str(), grid.columns,
+                                    grid.rows, 1, GDT_Byte, options.data()));
+  const auto check = [&](bool done) {
+    if (!done) throw Error(About(as_printable(out.string())), "{}", media::gdal_cause());
+  };
+  check(dataset != nullptr);
+  if (georeference) place(dataset.get(), *georeference, grid.tile_size);
+  GDALSetMetadataItem(dataset.get(), "TIFFTAG_SOFTWARE", "quadrat", nullptr);
+  GDALRasterBand& band = *GDALRasterBand::FromHandle(GDALGetRasterBand(dataset.get(), 1));
+  describe_classes(band, map.classes);
+  std::vector<labelling::Label> values = map.labels;
+  for (labelling::Label& value : values) value = value == labelling::kNoLabel ? 0 : value + 1;
+  check(band.RasterIO(GF_Write, 0, 0, grid.columns, grid.rows, values.data(), grid.columns,
+                      grid.rows, GDT_Byte, 0, 0) == CE_None);
+  check(GDALClose(dataset.release()) == CE_None);
+}
+
+}  // namespace quadrat::render

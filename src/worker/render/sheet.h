@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+#include "protocol/requests/drawings.h"
+#include "quadrat/base/image.h"
+
+namespace quadrat::render {
+
+using Mark = requests::CellMark;
+
+struct Cell {
+  Image picture;        // may be empty
+  std::string caption;  // up to two lines; the second is fainter
+  Mark mark = Mark::none;
+};
+
+constexpr std::size_t kMostCells = 2000;
+
+// Lays pictures out in reading order. `cell(i, side)` is asked for each in turn, and should give a
+// picture within `side` pixels; another is scaled to fit.
+Image contact_sheet(std::size_t count, const std::function<Cell(std::size_t, int side)>& cell);
+
+}  // namespace quadrat::render
