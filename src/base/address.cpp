@@ -10,6 +10,7 @@ namespace quadrat {
 namespace {
 
 constexpr std::string_view kFileScheme = "file://";
+constexpr double kLargest = 1 << 30;  // of whole numbers
 
 std::string_view without_prefix(std::string_view text, std::string_view prefix) {
   return text.starts_with(prefix) ? text.substr(prefix.size()) : text;
@@ -41,7 +42,6 @@ void parse_times(std::string_view text, Address& address) {
 }
 
 Region parse_region(std::string_view text) {
-  constexpr double kLargest = 1 << 30;
   const auto parts = split(without_prefix(text, "pixel:"), ',');
   std::vector<int> values;
   for (const auto part : parts) {
@@ -55,14 +55,24 @@ Region parse_region(std::string_view text) {
   return {values[0], values[1], values[2], values[3]};
 }
 
+int parse_page(std::string_view text) {
+  const auto page = parse_number(text);
+  if (!page || *page < 1 || *page >= kLargest || *page != std::floor(*page)) {
+    throw UsageError("page= takes a whole number, and the first page is 1");
+  }
+  return static_cast<int>(*page);
+}
+
 void parse_fragment(std::string_view fragment, Address& address) {
   for (const auto part : split(fragment, '&')) {
     if (part.starts_with("t=")) {
       parse_times(part.substr(2), address);
     } else if (part.starts_with("xywh=")) {
       address.region = parse_region(part.substr(5));
+    } else if (part.starts_with("page=")) {
+      address.page = parse_page(part.substr(5));
     } else {
-      throw UsageError("'{}' is neither t= nor xywh=", part);
+      throw UsageError("'{}' is neither t= nor xywh= nor page=", part);
     }
   }
 }
@@ -87,7 +97,8 @@ Address parse_address(std::string_view text) {
   const auto hash = text.rfind('#');
   const auto fragment = hash == std::string_view::npos ? "" : text.substr(hash + 1);
   std::error_code ignored;
-  if (!(fragment.starts_with("t=") || fragment.starts_with("xywh=")) ||
+  if (!(fragment.starts_with("t=") || fragment.starts_with("xywh=") ||
+        fragment.starts_with("page=")) ||
       std::filesystem::exists(path_of(text), ignored)) {
     return {.path = path_of(text)};
   }
@@ -104,11 +115,13 @@ Address parse_address(std::string_view text) {
 std::string to_string(const Address& address) {
   std::string text = address.path.string();
   if (!is_printable(text)) text = std::string(kFileScheme) + percent_encode(text);
-  if (address.time) text += "#t=" + format_seconds(*address.time);
+  char separator = '#';
+  const auto add = [&](const std::string& part) { text += std::exchange(separator, '&') + part; };
+  if (address.page) add(fmt::format("page={}", *address.page));
+  if (address.time) add("t=" + format_seconds(*address.time));
   if (address.end) text += "," + format_seconds(*address.end);
   if (const auto& r = address.region) {
-    text += fmt::format("{}xywh={},{},{},{}", address.time ? '&' : '#', r->x, r->y, r->width,
-                        r->height);
+    add(fmt::format("xywh={},{},{},{}", r->x, r->y, r->width, r->height));
   }
   return text;
 }

@@ -23,6 +23,7 @@ TEST(Address, NamesTheFaultInAFragment) {
   EXPECT_THAT([] { parse_address("a.mp4#t=9,3"); }, fails_with("ends before it starts"));
   EXPECT_THAT([] { parse_address("a.tif#xywh=0,0,64"); }, fails_with("left, top, width"));
   EXPECT_THAT([] { parse_address("a.tif#xywh=0,0,1e99,1"); }, fails_with("left, top, width"));
+  EXPECT_THAT([] { parse_address("a.tif#page=0"); }, fails_with("the first page is 1"));
 }
 
 TEST(Address, AFileWithAHashInItsNameWins) {
@@ -41,6 +42,7 @@ TEST(Address, AnyNameSurvivesPrinting) {
     if (name.find('/', 1) != std::string::npos) continue;
     Address address{name};
     if (trial % 3 == 0) address.time = static_cast<double>(random() % 100000) / 1000;
+    if (trial % 7 == 0) address.page = trial + 1;
     if (trial % 5 == 0) address.region = Region{1, 2, 3, 4};
     EXPECT_TRUE(is_printable(to_string(address)));
     EXPECT_EQ(parse_address(to_string(address)), address);

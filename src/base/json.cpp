@@ -49,7 +49,7 @@ void from_json(const Json& json, Region& value) {
   value = {json.at(0), json.at(1), json.at(2), json.at(3)};
 }
 
-QUADRAT_DEFINE_JSON(Address, path, time, end, region)
+QUADRAT_DEFINE_JSON(Address, path, time, end, region, page)
 
 std::string dump(Json json, int indent) {
   make_utf8(json);

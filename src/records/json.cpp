@@ -30,7 +30,9 @@ QUADRAT_DEFINE_JSON(Footprint, bounds, ground_size, steps, lattice)
 QUADRAT_DEFINE_JSON(Block, name, size, weight)
 QUADRAT_DEFINE_JSON(Extractor, id, blocks)
 QUADRAT_DEFINE_JSON(Shot, start, end, keyframes)
-QUADRAT_DEFINE_JSON(MediaInfo, kind, size, duration, taken, footprint, rendering, shots, warnings)
+QUADRAT_DEFINE_JSON(Page, size, footprint)
+QUADRAT_DEFINE_JSON(MediaInfo, kind, size, duration, taken, footprint, rendering, shots, warnings,
+                    live_photo_id, pages)
 QUADRAT_DEFINE_JSON(ExtractSettings, tiles, tile_size, bands, range, model)
 
 void to_json(Json& json, const Frame& value) {

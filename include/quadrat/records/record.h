@@ -48,6 +48,12 @@ struct Shot {
   std::vector<double> keyframes;
 };
 
+// One of several pictures in a file.
+struct Page {
+  Size size;
+  std::optional<Footprint> footprint;
+};
+
 struct MediaInfo {
   Kind kind = Kind::picture;
   Size size;            // upright, with square pixels
@@ -58,9 +64,18 @@ struct MediaInfo {
   std::string rendering;  // for measurements, how bands became colours; else empty
   std::vector<Shot> shots;
   std::vector<std::string> warnings;  // damage that did not stop the file from being read
+  std::string live_photo_id;  // shared by the still and the clip of a Live Photo; else empty
+
+  // Empty unless there are several. Each is a frame; `size` and `footprint` are the first one's.
+  std::vector<Page> pages;
+
+  Size size_of(int frame) const { return pages.empty() ? size : pages.at(frame).size; }
+  const std::optional<Footprint>& footprint_of(int frame) const {
+    return pages.empty() ? footprint : pages.at(frame).footprint;
+  }
 };
 
-// A picture, or one key frame of a video.
+// A picture, one of its pages, or one key frame of a video.
 struct Frame {
   double time = 0;
   double start = 0;  // the stretch of video that the frame stands for
