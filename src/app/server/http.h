@@ -35,6 +35,9 @@ enum class Status {
 class Refusal : public Error {
  public:
   Refusal(Status status, std::string_view message) : Error("{}", message), status(status) {}
+  Refusal(Status status, const About& about, std::string_view cause)
+      : Error(about, "{}", cause), status(status) {}
+
   Status status;
 };
 

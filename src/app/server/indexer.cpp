@@ -1,7 +1,6 @@
 #include "app/server/indexer.h"
 
 #include "app/server/http.h"
-#include "base/json.h"
 
 namespace quadrat::server {
 namespace {
@@ -11,17 +10,18 @@ constexpr std::size_t kMostWarnings = 100;
 }  // namespace
 
 Indexer::~Indexer() {
-  stopping_ = true;
+  stop();
   if (thread_.joinable()) thread_.join();
 }
 
-std::future<Json> Indexer::start(Run run) {
+std::future<Json> Indexer::start(Run run, Json options) {
   const std::scoped_lock lock(mutex_);
   if (progress_.running) {
     throw Refusal(Status::conflict, "indexing is under way; try again when it has ended");
   }
   if (thread_.joinable()) thread_.join();
-  progress_ = {.running = true, .stage = "Starting"};
+  stopping_ = false;
+  progress_ = {.running = true, .stage = "Starting", .options = std::move(options)};
   std::packaged_task<Json()> task([this, run = std::move(run)] { return watch(run); });
   std::future<Json> result = task.get_future();
   thread_ = std::thread(std::move(task));
@@ -57,17 +57,21 @@ Json Indexer::watch(const Run& run) {
   };
   try {
     Json result = run({note_progress, note_warning, [this] { return stopping_.load(); }});
-    finish("");
+    finish(result);
     return result;
+  } catch (const Cancelled&) {
+    finish(nullptr);
+    throw;
   } catch (const std::exception& error) {
-    finish(error.what());
+    finish(nullptr, error.what());
     throw;
   }
 }
 
-void Indexer::finish(const std::string& failure) {
+void Indexer::finish(Json result, const std::string& failure) {
   const std::scoped_lock lock(mutex_);
   if (!failure.empty()) untold_.push_back("indexing stopped: " + failure);
+  progress_.result = std::move(result);
   progress_.error = failure;
   progress_.running = false;
 }

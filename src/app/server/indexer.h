@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 
-#include "quadrat/base/json_fwd.h"
+#include "base/json.h"
 #include "quadrat/base/monitor.h"
 
 namespace quadrat::server {
@@ -21,6 +21,8 @@ class Indexer {
     double total = 0;                   // 0 while unknown
     std::string error;                  // that ended the last run
     std::vector<std::string> warnings;  // the first few of the last run
+    Json options = Json::object();      // of the last run, with which it can be tried again
+    Json result;                        // of the last run; null unless it came to its end
   };
 
   using Run = std::function<Json(const Monitor&)>;
@@ -28,7 +30,10 @@ class Indexer {
   ~Indexer();
 
   // Refuses if a run is under way. The run goes on whether or not its result is awaited.
-  std::future<Json> start(Run run);
+  std::future<Json> start(Run run, Json options = Json::object());
+
+  // Asks the run to end, without waiting for that. What it has stored is kept.
+  void stop() { stopping_ = true; }
 
   Progress progress() const;
 
@@ -37,7 +42,7 @@ class Indexer {
 
  private:
   Json watch(const Run& run);
-  void finish(const std::string& failure);
+  void finish(Json result, const std::string& failure = "");
 
   mutable std::mutex mutex_;
   Progress progress_;

@@ -55,7 +55,7 @@ class KnownItems {
     const auto hash = item.rfind('#');
     const bool has_fragment = hash != std::string::npos && is_fragment(item.substr(hash + 1));
     if ((has_fragment && is_known(item.substr(0, hash))) || is_known(item)) return;
-    throw Refusal(Status::not_found, item + ": is neither in the collection nor an upload");
+    throw Refusal(Status::not_found, About(item), "is neither in the collection nor an upload");
   }
 
   bool is_known(std::string_view name) const {
@@ -99,12 +99,12 @@ void check_arguments(commands::Command& command, const Json& arguments, Collecti
     const auto value = arguments.find(option.name);
     if (value == arguments.end() || value->is_null() || option.names == Names::nothing) continue;
     if (!is_offered(option) || (option.name == kAmong && !value->is_array())) {
-      throw Refusal(Status::forbidden,
-                    option.name + ": names a path, which only the command line may do");
+      throw Refusal(Status::forbidden, About(option.name),
+                    "names a path, which only the command line may do");
     }
     if (option.name != kAmong && value->size() > kMostItems) {
-      throw Refusal(Status::too_large,
-                    fmt::format("{}: the limit is {}", option.name, count_of(kMostItems, "item")));
+      throw Refusal(Status::too_large, About(option.name),
+                    "the limit is " + count_of(kMostItems, "item"));
     }
     // Only marks are recalled; another option would read whatever now lies at such a path.
     const bool is_mark =

@@ -6,8 +6,20 @@
 namespace quadrat::server {
 namespace {
 
-Response error_response(Status status, const std::exception& error) {
-  Response response = json_response({{"error", error.what()}});
+Json json_of(const std::exception& error) { return {{"error", error.what()}}; }
+
+// With its parts, so that a client can name the subject in its own words.
+Json json_of(const Error& error) {
+  Json json{{"error", error.what()}};
+  if (!error.subject().empty()) {
+    json["subject"] = error.subject();
+    json["cause"] = error.cause();
+  }
+  return json;
+}
+
+Response error_response(Status status, Json error) {
+  Response response = json_response(std::move(error));
   response.status = status;
   if (status == Status::unauthorized) response.headers["WWW-Authenticate"] = "Bearer";
   return response;
@@ -21,19 +33,17 @@ Response answer_or_error(const std::function<Response()>& answer) {
   try {
     return answer();
   } catch (const Refusal& error) {
-    return error_response(error.status, error);
+    return error_response(error.status, json_of(error));
   } catch (const commands::NeedsConsent& error) {
-    Response response = json_response({{"error", error.what()}, {"needs_yes", true}});
-    response.status = Status::conflict;
-    return response;
+    return error_response(Status::conflict, {{"error", error.what()}, {"needs_yes", true}});
   } catch (const UsageError& error) {
-    return error_response(Status::bad_request, error);
+    return error_response(Status::bad_request, json_of(error));
   } catch (const Error& error) {
-    return error_response(Status::unprocessable, error);
+    return error_response(Status::unprocessable, json_of(error));
   } catch (const Cancelled& error) {
-    return error_response(Status::unavailable, error);
+    return error_response(Status::unavailable, json_of(error));
   } catch (const std::exception& error) {
-    return error_response(Status::internal_error, error);
+    return error_response(Status::internal_error, json_of(error));
   }
 }
 

@@ -53,7 +53,8 @@ std::string type_of_page_file(std::string_view name) {
 void require_recommended(const Json& model) {
   const auto is_it = [&](const RecommendedModel& each) { return model == each.name; };
   if (model == "none" || std::ranges::any_of(recommended_models(), is_it)) return;
-  throw Refusal(Status::forbidden, "model: only those that /api/models lists can be chosen here");
+  throw Refusal(Status::forbidden, About("model"),
+                "only those that /api/models lists can be chosen here");
 }
 
 bool is_given(const Json& arguments, const char* option) {
@@ -62,6 +63,13 @@ bool is_given(const Json& arguments, const char* option) {
 
 bool is_set(const Json& arguments, const char* flag) {
   return is_given(arguments, flag) && commands::read_as<bool>(arguments[flag]);
+}
+
+// What a run of `index` found. The page asks often, so the skipped files are only counted.
+Json report_of(Json result) {
+  result["skipped"] = result["skipped"].size();
+  result.erase("warnings");
+  return result;
 }
 
 }  // namespace
@@ -99,6 +107,7 @@ Response Site::get(std::string_view name, const Request& request, const Monitor&
 
 Response Site::post(std::string_view name, const Request& request, const Monitor& monitor) {
   if (name == "index") return start_indexing(request);
+  if (name == "stop") return stop_indexing(request);
   if (name == "uploads") return upload(request, monitor);
   return run_command(name, request, monitor);
 }
@@ -122,16 +131,19 @@ Response Site::status() const {
   for (const auto& [command, stage, done, total] : activities_.list()) {
     requests.push_back({{"command", command}, {"stage", stage}, {"done", done}, {"total", total}});
   }
-  return json_response({{"indexing", progress.running},
-                        {"stage", progress.stage},
-                        {"done", progress.done},
-                        {"total", progress.total},
-                        {"error", progress.error},
-                        {"warnings", progress.warnings},
-                        {"requests", std::move(requests)},
-                        {"revision", revision_of(collection_.read().database())},
-                        {"uploads", to_string(Address{uploads_.folder()})},
-                        {"largest_upload", kLargestUpload}});
+  Json status{{"indexing", progress.running},
+              {"stage", progress.stage},
+              {"done", progress.done},
+              {"total", progress.total},
+              {"options", progress.options},
+              {"error", progress.error},
+              {"warnings", progress.warnings},
+              {"requests", std::move(requests)},
+              {"revision", revision_of(collection_.read().database())},
+              {"uploads", to_string(Address{uploads_.folder()})},
+              {"largest_upload", kLargestUpload}};
+  if (progress.result.contains("added")) status["report"] = report_of(progress.result);
+  return json_response(std::move(status));
 }
 
 Response Site::folders(const Request& request) {
@@ -152,10 +164,17 @@ Response Site::start_indexing(const Request& request) {
     if (name == "model") {
       require_recommended(value);
     } else if (name != "tiles" && name != "tile_size") {
-      throw Refusal(Status::forbidden, name + ": only the command line may choose what is indexed");
+      throw Refusal(Status::forbidden, About(name),
+                    "only the command line may choose what is indexed");
     }
   }
   run_in_background("index", arguments);
+  return status();
+}
+
+Response Site::stop_indexing(const Request& request) {
+  commands::Options().assign(read_arguments(request));  // there are none
+  indexer_.stop();
   return status();
 }
 
@@ -191,9 +210,10 @@ std::future<Json> Site::run_in_background(std::string_view command, const Json& 
   commands::Options options;
   trial->declare(options);
   options.assign(arguments);
-  return indexer_.start([this, name = std::string(command), arguments](const Monitor& monitor) {
+  const auto run = [this, name = std::string(command), arguments](const Monitor& monitor) {
     return commands::execute(*commands::make_command(name), collection_, arguments, monitor);
-  });
+  };
+  return indexer_.start(run, command == "index" ? arguments : Json::object());
 }
 
 }  // namespace quadrat::server

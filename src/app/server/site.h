@@ -26,6 +26,7 @@ class Site {
   Response status() const;
   Response folders(const Request& request);
   Response start_indexing(const Request& request);
+  Response stop_indexing(const Request& request);
   Response upload(const Request& request, const Monitor& monitor);
   Response run_command(std::string_view name, const Request& request, const Monitor& monitor);
   std::future<Json> run_in_background(std::string_view command, const Json& arguments);
