@@ -59,6 +59,7 @@ class Hit(Result):
     end: float | None
     region: list[int] | None
     bounds: list[float] | None
+    outline: dict[str, Any] | None
     features: dict[str, float] | None
 
     _collection: Path | None  # its folder, which unlike a Collection can be pickled

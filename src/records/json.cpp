@@ -21,6 +21,9 @@ void from_json(const Json& json, Bounds& value) {
   value = {json.at(0), json.at(1), json.at(2), json.at(3)};
 }
 
+void to_json(Json& json, const Position& value) { json = {value.longitude, value.latitude}; }
+void from_json(const Json& json, Position& value) { value = {json.at(0), json.at(1)}; }
+
 void to_json(Json& json, const Kind& value) { json = value == Kind::video ? "video" : "picture"; }
 void from_json(const Json& json, Kind& value) {
   value = json == "video" ? Kind::video : Kind::picture;
@@ -31,8 +34,8 @@ QUADRAT_DEFINE_JSON(Block, name, size, weight)
 QUADRAT_DEFINE_JSON(Extractor, id, blocks)
 QUADRAT_DEFINE_JSON(Shot, start, end, keyframes)
 QUADRAT_DEFINE_JSON(Page, size, footprint)
-QUADRAT_DEFINE_JSON(MediaInfo, kind, size, duration, taken, footprint, rendering, shots, warnings,
-                    live_photo_id, pages)
+QUADRAT_DEFINE_JSON(MediaInfo, kind, size, duration, taken, footprint, rendering, bands, shots,
+                    warnings, live_photo_id, pages)
 QUADRAT_DEFINE_JSON(ExtractSettings, tiles, tile_size, bands, range, model)
 
 void to_json(Json& json, const Frame& value) {

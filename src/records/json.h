@@ -10,7 +10,8 @@ namespace quadrat {
 Json pack_vectors(const Vectors& vectors);
 Vectors unpack_vectors(const Json& json);
 
-QUADRAT_DECLARE_JSON(Bounds);  // [west, south, east, north]
+QUADRAT_DECLARE_JSON(Position);  // [longitude, latitude]
+QUADRAT_DECLARE_JSON(Bounds);    // [west, south, east, north]
 QUADRAT_DECLARE_JSON(Kind);
 QUADRAT_DECLARE_JSON(Footprint);
 QUADRAT_DECLARE_JSON(Block);

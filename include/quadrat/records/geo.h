@@ -7,6 +7,17 @@
 
 namespace quadrat {
 
+// Degrees in WGS 84.
+struct Position {
+  double longitude = 0;
+  double latitude = 0;
+
+  bool operator==(const Position&) const = default;
+};
+
+// A closed line: its last position repeats its first.
+using Ring = std::vector<Position>;
+
 // Degrees in WGS 84. Across the date line, west is greater than east.
 struct Bounds {
   double west = 0;
@@ -35,6 +46,10 @@ struct Footprint {
 
   // The bounds of part of a picture of the given size; none if a corner is off the Earth.
   std::optional<Bounds> bounds_of(const Region& region, Size picture) const;
+
+  // The ground that it covers, anticlockwise: one ring, or two that meet at the date line. None for
+  // a GPS position, or if its edge leaves the Earth.
+  std::vector<Ring> outline_of(const Region& region, Size picture) const;
 };
 
 }  // namespace quadrat

@@ -62,12 +62,17 @@ struct MediaInfo {
       taken;  // the capture date by the camera's clock, as seconds from 1970
   std::optional<Footprint> footprint;
   std::string rendering;  // for measurements, how bands became colours; else empty
+  int bands = 0;          // of a raster, without transparency; 0 for a photo or a video
   std::vector<Shot> shots;
   std::vector<std::string> warnings;  // damage that did not stop the file from being read
   std::string live_photo_id;  // shared by the still and the clip of a Live Photo; else empty
 
   // Empty unless there are several. Each is a frame; `size` and `footprint` are the first one's.
   std::vector<Page> pages;
+
+  // Whether ExtractSettings::range, and ExtractSettings::bands, decide how the file is shown.
+  bool takes_range() const { return !rendering.empty(); }
+  bool takes_bands() const { return takes_range() && bands > 1; }
 
   Size size_of(int frame) const { return pages.empty() ? size : pages.at(frame).size; }
   const std::optional<Footprint>& footprint_of(int frame) const {

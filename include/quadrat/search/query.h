@@ -63,6 +63,7 @@ struct Hit {
   std::optional<double> start;  // the stretch of video that matches
   std::optional<double> end;
   std::optional<Bounds> bounds;
+  std::vector<Ring> outline;  // of a raster or its tile, as Footprint::outline_of gives it
 
   std::int64_t content = 0;  // with `frame`, finds the thumbnail
   int frame = 0;

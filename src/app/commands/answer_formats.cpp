@@ -61,17 +61,23 @@ std::string passes_as_table(const Json& passes) {
   return table.str();
 }
 
-Json ring(double west, double south, double east, double north) {
-  return Json::array({{{west, south}, {east, south}, {east, north}, {west, north}, {west, south}}});
+Json geometry_of(const std::vector<Ring>& outline) {
+  Json polygons = Json::array();
+  for (const Ring& ring : outline) polygons.push_back(Json::array({ring}));
+  if (outline.size() == 1) return {{"type", "Polygon"}, {"coordinates", polygons[0]}};
+  return {{"type", "MultiPolygon"}, {"coordinates", polygons}};
 }
 
+// For a hit without an outline, such as a GPS position.
 Json geometry_of(const Bounds& box) {
   const auto [west, south, east, north] = box;
   if (west == east && south == north) return {{"type", "Point"}, {"coordinates", {west, south}}};
-  if (west <= east) return {{"type", "Polygon"}, {"coordinates", ring(west, south, east, north)}};
+  const auto ring = [&](double left, double right) {
+    return Ring{{left, south}, {right, south}, {right, north}, {left, north}, {left, south}};
+  };
   // RFC 7946 §3.1.9 asks for a cut at the date line.
-  return {{"type", "MultiPolygon"},
-          {"coordinates", {ring(west, south, 180, north), ring(-180, south, east, north)}}};
+  return geometry_of(west <= east ? std::vector<Ring>{ring(west, east)}
+                                  : std::vector<Ring>{ring(west, 180), ring(-180, east)});
 }
 
 }  // namespace
@@ -87,6 +93,7 @@ Json json_of(const Hit& hit) {
   if (hit.end) json["end"] = *hit.end;
   if (address.region) json["region"] = *address.region;
   if (hit.bounds) json["bounds"] = *hit.bounds;
+  if (!hit.outline.empty()) json["outline"] = geometry_of(hit.outline);
   if (!hit.feature_shares.empty()) json["features"] = hit.feature_shares;
   json["content"] = hit.content;
   json["frame"] = hit.frame;
@@ -154,8 +161,10 @@ std::string answer_as_csv(const Json& answer) {
 std::string answer_as_geojson(const Json& answer) {
   Json features = Json::array();
   for (Json hit : answer["hits"]) {
-    const Json geometry = hit.contains("bounds") ? geometry_of(hit["bounds"]) : Json();
-    for (const char* key : {"bounds", "content", "frame"}) hit.erase(key);
+    Json geometry = hit.value("outline", Json());
+    if (geometry.is_null() && hit.contains("bounds"))
+      geometry = geometry_of(hit["bounds"].get<Bounds>());
+    for (const char* key : {"bounds", "outline", "content", "frame"}) hit.erase(key);
     hit["rank"] = features.size() + 1;
     features.push_back({{"type", "Feature"}, {"geometry", geometry}, {"properties", hit}});
   }

@@ -82,6 +82,10 @@ Hit Items::hit(const Candidate& candidate) {
           .bounds = bounds(row),
           .content = content.id,
           .frame = row.frame};
+  if (const auto& footprint = content.info.footprint_of(row.frame)) {
+    const Region whole{0, 0, hit.size.width, hit.size.height};
+    hit.outline = footprint->outline_of(hit.address.region.value_or(whole), hit.size);
+  }
   if (!frames.empty()) {
     const auto [first, last] =
         candidate.first_and_last_frame.value_or(std::pair(row.frame, row.frame));
