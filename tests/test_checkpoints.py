@@ -2,8 +2,6 @@
 
 import json
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import ml_dtypes
@@ -64,16 +62,31 @@ def test_a_checkpoint_computes_what_its_towers_do(
         assert [hit.distance for hit in hits] == pytest.approx(expected, abs=tolerance / 3)
 
 
-def test_a_collection_keeps_the_arithmetic_of_its_release(cli, tmp_path):
-    expected = json.loads((STORED / "expected.json").read_text())
-    cli("index", STORED / "picture.png", "--model", f"{STORED}:int8-v1")
-    copy = save(tmp_path / "copy.bmp", np.asarray(Image.open(STORED / "picture.png")))
-    report = cli("index", copy, "--model", STORED)
-    assert (report["added"], report["updated"]) == (1, 0)
-    with closing(sqlite3.connect(cli.collection / "catalog.sqlite")) as catalogue:
-        assert (expected["extractor"],) in catalogue.execute("SELECT extractor FROM vectors")
-    first, second = embeddings(cli.collection).values()
-    assert first.tolist() == second.tolist() == pytest.approx(expected["vector"], abs=0.01)
+@pytest.mark.filterwarnings("ignore::quadrat.CollectionWarning")  # of the offline pictures
+@pytest.mark.parametrize("how", ["named", "inherited"])
+def test_vectors_of_a_former_arithmetic_serve_until_the_next_index(
+    how, cli, downloads, tmp_path, monkeypatch
+):
+    """0.2.0 wrote these catalogues, of the stored picture and its mirror image."""
+    cli.collection.mkdir()
+    stored = STORED.parents[1] / "0.2.0" / "int8-v1" / f"{how}.sqlite"
+    shutil.copy(stored, cli.collection / "catalog.sqlite")
+    (hit,) = cli.hits("/srv/photos/a.png")
+    assert (hit["item"], hit["distance"]) == ("/srv/photos/b.png", pytest.approx(0.222597, abs=1e-5))
+    former = embeddings(cli.collection)["/srv/photos/a.png"]
+    expected = json.loads((STORED / "expected.json").read_text())["vector"]
+    assert former.tolist() == pytest.approx(expected, abs=0.01)
+
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    (shutil.copytree(STORED, downloads / "maker" / "dinov2") / ".complete").touch()
+    stranger = save(tmp_path / "stranger.png", scene(1))
+    assert "`quadrat index --model maker/dinov2`" in cli.error("search", stranger)
+    picture = STORED / "picture.png"
+    cli("index", picture)
+    quadrat.Collection(tmp_path / "new").index(picture, model=STORED)
+    renewed = embeddings(cli.collection)[str(picture)].tolist()
+    assert renewed == embeddings(tmp_path / "new")[str(picture)].tolist() != former.tolist()
+    assert cli.hits(stranger)
 
 
 def test_what_was_prepared_may_be_damaged_lost_or_impossible(cli, photos, siglip, downloads):

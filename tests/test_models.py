@@ -1,18 +1,15 @@
-"""Neural models: their layouts, words, patches and downloads."""
+"""Neural models: their layouts, words and patches."""
 
 import json
-import shutil
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
 import pytest
+from onnx import TensorProto, helper
 from PIL import Image
 from scenery import save, scene, tool
 from toy_checkpoints import Checkpoint
-from toy_models import COLOURS, PHRASES, SIDE, Toy, save_network, unit
+from toy_models import COLOURS, PHRASES, SIDE, Half, Toy, save_network, unit
 
 import quadrat
 
@@ -168,77 +165,25 @@ def test_a_tile_is_the_mean_of_its_patches(toys, output, collection, tmp_path):
     assert (len(hits), hits[0].distance) == (24, pytest.approx(0, abs=1e-6))
 
 
-class Hub(SimpleHTTPRequestHandler):
-    """Redirects to its files, as the real one does."""
-
-    def do_GET(self):
-        self.server.requests.append(self.path)
-        if self.path.startswith("/private/"):
-            self.send_error(401)
-        elif "/resolve/main/" in self.path:
-            self.send_response(302)
-            self.send_header("Location", self.path.replace("/resolve/main/", "/"))
-            self.end_headers()
-        else:
-            super().do_GET()
-
-    def copyfile(self, source, out):
-        out.write(source.read(100 if self.path.endswith(self.server.cut_short) else -1))
-
-    def log_message(self, *_):
-        pass
+@pytest.mark.parametrize("name", ["preprocessor_config.json", "processor_config.json"])
+def test_null_settings_and_a_processors_settings_are_read(name, cli, photos, clip):
+    cli("index", photos, "--model", clip)
+    steps = json.loads((clip / "preprocessor_config.json").read_text())
+    (clip / "preprocessor_config.json").unlink()
+    unset = dict.fromkeys(["do_rescale", "rescale_factor", "do_normalize", "do_center_crop"])
+    steps = {**unset, **steps, "size": {"height": None, "width": None, **steps["size"]}}
+    nested = {"image_processor": steps, "processor_class": "CLIPProcessor"}
+    (clip / name).write_text(json.dumps(nested if name.startswith("processor") else steps))
+    report = cli("index", "--model", clip)
+    assert (report["unchanged"], report["warnings"]) == (13, [])
 
 
-@pytest.fixture
-def hub(tmp_path, monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Hub, directory=tmp_path / "hub")) as server:
-        server.requests, server.cut_short = [], ()
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}/")
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
-        yield server
-        server.shutdown()
-
-
-def test_a_model_is_downloaded_whole_and_once(cli, hub, toys, photos, tmp_path):
-    cli("index", photos)
-    name = cli("models")["recommended"][0]["name"]
-    assert not hub.requests
-    toys["clip"].save(tmp_path / "hub" / name)
-    hub.cut_short = "text_model.onnx"
-    assert "text_model.onnx" in cli.error("models", "--use", name)
-    assert [path.name for path in (tmp_path / "downloads").rglob("*.onnx")] == ["vision_model.onnx"]
-    assert not cli("models")["recommended"][0]["downloaded"]
-
-    hub.cut_short, hub.requests = (), []
-    result = cli("models", "--use", name)
-    assert (result["current"]["name"], result["recommended"][0]["downloaded"]) == (name, True)
-    assert not any("vision_model.onnx" in path for path in hub.requests if "_data" not in path)
-
-    hub.requests = []
-    shutil.rmtree(cli.collection)
-    cli("index", photos, "--model", name)
-    assert "blue" in cli.hits("--text", "blue")[0]["item"]
-    assert not hub.requests
-
-
-def test_both_halves_of_a_model_are_downloaded(cli, hub, toys, photos, tmp_path):
-    toys["clip"].save(tmp_path / "hub" / "maker" / "clip", "Qdrant")
-    cli("index", photos, "--model", "maker/clip-vision")
-    assert "blue" in cli.hits("--text", "blue")[0]["item"]
-
-
-def test_a_checkpoint_is_downloaded_with_its_tokenizer(cli, hub, photos, tmp_path):
-    Checkpoint("siglip").save(tmp_path / "hub" / "maker" / "siglip")
-    cli("index", photos, "--model", "maker/siglip")
-    assert len(cli.hits("--text", "blue")) == 13
-
-
-def test_a_failed_download_says_why(cli, hub, photos, monkeypatch):
-    assert "No such file" in cli.error("index", photos / "typo", "--model", "maker/model")
-    assert not hub.requests
-    assert "no such model" in cli.error("index", photos, "--model", "maker/model")
-    assert "not public" in cli.error("index", photos, "--model", "private/model")
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    assert "HF_HUB_OFFLINE" in cli.error("index", photos, "--model", "maker/model")
+def test_a_lack_of_memory_is_not_blamed_on_the_network(cli, photos, tmp_path):
+    nodes = [
+        helper.make_node("ReduceMean", ["pixel_values"], ["mean"]),
+        helper.make_node("Expand", ["mean", "vast"], ["image_embeds"]),
+    ]
+    pixels = helper.make_tensor_value_info("pixel_values", TensorProto.FLOAT, list("nchw"))
+    half = Half(nodes, [pixels], ["image_embeds"], vast=[1, 1, 2**25, 2**25])
+    save_network(tmp_path / "vast" / "model.onnx", half)
+    assert "ran out of memory" in cli.error("index", photos, "--model", tmp_path / "vast")

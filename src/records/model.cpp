@@ -22,7 +22,11 @@ std::filesystem::path downloads() {
 
 }  // namespace
 
-QUADRAT_DEFINE_JSON(Model, name, folder, precision, digest, text_digest, dim, patch_dim)
+QUADRAT_DEFINE_JSON(Model, name, folder, precision, digest, text_digest, dim, patch_dim, is_checked)
+
+std::string Model::repository() const {
+  return name.starts_with('/') ? "" : name.substr(0, name.find(':'));
+}
 
 Extractor Model::picture_extractor() const {
   const float weight = reads_text() ? kImageTextWeight : kPictureWeight;
@@ -36,19 +40,26 @@ std::optional<Extractor> patch_extractor(const ExtractSettings& settings) {
                    {{std::string(kModelBlock), model->patch_dim, kPatchWeight}}};
 }
 
+bool is_precision(std::string_view text) { return text == "int8" || text == "float"; }
+
 std::string to_string(const Model& model) { return dump(model); }
 
 std::optional<Model> parse_model(const std::string& text) {
   if (text.empty()) return std::nullopt;
-  return parse_json(text, "the collection's model").get<Model>();
+  auto model = parse_json(text, "the collection's model").get<Model>();
+  if (!model.precision.empty() && !is_precision(model.precision)) {  // one that is no longer offered
+    model.name.resize(model.name.rfind(':'));
+    model.precision.clear();
+  }
+  return model;
 }
 
 std::filesystem::path download_folder(std::string_view repository) {
   return downloads() / repository;
 }
 
-std::filesystem::path download_receipt(std::string_view repository, std::string_view precision) {
-  return download_folder(repository) / (precision == "int8" ? ".complete-int8" : ".complete");
+std::filesystem::path download_receipt(const std::filesystem::path& folder, std::string_view precision) {
+  return folder / (precision == "int8" ? ".complete-int8" : ".complete");
 }
 
 }  // namespace quadrat

@@ -21,10 +21,16 @@ struct Model {
   std::string text_digest;  // of its text network; empty if it has none
   int dim = 0;              // of a picture's embedding
   int patch_dim = 0;        // 0 if it has no patch embeddings
+  bool is_checked = false;  // false if 0.2.0 set it up, or its download could not be checked
 
+  // "owner/name" on the Hugging Face hub; empty for a model that was given as a folder.
+  std::string repository() const;
   bool reads_text() const { return !text_digest.empty(); }
   Extractor picture_extractor() const;
 };
+
+// Whether this may follow a colon in a model's name.
+bool is_precision(std::string_view text);
 
 // A model as ExtractSettings::model holds it, and back. Empty text is no model.
 std::string to_string(const Model& model);
@@ -36,7 +42,7 @@ std::optional<Extractor> patch_extractor(const ExtractSettings& settings);
 // Where the model "owner/name" of the Hugging Face hub is kept once downloaded.
 std::filesystem::path download_folder(std::string_view repository);
 
-// A file in that folder which exists once the download is whole.
-std::filesystem::path download_receipt(std::string_view repository, std::string_view precision);
+// A file in that folder which exists once the download is finished.
+std::filesystem::path download_receipt(const std::filesystem::path& folder, std::string_view precision);
 
 }  // namespace quadrat

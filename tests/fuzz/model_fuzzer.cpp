@@ -1,10 +1,10 @@
 // Any file of a model's folder is refused with an Error, or can be used. An input is one byte that
-// picks the file's name, then its content. The other files are those that model_seeds.py wrote to
-// $FUZZ_MODELS.
+// picks a name from files.txt, then that file's content. model_seeds.py wrote the list and the other
+// files to $FUZZ_MODELS.
 
-#include <array>
 #include <cstdlib>
 #include <fstream>
+#include <vector>
 
 #include "quadrat/base/error.h"
 #include "worker/embedding/architectures.h"
@@ -16,16 +16,12 @@ namespace {
 using namespace quadrat::embedding;
 namespace fs = std::filesystem;
 
-// As in model_seeds.py. SentencePiece reads its own file.
-constexpr std::array kFiles{"siglip/model.safetensors",
-                            "siglip/config.json",
-                            "clip/config.json",
-                            "dinov2/config.json",
-                            "dinov2/preprocessor_config.json",
-                            "clip/tokenizer.json",
-                            "halves/vocab.json",
-                            "halves/merges.txt",
-                            "timm/config.json"};
+std::vector<fs::path> read_list(const fs::path& models) {
+  std::vector<fs::path> files;
+  std::ifstream list(models / "files.txt");
+  for (std::string name; std::getline(list, name);) files.push_back(models / name);
+  return files;
+}
 
 void use(const fs::path& folder, std::string_view text) {
   const Preprocessing steps = read_preprocessing(folder);
@@ -45,7 +41,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const char* models = std::getenv("FUZZ_MODELS");
   if (models == nullptr) std::abort();
   if (size == 0) return 0;
-  const fs::path path = fs::path(models) / kFiles[data[0] % kFiles.size()];
+  static const std::vector<fs::path> kFiles = read_list(models);
+  const fs::path& path = kFiles.at(data[0] % kFiles.size());
   const fs::path original = path.string() + ".original";
   const std::string_view content(reinterpret_cast<const char*>(data) + 1, size - 1);
   fs::rename(path, original);

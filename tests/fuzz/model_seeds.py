@@ -9,6 +9,7 @@ import numpy as np
 sys.path.append(str(Path(__file__).parents[1]))
 from toy_checkpoints import Checkpoint
 
+# SentencePiece reads its own file.
 FILES = (
     "siglip/model.safetensors",
     "siglip/config.json",
@@ -30,5 +31,6 @@ for name in ("halves", "timm"):
 toys["clip"].toy.tokenizer.model.save(str(models / "halves"))
 timm = {"input_size": [3, 224, 224], "crop_pct": 0.95, "mean": [0.5] * 3, "std": [0.2] * 3}
 (models / "timm" / "config.json").write_text(json.dumps({"pretrained_cfg": timm}))
+(models / "files.txt").write_text("\n".join(FILES))
 for number, name in enumerate(FILES):
     (corpus / f"seed-{number}").write_bytes(bytes([number]) + (models / name).read_bytes())

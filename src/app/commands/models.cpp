@@ -17,13 +17,14 @@ Json json_of(const Model& model) {
 }
 
 Json json_of(const RecommendedModel& model) {
+  const auto receipt = download_receipt(download_folder(model.name), "");
   std::error_code ignored;
   return {{"name", model.name},
           {"summary", model.summary},
           {"licence", model.licence},
           {"megabytes", model.megabytes},
           {"reads_text", model.reads_text},
-          {"downloaded", std::filesystem::exists(download_receipt(model.name, ""), ignored)}};
+          {"downloaded", std::filesystem::exists(receipt, ignored)}};
 }
 
 std::string listed_name(const std::string& name) {

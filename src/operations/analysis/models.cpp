@@ -48,15 +48,13 @@ std::optional<Model> model_in_use(Collection& collection) {
 std::string set_up_model(Collection& collection, const std::string& name, const Monitor& monitor) {
   if (fold_case(name) == "none") return "";
   if (trim(name).empty()) throw UsageError(About("model"), "give a name or a folder, or none");
-  Model model{.name = name, .digest = model_in_use(collection).value_or(Model()).digest};
+  Model model{.name = name};
   std::string place = name;
-  for (const std::string precision : {"int8", "int8-v1", "float"}) {
-    if (!name.ends_with(":" + precision)) continue;
-    model.precision = precision;
+  if (const auto parts = split(name, ':'); parts.size() > 1 && is_precision(parts.back())) {
+    model.precision = parts.back();
     place.resize(name.rfind(':'));
   }
 
-  requests::SetUpModel request;
   std::error_code ignored;
   if (const fs::path folder = absolute_path(place); fs::is_directory(folder, ignored)) {
     model.folder = fs::canonical(folder);
@@ -65,14 +63,30 @@ std::string set_up_model(Collection& collection, const std::string& name, const 
     throw UsageError(About(place), "is a file; name the model's folder");
   } else if (is_repository(place)) {
     model.folder = download_folder(place);
-    request.repository = place;
   } else {
     throw UsageError(About(place),
                      "is neither a folder nor a name such as {}; `quadrat models` lists some",
                      recommended_models()[0].name);
   }
-  request.model = to_string(model);
-  return collection.workers().call(request, monitor);
+  return collection.workers().call(requests::SetUpModel{to_string(model)}, monitor);
+}
+
+std::string renewed_model(Collection& collection, const std::string& model,
+                          const Monitor& monitor) {
+  const std::optional<Model> old = parse_model(model);
+  if (!old || old->is_checked) return model;
+  Model named{old->name, old->folder, old->precision};
+  std::error_code ignored;
+  if (!named.repository().empty() && !fs::exists(named.folder, ignored)) {
+    named.folder = download_folder(named.repository());  // the collection may be on a new machine
+  }
+  if (!fs::exists(named.folder, ignored)) return model;
+  try {
+    return collection.workers().call(requests::SetUpModel{to_string(named)}, monitor);
+  } catch (const Error& error) {
+    monitor.warn(fmt::format("the model could not be set up anew: {}", error.what()));
+    return model;
+  }
 }
 
 void require_model_works(Collection& collection, const ExtractSettings& settings,

@@ -27,7 +27,13 @@ std::optional<Model> model_in_use(Collection& collection);
 // as ExtractSettings holds it.
 std::string set_up_model(Collection& collection, const std::string& name, const Monitor& monitor);
 
-// Throws if the settings have a model that cannot be loaded. No file is then blamed for that.
+// The stored model, as `index` should go on with it. One that 0.2.0 set up is set up anew, which
+// changes its digest if its download was bad or its arithmetic is gone. It stays as it is while its
+// folder is away, and with a warning if it fails.
+std::string renewed_model(Collection& collection, const std::string& model, const Monitor& monitor);
+
+// Mends a damaged download, and throws if the settings have a model that cannot be loaded. No file
+// is then blamed for that.
 void require_model_works(Collection& collection, const ExtractSettings& settings,
                          const Monitor& monitor);
 

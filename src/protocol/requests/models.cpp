@@ -2,7 +2,7 @@
 
 namespace quadrat::requests {
 
-QUADRAT_DEFINE_JSON(SetUpModel, model, repository)
+QUADRAT_DEFINE_JSON(SetUpModel, model)
 QUADRAT_DEFINE_JSON(LoadModel, model)
 QUADRAT_DEFINE_JSON(EmbedText, model, phrases)
 

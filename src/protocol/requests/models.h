@@ -9,15 +9,15 @@
 
 namespace quadrat::requests {
 
+// Downloads the model if need be, and runs it.
 struct SetUpModel {
   static constexpr std::string_view kName = "set_up_model";
   std::string model;
-  std::string repository;  // to download it from; empty for a folder
 
   using Reply = std::string;  // the model, filled in
 };
 
-// Fails if the model cannot be used.
+// Mends a damaged download. Fails if the model cannot be used.
 struct LoadModel {
   static constexpr std::string_view kName = "load_model";
   std::string model;

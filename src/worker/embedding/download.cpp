@@ -1,118 +1,136 @@
 #include "worker/embedding/download.h"
 
-#include <curl/curl.h>
 #include <fcntl.h>
 #include <sys/file.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
-#include <exception>
-#include <memory>
+#include <map>
 #include <thread>
 
 #include "base/environment.h"
 #include "base/files.h"
+#include "base/hash.h"
+#include "base/json.h"
+#include "base/json_file.h"
 #include "base/text.h"
-#include "quadrat/base/version.h"
-#include "records/model.h"
 #include "worker/embedding/architectures.h"
 #include "worker/embedding/folder.h"
+#include "worker/embedding/hub.h"
+#include "worker/embedding/prepared.h"
 
 namespace quadrat::embedding {
 namespace fs = std::filesystem;
 namespace {
 
-using Clock = std::chrono::steady_clock;
+void write_text(const fs::path& path, std::string_view text) {
+  AtomicFile file(path);
+  file.write(std::as_bytes(std::span(text)));
+  file.commit();
+}
 
-constexpr std::chrono::milliseconds kTick(100);
-constexpr long kPatienceSeconds = 60;
-constexpr long kNotFound = 404;
+// What has come of one repository. It lies in that repository's folder.
+struct Manifest {
+  static constexpr std::string_view kName = ".files.json";
 
-// One file on its way. An exception must not pass through libcurl, so it waits here.
-struct Transfer {
-  AtomicFile file;
-  std::string stage;
-  const Monitor& monitor;
-  Clock::time_point reported;
-  std::exception_ptr failure;
+  std::string revision;                       // empty until the model has worked once
+  std::map<std::string, std::string> hashes;  // the content_hash of each file, by its name
 
-  bool attempt(const auto& action) {
-    try {
-      action();
-    } catch (...) {
-      failure = std::current_exception();
-    }
-    return !failure;
+  // None if it is missing or damaged, so that the hub is asked again.
+  static std::optional<Manifest> read(const fs::path& folder) try {
+    const Json json = read_json(folder / kName);
+    return Manifest{json.at("revision"), json.at("hashes")};
+  } catch (const std::exception&) {
+    return std::nullopt;
   }
 
-  static std::size_t write(char* data, std::size_t, std::size_t size, void* self) {
-    auto& transfer = *static_cast<Transfer*>(self);
-    const auto bytes = std::as_bytes(std::span(data, size));
-    return transfer.attempt([&] { transfer.file.write(bytes); }) ? size : 0;
+  void write(const fs::path& folder) const {
+    write_text(folder / kName, dump({{"revision", revision}, {"hashes", hashes}}, 1));
   }
 
-  static int report(void* self, curl_off_t total, curl_off_t done, curl_off_t, curl_off_t) {
-    auto& transfer = *static_cast<Transfer*>(self);
-    if (Clock::now() - transfer.reported < kTick) return 0;
-    transfer.reported = Clock::now();
-    const auto tell = [&] { transfer.monitor.progress(transfer.stage, done / 1e6, total / 1e6); };
-    return transfer.attempt(tell) ? 0 : 1;
+  bool vouches_for(const fs::path& folder, const std::string& name, Recheck recheck,
+                   const Monitor& monitor) const {
+    const fs::path path = folder / name;
+    if (!hashes.contains(name) || !fs::is_regular_file(path)) return false;
+    return hashes.at(name) ==
+           (recheck == Recheck::all ? content_hash(path, monitor) : remembered_hash(path));
   }
 };
 
-// A repository of the hub and its local copy, which no other process writes meanwhile.
+bool is_whole(const fs::path& folder, Recheck recheck, const Monitor& monitor) {
+  const auto manifest = Manifest::read(folder);
+  return manifest && std::ranges::all_of(manifest->hashes, [&](const auto& entry) {
+           return manifest->vouches_for(folder, entry.first, recheck, monitor);
+         });
+}
+
+Descriptor lock_folder(const fs::path& folder, const Monitor& monitor) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) throw SystemError(About(folder), error);
+  // A file, because other machines do not see the lock on a folder.
+  Descriptor lock(open((folder / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  if (lock.get() < 0) throw_system_error(folder);
+  while (flock(lock.get(), LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK) throw_system_error(folder);
+    monitor.progress("Waiting for another download", 0, 0);
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  }
+  return lock;
+}
+
+// A repository of the hub and its local copy, which no other process writes meanwhile. The model's
+// receipt is deleted before any file changes.
 class Mirror {
  public:
-  Mirror(std::string repository, const Monitor& monitor)
-      : repository_(std::move(repository)),
-        folder_(download_folder(repository_)),
-        monitor_(monitor) {
-    fs::create_directories(folder_);
-    lock();
-    for (const fs::path& path : fs::recursive_directory_iterator(folder_)) {
-      // Left by a download that was killed.
-      if (path.filename().string().starts_with(AtomicFile::kPrefix)) fs::remove(path);
-    }
-    configure();
-  }
-
-  const fs::path& folder() const { return folder_; }
+  Mirror(const std::string& repository, fs::path folder, fs::path receipt, const Monitor& monitor)
+      : folder_(std::move(folder)),
+        receipt_(std::move(receipt)),
+        monitor_(monitor),
+        lock_(lock_folder(folder_, monitor)),
+        manifest_(Manifest::read(folder_).value_or(Manifest())),
+        hub_(repository, manifest_.revision, monitor) {}
 
   // False if the repository has no such file.
-  bool fetch(std::string_view name) {
-    const fs::path path = folder_ / name;
-    if (fs::exists(path)) return true;
-    fs::create_directories(path.parent_path());
-    std::string endpoint = from_environment({"HF_ENDPOINT"}, "https://huggingface.co");
-    if (endpoint.ends_with('/')) endpoint.pop_back();
-    const std::string url = fmt::format("{}/{}/resolve/main/{}", endpoint, repository_, name);
-    Transfer transfer{AtomicFile(path), fmt::format("Downloading {} (MB)", name), monitor_,
-                      Clock::now()};
-    set(CURLOPT_URL, url.c_str());
-    set(CURLOPT_WRITEDATA, &transfer);
-    set(CURLOPT_XFERINFODATA, &transfer);
-    const CURLcode result = curl_easy_perform(curl_.get());
-    if (transfer.failure) std::rethrow_exception(transfer.failure);
-
-    long status = 0;
-    curl_easy_getinfo(curl_.get(), CURLINFO_RESPONSE_CODE, &status);
-    if (status == kNotFound) return false;
-    if (result == CURLE_HTTP_RETURNED_ERROR) {
-      const bool is_refusal = status == 401 || status == 403;
-      throw Error(About(repository_), "{} answered HTTP {}{}", endpoint, status,
-                  is_refusal ? "; the model does not exist there, or is not public" : "");
+  bool fetch(const std::string& name) {
+    const bool is_as_it_came = manifest_.vouches_for(folder_, name, Recheck::all, monitor_);
+    if (is_as_it_came && !manifest_.revision.empty()) return true;
+    const std::optional<HubFile> file = hub_.find(name);
+    if (!file) {
+      absent_.push_back(name);
+      return false;
     }
-    if (result != CURLE_OK) throw Error("{}: {}", url, curl_easy_strerror(result));
-    transfer.file.commit();
+    const fs::path path = folder_ / name;
+    const bool can_be_checked = is_as_it_came || !file->hash.empty();
+    if (!can_be_checked || !file->matches(path, monitor_)) {
+      if (fs::exists(path) && !file->hash.empty()) {
+        monitor_.warn(fmt::format("{}: differs from the hub's file, and is downloaded again",
+                                  path.string()));
+      }
+      fs::remove(receipt_);
+      fs::create_directories(path.parent_path());
+      hub_.fetch(*file, path);
+    }
+    manifest_.hashes[name] = remembered_hash(path);
+    manifest_.write(folder_);
     return true;
   }
 
   // The first that the repository has, with the weights that a large network keeps beside it.
   bool fetch_network(const std::vector<std::string>& names) {
-    const auto found = std::ranges::find_if(names, [&](const auto& name) { return fetch(name); });
-    if (found != names.end()) fetch(*found + "_data");
-    return found != names.end();
+    for (const std::string& name : names) {
+      const bool is_there = fetch(name);
+      for (const char* ending : kEndingsOfWeights) {
+        if (is_there) {
+          fetch(name + ending);
+        } else {
+          absent_.push_back(name + ending);
+        }
+      }
+      if (is_there) return true;
+    }
+    return false;
   }
 
   void fetch_tokenizer() {
@@ -121,77 +139,112 @@ class Mirror {
     fetch("merges.txt");
   }
 
- private:
-  void set(CURLoption option, auto value) { curl_easy_setopt(curl_.get(), option, value); }
-
-  void lock() {
-    lock_ = Descriptor(open(folder_.c_str(), O_RDONLY | O_CLOEXEC));
-    while (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0) {
-      if (errno != EWOULDBLOCK) throw_system_error(folder_);
-      monitor_.progress("Waiting for another download", 0, 0);
-      std::this_thread::sleep_for(kTick);
+  // Deletes what the repository does not have, such as a proxy's page under a network's name.
+  void tidy() {
+    for (const std::string& name : absent_) {
+      if (fs::exists(folder_ / name)) fs::remove(receipt_);
+      fs::remove(folder_ / name);
+      manifest_.hashes.erase(name);
     }
+    for (const fs::path& path : fs::recursive_directory_iterator(folder_)) {
+      const std::string name = path.filename();
+      if (name.starts_with(Hub::kPartialPrefix) || name.starts_with(AtomicFile::kPrefix)) {
+        fs::remove(path);
+      }
+    }
+    manifest_.write(folder_);
   }
 
-  void configure() {
-    if (!curl_) throw Error("libcurl could not start");
-    set(CURLOPT_PROTOCOLS_STR, "http,https");
-    set(CURLOPT_FOLLOWLOCATION, 1L);
-    set(CURLOPT_FAILONERROR, 1L);
-    set(CURLOPT_NOSIGNAL, 1L);
-    set(CURLOPT_NOPROGRESS, 0L);
-    set(CURLOPT_CONNECTTIMEOUT, kPatienceSeconds);
-    set(CURLOPT_LOW_SPEED_TIME, kPatienceSeconds);
-    set(CURLOPT_LOW_SPEED_LIMIT, 1L);
-    set(CURLOPT_USERAGENT, fmt::format("quadrat/{}", kVersion).c_str());
-    set(CURLOPT_WRITEFUNCTION, Transfer::write);
-    set(CURLOPT_XFERINFOFUNCTION, Transfer::report);
-    if (!from_environment({"HF_ENDPOINT"}).starts_with("http://"))
-      set(CURLOPT_REDIR_PROTOCOLS_STR, "https");
-    const std::string bundle =
-        from_environment({"CURL_CA_BUNDLE", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"});
-    if (!bundle.empty()) set(CURLOPT_CAINFO, bundle.c_str());
-    const std::string certificates = from_environment({"SSL_CERT_DIR"});
-    if (!certificates.empty()) set(CURLOPT_CAPATH, certificates.c_str());
+  void pin() {
+    manifest_.revision = hub_.revision();
+    manifest_.write(folder_);
   }
 
-  std::string repository_;
+ private:
   fs::path folder_;
+  fs::path receipt_;
   const Monitor& monitor_;
   Descriptor lock_;
-  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl_{curl_easy_init(), curl_easy_cleanup};
+  Manifest manifest_;
+  Hub hub_;
+  std::vector<std::string> absent_;
 };
 
-}  // namespace
-
-void download_model(const std::string& repository, std::string_view precision,
-                    const Monitor& monitor) {
-  const fs::path receipt = download_receipt(repository, precision);
-  if (fs::exists(receipt)) return;
+void require_online(const std::string& repository) {
   const std::string offline = fold_case(from_environment({"HF_HUB_OFFLINE"}));
   if (offline == "1" || offline == "true" || offline == "yes" || offline == "on") {
-    throw Error(About(repository), "has not been downloaded, and HF_HUB_OFFLINE is set");
+    throw Error(About(repository), "has no download that is known to be whole, and HF_HUB_OFFLINE is set");
   }
+}
 
-  Mirror mirror(repository, monitor);
+// Returns one mirror, or two if the model's text half is a repository of its own.
+std::vector<Mirror> fetch_model(const Model& model, const fs::path& receipt,
+                                const Monitor& monitor) {
+  const std::string repository = model.repository();
+  require_online(repository);
+  std::vector<Mirror> mirrors;
+  Mirror mirror(repository, model.folder, receipt, monitor);
   const bool is_described = mirror.fetch("config.json");
   mirror.fetch("preprocessor_config.json");
-  const std::string type = model_type(mirror.folder());
-  if (!mirror.fetch_network(picture_network_names(precision)) &&
-      (!is_known_architecture(type) || !mirror.fetch(kCheckpoint))) {
+  mirror.fetch("processor_config.json");
+  const std::string type = is_described ? model_type(model.folder) : "";
+  if (!mirror.fetch_network(picture_network_names(model.precision)) &&
+      (!is_known_architecture(type) || !mirror.fetch(std::string(kCheckpoint)))) {
     throw Error(About(repository), "{}; `quadrat models` lists some that work",
                 is_described ? "has neither an ONNX file nor a checkpoint that quadrat runs"
                              : "there is no such model or folder");
   }
-
-  if (const std::string half = text_half_of(repository); !half.empty()) {
-    Mirror text(half, monitor);
-    if (text.fetch_network({"model.onnx"})) text.fetch_tokenizer();
-  }
-  if (mirror.fetch_network(text_network_names(precision)) || has_text_tower(type)) {
+  if (mirror.fetch_network(text_network_names(model.precision)) || has_text_tower(type)) {
     mirror.fetch_tokenizer();
   }
-  AtomicFile(receipt).commit();
+  mirror.tidy();
+  mirrors.push_back(std::move(mirror));
+
+  if (const std::string half = text_half_of(repository); !half.empty()) {
+    Mirror& text = mirrors.emplace_back(half, text_half_of(model.folder), receipt, monitor);
+    try {
+      if (text.fetch_network({"model.onnx"})) text.fetch_tokenizer();
+    } catch (const NoRepository&) {  // NOLINT(bugprone-empty-catch): the model reads no text
+    }
+    text.tidy();
+  }
+  return mirrors;
+}
+
+// quadrat 0.2.0 left its receipts empty.
+bool is_unchecked(const fs::path& receipt) { return fs::exists(receipt) && fs::is_empty(receipt); }
+
+bool is_ready(const Model& model, const fs::path& receipt, Recheck recheck,
+              const Monitor& monitor) {
+  if (model.repository().empty()) return true;
+  const std::string text_half = text_half_of(model.folder);
+  return fs::exists(receipt) && !is_unchecked(receipt) &&
+         is_whole(model.folder, recheck, monitor) &&
+         (text_half.empty() || is_whole(text_half, recheck, monitor));
+}
+
+}  // namespace
+
+bool use_download(const Model& model, Recheck recheck, const Monitor& monitor,
+                  const std::function<void()>& try_out) {
+  const fs::path receipt = download_receipt(model.folder, model.precision);
+  if (is_ready(model, receipt, recheck, monitor)) {
+    try_out();
+    return true;
+  }
+  std::vector<Mirror> mirrors;
+  try {
+    mirrors = fetch_model(model, receipt, monitor);
+  } catch (const Error& error) {
+    if (!is_unchecked(receipt)) throw;
+    monitor.warn(fmt::format("the model is used unchecked: {}", error.what()));
+    try_out();
+    return false;
+  }
+  try_out();
+  for (Mirror& mirror : mirrors) mirror.pin();
+  write_text(receipt, "checked\n");
+  return true;
 }
 
 }  // namespace quadrat::embedding

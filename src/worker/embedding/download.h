@@ -1,16 +1,22 @@
 #pragma once
 
-#include <string>
-#include <string_view>
+#include <functional>
 
 #include "quadrat/base/monitor.h"
+#include "records/model.h"
 
 namespace quadrat::embedding {
 
-// Fetches the files that quadrat needs of "owner/name" from the Hugging Face hub into its
-// download_folder, unless that has been done. This is the only connection that quadrat opens.
-// Progress is in megabytes, file by file.
-void download_model(const std::string& repository, std::string_view precision,
-                    const Monitor& monitor);
+// Which files of a finished download are read again, to see that they are as they came.
+enum class Recheck { written_since, all };
+
+// Fetches whatever is missing or damaged of a model of the hub, and then calls `try_out`. Only if
+// that returns does the download count as finished, and stay at its revision. A download that is
+// finished and whole opens no connection, and neither does a model that is a folder.
+//
+// quadrat 0.2.0 checked nothing, so its downloads are compared with the hub's files. If the hub
+// cannot be asked, this warns, uses the files as they are, and returns false.
+bool use_download(const Model& model, Recheck recheck, const Monitor& monitor,
+                  const std::function<void()>& try_out);
 
 }  // namespace quadrat::embedding

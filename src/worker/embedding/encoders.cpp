@@ -12,25 +12,21 @@ namespace fs = std::filesystem;
 namespace {
 
 std::string digest_of(const fs::path& network, Arithmetic arithmetic, const Preprocessing& steps) {
-  constexpr std::string_view kSpellings[] = {"false", "int8", "true"};  // as 0.1.0 began them
+  // Collections hold this digest, so the spellings cannot change.
   const std::string key = fmt::format("{} {} {}", network_hash(network),
-                                      kSpellings[static_cast<int>(arithmetic)], steps.key());
+                                      arithmetic == Arithmetic::int8 ? "int8" : "false", steps.key());
   return fmt::format("{:016x}", checksum(std::as_bytes(std::span(key))));
 }
 
-// An ONNX file runs as it is. A collection keeps the arithmetic that made its vectors.
-Arithmetic arithmetic_for(const Model& model, const fs::path& network, const Preprocessing& steps) {
-  if (!is_checkpoint(network) || model.precision == "float") return Arithmetic::floats;
-  const bool is_first = model.precision == "int8-v1" ||
-                        model.digest == digest_of(network, Arithmetic::int8_v1, steps);
-  return is_first ? Arithmetic::int8_v1 : Arithmetic::int8;
+// An ONNX file runs as it is.
+Arithmetic arithmetic_for(const Model& model, const fs::path& network) {
+  return is_checkpoint(network) && model.precision != "float" ? Arithmetic::int8 : Arithmetic::floats;
 }
 
 Network open_text_network(const Model& model, const ModelFiles& files) {
   const fs::path& path = files.text_network.empty() ? files.picture_network : files.text_network;
   if (!is_checkpoint(path)) return Network(path);
-  return {path,
-          text_graph(path, model.precision == "float" ? Arithmetic::floats : Arithmetic::int8)};
+  return {path, text_graph(path, arithmetic_for(model, path))};
 }
 
 // A model whose text half is of no use still serves for pictures.
@@ -38,7 +34,7 @@ void inspect_text_half(Model& model, const ModelFiles& files, const Monitor& mon
   try {
     const TextEncoder encoder(model, files);
     if (const auto dim = std::ssize(encoder.embed("a picture")); dim != model.dim) {
-      throw Error("its embeddings have {} values for text but {} for pictures", dim, model.dim);
+      throw Error(About(model.name), "its embeddings have {} values for text but {} for pictures", dim, model.dim);
     }
     model.text_digest = encoder.digest();
   } catch (const Error& error) {
@@ -74,11 +70,13 @@ struct Loaded {
       auto loaded =
           std::make_shared<const Encoder>(model, find_model_files(model.folder, model.precision));
       if (loaded->digest() == model.*digest) return loaded;
-      throw Error(About(model.folder), "has changed since the collection was indexed");
+      throw Error(About(model.folder), "{}",
+                  model.is_checked ? "has changed since the collection was indexed"
+                                   : "has changed, or ran differently in an earlier quadrat");
     } catch (const Error& error) {
-      throw Error(
-          "{}; `quadrat index --model {}` sets the model up again, and `--model none` drops it",
-          error.what(), model.name);
+      throw Error(About(std::string(error.subject())),
+                  "{}; `quadrat index --model {}` sets the model up again, and `--model none` drops it",
+                  error.cause(), model.name);
     }
   }
 };
@@ -88,7 +86,7 @@ struct Loaded {
 PictureEncoder::PictureEncoder(const Model& model, const ModelFiles& files)
     : steps_(read_preprocessing(model.folder)) {
   const fs::path& path = files.picture_network;
-  const Arithmetic arithmetic = arithmetic_for(model, path, steps_);
+  const Arithmetic arithmetic = arithmetic_for(model, path);
   network_ = is_checkpoint(path) ? Network(path, picture_graph(path, arithmetic, steps_.input))
                                  : Network(path);
   const auto size = network_.picture_size();

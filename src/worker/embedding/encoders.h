@@ -50,8 +50,7 @@ class TextEncoder {
   Size blank_picture_;  // for a network that holds both halves
 };
 
-// Given a name, a folder and a precision, runs the model to learn the rest. Given also the digest
-// that a collection has, it keeps that if the files allow.
+// Given a name, a folder and a precision, runs the model to learn the rest.
 Model inspect(Model model, const Monitor& monitor);
 
 // For a model as ExtractSettings holds it. The last one stays loaded. Throws an Error that says

@@ -13,6 +13,9 @@ namespace quadrat::embedding {
 
 inline constexpr std::string_view kCheckpoint = "model.safetensors";
 
+// A large ONNX file keeps its weights beside it, under its own name and one of these.
+inline constexpr const char* kEndingsOfWeights[] = {"_data", ".data"};
+
 inline bool is_checkpoint(const std::filesystem::path& network) {
   return network.filename() == kCheckpoint;
 }
@@ -24,7 +27,7 @@ std::vector<std::string> text_network_names(std::string_view precision);
 // Qdrant publishes a model's halves as NAME-vision and NAME-text. Empty for any other name.
 std::string text_half_of(std::string_view name);
 
-// An empty object if there is no such file.
+// An empty object if there is no such file. A setting that is null is left out: it has its default.
 Json read_config(const std::filesystem::path& path);
 
 // "clip", "siglip", "dinov2" and so on; empty if the folder does not say.

@@ -36,10 +36,6 @@ Value Graph::floats(std::vector<float> values, Shape shape) {
   return add_constant(*this, Element::float32, std::move(shape), shared(std::move(values)), false);
 }
 
-Value Graph::bytes(std::vector<std::int8_t> values, Shape shape) {
-  return add_constant(*this, Element::int8, std::move(shape), shared(std::move(values)), false);
-}
-
 Value Graph::integers(Shape values) {
   Shape shape{std::ssize(values)};
   return add_constant(*this, Element::int64, std::move(shape), shared(std::move(values)), false);

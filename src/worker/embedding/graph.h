@@ -42,7 +42,6 @@ struct Graph {
   Value op(std::string kind, std::vector<Value> operands, Attributes attributes = {});
 
   Value floats(std::vector<float> values, Shape shape);
-  Value bytes(std::vector<std::int8_t> values, Shape shape);
   Value integers(Shape values);
   Value mapped(Element element, Shape shape, SharedBytes data);
 };

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 
 #include "worker/embedding/prepared.h"
@@ -27,7 +26,7 @@ class Layer {
 
   Value in_floats(const Value& x) const {
     const Value weights =
-        graph_.floats(transposed<float>(amplified()), {spec_.inputs, spec_.outputs});
+        graph_.floats(transposed(amplified()), {spec_.inputs, spec_.outputs});
     return activate(graph_.op("Add", {graph_.op("MatMul", {x, weights}), bias_}));
   }
 
@@ -42,47 +41,24 @@ class Layer {
                      {{"activation", static_cast<std::int64_t>(spec_.activation)}});
   }
 
-  Value in_int8_v1(const Value& x) const {
-    constexpr float kLargestInteger = 64;  // x86 needs 2 × 255 × 64 to fit in 16 bits
-    std::vector<float> matrix = stored();
-    std::vector<float> steps = gains_;
-    for (std::int64_t out = 0; out < spec_.outputs; ++out) {
-      float largest = 1e-20F;
-      for (const float weight : row(matrix, out)) largest = std::max(largest, std::abs(weight));
-      const float step = largest / kLargestInteger;
-      for (float& weight : row(matrix, out)) weight = weight / step + std::copysign(0.5F, weight);
-      steps[out] *= step;
-    }
-    const Value weights =
-        graph_.bytes(transposed<std::int8_t>(matrix), {spec_.inputs, spec_.outputs});
-    return activate(graph_.op("com.microsoft.DynamicQuantizeMatMul",
-                              {x, weights, graph_.floats(steps, {spec_.outputs}), "", bias_}));
-  }
-
  private:
-  // A row for each output.
-  std::vector<float> stored() const {
-    return checkpoint_.tensors.read(spec_.layer + "weight", {spec_.outputs, spec_.inputs});
-  }
-
-  std::span<float> row(std::span<float> matrix, std::int64_t out) const {
-    return matrix.subspan(out * spec_.inputs, spec_.inputs);
-  }
-
+  // A row for each output, times that output's gain.
   std::vector<float> amplified() const {
-    std::vector<float> matrix = stored();
+    std::vector<float> matrix =
+        checkpoint_.tensors.read(spec_.layer + "weight", {spec_.outputs, spec_.inputs});
     for (std::int64_t out = 0; out < spec_.outputs; ++out) {
-      for (float& weight : row(matrix, out)) weight *= gains_[out];
+      for (float& weight : std::span(matrix).subspan(out * spec_.inputs, spec_.inputs)) {
+        weight *= gains_[out];
+      }
     }
     return matrix;
   }
 
-  template <class T>
-  std::vector<T> transposed(const std::vector<float>& matrix) const {
-    std::vector<T> result(matrix.size());
+  std::vector<float> transposed(const std::vector<float>& matrix) const {
+    std::vector<float> result(matrix.size());
     for (std::int64_t out = 0; out < spec_.outputs; ++out) {
       for (std::int64_t in = 0; in < spec_.inputs; ++in) {
-        result[in * spec_.outputs + out] = static_cast<T>(matrix[out * spec_.inputs + in]);
+        result[in * spec_.outputs + out] = matrix[out * spec_.inputs + in];
       }
     }
     return result;
@@ -112,8 +88,7 @@ class Layer {
 
 Value add_linear(Graph& graph, const Checkpoint& checkpoint, const Value& x, const Linear& spec) {
   const Layer layer(graph, checkpoint, spec);
-  if (checkpoint.arithmetic == Arithmetic::floats) return layer.in_floats(x);
-  return checkpoint.arithmetic == Arithmetic::int8 ? layer.in_int8(x) : layer.in_int8_v1(x);
+  return checkpoint.arithmetic == Arithmetic::int8 ? layer.in_int8(x) : layer.in_floats(x);
 }
 
 }  // namespace quadrat::embedding

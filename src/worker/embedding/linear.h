@@ -13,7 +13,6 @@ namespace quadrat::embedding {
 enum class Arithmetic {
   floats,
   int8,     // quadrat's own operators, on weights that workers share
-  int8_v1,  // ONNX Runtime's, with one step for all of a layer's inputs: what 0.1.0 stored
 };
 
 struct Checkpoint {

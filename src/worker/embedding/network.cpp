@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <cerrno>
 
 #include "quadrat/base/error.h"
 #include "worker/embedding/runtime.h"
@@ -67,13 +68,13 @@ struct Network::State {
   std::vector<Input> inputs;
 
   auto naming_errors(const auto& action) const {
+    errno = 0;
     try {
       return action();
     } catch (const Ort::Exception& error) {
-      // ONNX Runtime makes an error of a lack of memory, which is not the fault of any file.
-      if (std::string_view(error.what()).find("bad_alloc") != std::string_view::npos) {
-        throw std::bad_alloc();
-      }
+      // A lack of memory is not the fault of any file. ONNX Runtime has no code for it, but it
+      // allocates on this thread.
+      if (errno == ENOMEM) throw std::bad_alloc();
       throw Error(About(path), "{}", error.what());
     }
   }

@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "quadrat/base/error.h"
 #include "records/model.h"
+#include "worker/embedding/folder.h"
 
 namespace quadrat::embedding {
 namespace fs = std::filesystem;
@@ -38,6 +39,16 @@ std::optional<SharedBytes> save_and_map(const fs::path& path, std::span<const st
   return std::nullopt;
 }
 
+}  // namespace
+
+SharedBytes prepared(const fs::path& name, const std::function<Bytes()>& make) {
+  const fs::path path = download_folder(".prepared") / name;
+  if (const auto kept = map_if_whole(path)) return *kept;
+  const auto made = std::make_shared<const Bytes>(make());
+  const auto bytes = std::as_bytes(std::span(*made));
+  return save_and_map(path, bytes).value_or(SharedBytes{bytes, made});
+}
+
 std::string remembered_hash(const fs::path& path) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) throw_system_error(path);
@@ -53,19 +64,9 @@ std::string remembered_hash(const fs::path& path) {
   return {reinterpret_cast<const char*>(hash.bytes.data()), hash.bytes.size()};
 }
 
-}  // namespace
-
-SharedBytes prepared(const fs::path& name, const std::function<Bytes()>& make) {
-  const fs::path path = download_folder(".prepared") / name;
-  if (const auto kept = map_if_whole(path)) return *kept;
-  const auto made = std::make_shared<const Bytes>(make());
-  const auto bytes = std::as_bytes(std::span(*made));
-  return save_and_map(path, bytes).value_or(SharedBytes{bytes, made});
-}
-
 std::string network_hash(const fs::path& network) {
   std::string hash = remembered_hash(network);
-  for (const char* ending : {"_data", ".data"}) {
+  for (const char* ending : kEndingsOfWeights) {
     const fs::path weights = network.string() + ending;
     if (fs::exists(weights)) hash += remembered_hash(weights);
   }

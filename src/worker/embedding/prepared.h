@@ -16,8 +16,10 @@ namespace quadrat::embedding {
 // must differ whenever the result would. Works, more slowly, where nothing can be written.
 SharedBytes prepared(const std::filesystem::path& name, const std::function<Bytes()>& make);
 
-// Of a network's file and of the weights that it keeps in files beside it. A file is read only if
-// it has been written since it was last hashed.
+// The file's content_hash. It is read only if it has been written since it was last hashed.
+std::string remembered_hash(const std::filesystem::path& path);
+
+// Likewise, of a network's file and of the weights that it keeps in files beside it.
 std::string network_hash(const std::filesystem::path& network);
 
 }  // namespace quadrat::embedding

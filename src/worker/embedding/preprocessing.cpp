@@ -124,10 +124,15 @@ std::string Preprocessing::key() const {
 }
 
 Preprocessing read_preprocessing(const std::filesystem::path& folder) {
-  const Json transformers = read_config(folder / "preprocessor_config.json");
+  std::filesystem::path path = folder / "processor_config.json";
+  Json transformers = read_config(path).value("image_processor", Json::object());
+  if (transformers.empty()) {
+    path = folder / "preprocessor_config.json";
+    transformers = read_config(path);
+  }
+  if (transformers.empty()) path = folder / "config.json";
   const Json timm = read_config(folder / "config.json").value("pretrained_cfg", Json::object());
   Preprocessing steps{.is_stated = !transformers.empty() || !timm.empty()};
-  const auto path = folder / (transformers.empty() ? "config.json" : "preprocessor_config.json");
   try {
     if (!transformers.empty()) {
       read_transformers(transformers, steps);

@@ -34,7 +34,8 @@ struct Preprocessing {
   std::string key() const;
 };
 
-// From preprocessor_config.json of transformers, or else config.json of timm.
+// From processor_config.json or preprocessor_config.json of transformers, which prefers them in
+// that order, or else from config.json of timm.
 Preprocessing read_preprocessing(const std::filesystem::path& folder);
 
 }  // namespace quadrat::embedding

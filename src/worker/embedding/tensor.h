@@ -11,7 +11,7 @@ namespace quadrat::embedding {
 using Shape = std::vector<std::int64_t>;
 
 // Numbered as in ONNX.
-enum class Element { float32 = 1, uint8 = 2, int8 = 3, int64 = 7, float16 = 10, bfloat16 = 16 };
+enum class Element { float32 = 1, uint8 = 2, int64 = 7, float16 = 10, bfloat16 = 16 };
 
 // Usually part of a mapped file, whose pages all workers share.
 struct SharedBytes {

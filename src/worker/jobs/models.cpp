@@ -8,16 +8,26 @@
 namespace quadrat::jobs {
 namespace {
 
+using embedding::Recheck;
+
 std::string set_up_model(const requests::SetUpModel& request, const Monitor& monitor) {
   Model model = parse_model(request.model).value();
-  if (!request.repository.empty()) {
-    embedding::download_model(request.repository, model.precision, monitor);
-  }
-  return to_string(embedding::inspect(std::move(model), monitor));
+  model.is_checked = true;  // as it will be stored, so that the encoder that stays loaded serves
+  const bool is_checked = embedding::use_download(Model(model), Recheck::all, monitor, [&] {
+    model = embedding::inspect(model, monitor);
+  });
+  model.is_checked = is_checked;
+  return to_string(model);
 }
 
-std::nullptr_t load_model(const requests::LoadModel& request, const Monitor&) {
-  embedding::picture_encoder(request.model);
+std::nullptr_t load_model(const requests::LoadModel& request, const Monitor& monitor) {
+  const auto load = [&] { embedding::picture_encoder(request.model); };
+  const Model model = parse_model(request.model).value();
+  if (model.is_checked && std::filesystem::exists(model.folder)) {
+    embedding::use_download(model, Recheck::written_since, monitor, load);
+  } else {
+    load();
+  }
   return nullptr;
 }
 
