@@ -10,6 +10,7 @@
 #include "quadrat/commands/command.h"
 #include "quadrat/search/vectors.h"
 #include "records/json.h"
+#include "storage/collection/turns.h"
 
 namespace nb = nanobind;
 
@@ -92,6 +93,7 @@ void bind_collection(nb::module_& module) {
   nb::class_<Collection>(module, "Collection")
       .def(nb::init<const std::filesystem::path&, int>())
       .def("folder", &Collection::folder)
+      .def("take_turns", [](const Collection& shard) { set_taking_turns(shard.folder(), true); })
       .def("vectors", vectors)
       .def("preview", jpeg_of)
       .def("call", call, nb::arg(), nb::arg(), nb::arg().none(), nb::arg());

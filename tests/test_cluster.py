@@ -7,6 +7,7 @@ import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 from distributed import Client, LocalCluster
 from quadrat.cluster import Shards
@@ -156,3 +157,17 @@ def test_a_killed_worker_loses_and_duplicates_nothing(client, whole, photos, tmp
     assert sum(counts(indexing.result()).values()) == 127
     query = {"like": photos / "1.jpg", "k": 500}
     assert comparable(shards.search(**query)) == comparable(whole.search(**query))
+
+
+def open_catalogues(pid):
+    paths = [file.path for file in psutil.Process(pid).open_files()]
+    return [path for path in paths if "catalog.sqlite" in path]
+
+
+def test_no_worker_keeps_a_shard_open(client, shards, photos, tmp_path):
+    """The copy is as 0.2.0 left its shards."""
+    shutil.copytree(shards.folder, tmp_path / "old", ignore=shutil.ignore_patterns("turn.lock"))
+    for folder in (shards.folder, tmp_path / "old"):
+        assert Shards(client, folder).search(photos / "1.jpg")
+    for pid in client.run(os.getpid).values():
+        assert open_catalogues(pid) == []

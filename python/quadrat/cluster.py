@@ -27,9 +27,16 @@ if TYPE_CHECKING:
 
 
 @functools.cache
-def _open(folder: pathlib.Path) -> Collection:
+def _kept(folder: pathlib.Path) -> Collection:
     """On a worker, whose every thread is given a task. Kept, so that its index stays mapped."""
     return Collection(folder, threads=1)
+
+
+def _open(folder: pathlib.Path) -> Collection:
+    shard = _kept(folder)
+    if folder.exists():  # quadrat 0.2.0 made its shards without a lock to take turns by
+        shard._native.take_turns()
+    return shard
 
 
 def _run(folder: pathlib.Path, command: str, options: dict[str, Any]) -> dict[str, Any]:

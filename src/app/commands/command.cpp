@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/json.h"
+#include "storage/collection/connections.h"
 
 namespace quadrat::commands {
 
@@ -14,6 +15,7 @@ std::unique_ptr<Command> make_command(std::string_view name) {
 
 Json execute(Command& command, Collection& collection, const Json& arguments,
              const Monitor& monitor) {
+  const auto turn = Turn::take(collection.folder(), &monitor);
   Options options;
   command.declare(options);
   command.prepare(collection, arguments);

@@ -13,6 +13,7 @@
 #include "storage/catalog/settings.h"
 #include "storage/collection/outputs.h"
 #include "storage/index/segment_upkeep.h"
+#include "storage/collection/turns.h"
 
 namespace quadrat {
 namespace fs = std::filesystem;
@@ -41,6 +42,8 @@ class Run {
     if (options.model) {
       begin(options, model);  // not committed: a mistake should show before a long download
       model = set_up_model(collection_, *options.model, monitor_);
+    } else {
+      model = renewed_model(collection_, collection_.settings().extract.model, monitor_);
     }
     begin(options, model).commit();
     known_ = files_under_roots(collection_.read(&monitor_).database());
@@ -247,8 +250,15 @@ Lock lock_files(Collection& collection, const Monitor& monitor) {
 }
 
 IndexReport index(Collection& collection, const IndexOptions& options, const Monitor& monitor) {
+  const auto is_shard = [&] { return collection.settings().shard.count > 1; };
+  const bool was_shard = is_shard();
+  if (was_shard || (options.shard && !collection.exists())) {
+    set_taking_turns(collection.folder(), true);
+  }
   const Lock lock = lock_files(collection, monitor);
-  return Run(collection, monitor).execute(options);
+  IndexReport report = Run(collection, monitor).execute(options);
+  if (is_shard() != was_shard) set_taking_turns(collection.folder(), !was_shard);
+  return report;
 }
 
 }  // namespace quadrat

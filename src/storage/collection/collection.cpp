@@ -30,7 +30,7 @@ fs::path default_folder() {
 }  // namespace
 
 Session::Session(Connections& connections, bool writes, const Monitor* monitor)
-    : database_(connections.take()) {
+    : database_(connections.take(monitor)) {
   using Mode = catalog::Transaction::Mode;
   database_->watch(monitor);
   transaction_ =
@@ -85,7 +85,7 @@ bool Collection::checkpoint(const Monitor& monitor) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
   const Monitor impatient{
       .should_stop = [&] { return std::chrono::steady_clock::now() > deadline; }};
-  const Connections::Lease database = connections_->take();
+  const Connections::Lease database = connections_->take(&monitor);
   database->watch(&impatient);
   try {
     return database->integer("PRAGMA wal_checkpoint(TRUNCATE)") == 0;
@@ -98,7 +98,7 @@ bool Collection::checkpoint(const Monitor& monitor) {
 Lock Collection::lock(std::string_view name, std::string_view holder, const Monitor& monitor) {
   constexpr std::chrono::milliseconds kPause(20);
   constexpr int kPausesBeforeTelling = 25;
-  auto busy = connections_->take();  // makes the collection, or refuses one that we must not touch
+  auto busy = connections_->take(&monitor);  // makes the collection, or refuses a foreign one
   const fs::path path = folder_ / fmt::format("{}.lock", name);
   Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
   if (file.get() < 0) throw_system_error(path);

@@ -8,9 +8,14 @@
 #include <cerrno>
 #include <mutex>
 #include <set>
+#include <algorithm>
+#include <chrono>
+#include <map>
+#include <thread>
 
 #include "base/files.h"
 #include "storage/catalog/schema.h"
+#include "storage/collection/turns.h"
 
 namespace quadrat {
 namespace fs = std::filesystem;
@@ -21,16 +26,8 @@ bool holds_data(const fs::path& path) {
   return !fs::is_empty(path, error) && !error;
 }
 
-void create_folder(const fs::path& folder) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  // A folder that holds other things keeps its permissions; our own files are private either way.
-  if (!error && fs::is_empty(folder, error)) chmod(folder.c_str(), S_IRWXU);
-  if (error) throw Error(About(folder), "cannot hold a collection: {}", error.message());
-}
-
 std::unique_ptr<catalog::Database> create_catalog(const fs::path& path) {
-  create_folder(path.parent_path());
+  create_collection_folder(path.parent_path());
   // Of two that turn on the write-ahead log together, SQLite fails one without waiting.
   const Descriptor folder(open(path.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
   flock(folder.get(), LOCK_EX);
@@ -48,11 +45,30 @@ std::unique_ptr<catalog::Database> create_catalog(const fs::path& path) {
 
 }  // namespace
 
+void create_collection_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  // A folder that holds other things keeps its permissions; our own files are private either way.
+  if (!error && fs::is_empty(folder, error)) chmod(folder.c_str(), S_IRWXU);
+  if (error) throw Error(About(folder), "cannot hold a collection: {}", error.message());
+}
+
 struct Connections::All {
   std::mutex mutex;
   std::set<Connections*> members;
   int leases = 0;
   bool inherited_a_lease = false;
+
+  struct HeldTurn {
+    Descriptor lock;
+    int users = 0;
+  };
+  std::map<fs::path, HeldTurn> turns;  // by folder
+
+  void require_no_inherited_lease(const fs::path& path) const {
+    if (!inherited_a_lease) return;
+    throw Error(About(path), "this process was forked while a collection was in use; spawn it instead");
+  }
 };
 
 Connections::All& Connections::all() {
@@ -84,21 +100,19 @@ Connections::~Connections() {
   idle_.clear();
 }
 
-Connections::Lease Connections::take() {
+Connections::Lease Connections::take(const Monitor* monitor) {
+  const GiveBack give_back{this, Turn::take(path_.parent_path(), monitor)};
   std::unique_lock lock(all().mutex);
-  if (all().inherited_a_lease) {
-    throw Error(About(path_),
-                "this process was forked while a collection was in use; spawn it instead");
-  }
+  all().require_no_inherited_lease(path_);
   ++all().leases;
   if (!idle_.empty()) {
-    Lease lease(idle_.back().release(), {this});
+    Lease lease(idle_.back().release(), give_back);
     idle_.pop_back();
     return lease;
   }
   lock.unlock();
   try {
-    return {(holds_data(path_) ? catalog::open(path_) : create_catalog(path_)).release(), {this}};
+    return {(holds_data(path_) ? catalog::open(path_) : create_catalog(path_)).release(), give_back};
   } catch (...) {
     lock.lock();
     --all().leases;
@@ -106,11 +120,57 @@ Connections::Lease Connections::take() {
   }
 }
 
-void Connections::GiveBack::operator()(catalog::Database* database) const {
+void Connections::GiveBack::operator()(catalog::Database* database) {
+  const std::shared_ptr<const Turn> ending = std::move(turn);  // after the mutex is released
   database->watch(nullptr);
   const std::scoped_lock lock(all().mutex);
   owner->idle_.emplace_back(database);
   --all().leases;
+}
+
+std::shared_ptr<const Turn> Turn::take(const fs::path& folder, const Monitor* monitor) {
+  using namespace std::chrono_literals;
+  const auto start = std::chrono::steady_clock::now();
+  bool has_told = false;
+  while (is_taking_turns(folder)) {
+    if (auto turn = try_to_take(folder)) return turn;
+    const auto waited = std::chrono::steady_clock::now() - start;
+    if (monitor != nullptr) {
+      if (waited > 2000ms && !std::exchange(has_told, true)) {
+        monitor->warn("waiting for another quadrat that is using this shard");
+      }
+      monitor->check();
+    } else if (waited > 2min) {  // since nobody could stop the wait
+      throw Error(About(folder), "another quadrat has been using this shard for two minutes");
+    }
+    std::this_thread::sleep_for(std::clamp<std::chrono::nanoseconds>(waited / 4, 1ms, 50ms));
+  }
+  return nullptr;
+}
+
+std::shared_ptr<const Turn> Turn::try_to_take(const fs::path& folder) {
+  Connections::All& all = Connections::all();
+  const std::scoped_lock lock(all.mutex);
+  all.require_no_inherited_lease(folder);
+  if (!all.turns.contains(folder)) {
+    std::optional<Descriptor> file = try_to_lock_turn(folder);
+    if (!file) return nullptr;
+    all.turns[folder].lock = std::move(*file);
+  }
+  ++all.turns[folder].users;
+  ++all.leases;
+  return std::shared_ptr<const Turn>(new Turn(folder));
+}
+
+Turn::~Turn() {
+  Connections::All& all = Connections::all();
+  const std::scoped_lock lock(all.mutex);
+  --all.leases;
+  if (--all.turns[folder_].users > 0) return;
+  for (Connections* member : all.members) {
+    if (member->path_.parent_path() == folder_) member->idle_.clear();
+  }
+  all.turns.erase(folder_);
 }
 
 }  // namespace quadrat
