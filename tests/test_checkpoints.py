@@ -7,12 +7,11 @@ from pathlib import Path
 import ml_dtypes
 import numpy as np
 import pytest
+import quadrat
 from PIL import Image
 from scenery import save, scene
 from toy_checkpoints import Checkpoint
 from toy_models import PHRASES, SIDE
-
-import quadrat
 
 STORED = Path(__file__).parent / "stored" / "0.1.0" / "dinov2"
 pytestmark = pytest.mark.usefixtures("downloads")
@@ -72,7 +71,10 @@ def test_vectors_of_a_former_arithmetic_serve_until_the_next_index(
     stored = STORED.parents[1] / "0.2.0" / "int8-v1" / f"{how}.sqlite"
     shutil.copy(stored, cli.collection / "catalog.sqlite")
     (hit,) = cli.hits("/srv/photos/a.png")
-    assert (hit["item"], hit["distance"]) == ("/srv/photos/b.png", pytest.approx(0.222597, abs=1e-5))
+    assert (hit["item"], hit["distance"]) == (
+        "/srv/photos/b.png",
+        pytest.approx(0.222597, abs=1e-5),
+    )
     former = embeddings(cli.collection)["/srv/photos/a.png"]
     expected = json.loads((STORED / "expected.json").read_text())["vector"]
     assert former.tolist() == pytest.approx(expected, abs=0.01)

@@ -9,11 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
+import quadrat
 from distributed import Client, LocalCluster
 from quadrat.cluster import Shards
 from scenery import album, counts
-
-import quadrat
 
 
 @pytest.fixture(scope="module")

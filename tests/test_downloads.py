@@ -299,7 +299,9 @@ def test_a_failed_download_says_why(cli, hub, index, photos, tmp_path, monkeypat
     assert ("access is refused" in message, "secret" in message) == (True, False)
 
 
-def test_the_users_certificates_go_before_those_of_a_wheel(cli, index, source, monkeypatch, tmp_path):
+def test_the_users_certificates_go_before_those_of_a_wheel(
+    cli, index, source, monkeypatch, tmp_path
+):
     for name in ("users", "wheels"):
         files = ["-keyout", tmp_path / f"{name}.key", "-out", tmp_path / f"{name}.pem"]
         subject = ["-subj", f"/CN={name}", "-addext", "subjectAltName=IP:127.0.0.1"]

@@ -6,9 +6,8 @@ import sys
 
 import psutil
 import pytest
-from scenery import album
-
 import quadrat
+from scenery import album
 
 INDEX_UNTIL_TOLD = """
 import sys, quadrat

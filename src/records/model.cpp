@@ -47,7 +47,8 @@ std::string to_string(const Model& model) { return dump(model); }
 std::optional<Model> parse_model(const std::string& text) {
   if (text.empty()) return std::nullopt;
   auto model = parse_json(text, "the collection's model").get<Model>();
-  if (!model.precision.empty() && !is_precision(model.precision)) {  // one that is no longer offered
+  if (!model.precision.empty() &&
+      !is_precision(model.precision)) {  // one that is no longer offered
     model.name.resize(model.name.rfind(':'));
     model.precision.clear();
   }
@@ -58,7 +59,8 @@ std::filesystem::path download_folder(std::string_view repository) {
   return downloads() / repository;
 }
 
-std::filesystem::path download_receipt(const std::filesystem::path& folder, std::string_view precision) {
+std::filesystem::path download_receipt(const std::filesystem::path& folder,
+                                       std::string_view precision) {
   return folder / (precision == "int8" ? ".complete-int8" : ".complete");
 }
 

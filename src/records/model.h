@@ -43,6 +43,7 @@ std::optional<Extractor> patch_extractor(const ExtractSettings& settings);
 std::filesystem::path download_folder(std::string_view repository);
 
 // A file in that folder which exists once the download is finished.
-std::filesystem::path download_receipt(const std::filesystem::path& folder, std::string_view precision);
+std::filesystem::path download_receipt(const std::filesystem::path& folder,
+                                       std::string_view precision);
 
 }  // namespace quadrat

@@ -1,6 +1,6 @@
 // Any file of a model's folder is refused with an Error, or can be used. An input is one byte that
-// picks a name from files.txt, then that file's content. model_seeds.py wrote the list and the other
-// files to $FUZZ_MODELS.
+// picks a name from files.txt, then that file's content. model_seeds.py wrote the list and the
+// other files to $FUZZ_MODELS.
 
 #include <cstdlib>
 #include <fstream>

@@ -12,8 +12,8 @@
 #include "operations/pipeline/roots.h"
 #include "storage/catalog/settings.h"
 #include "storage/collection/outputs.h"
-#include "storage/index/segment_upkeep.h"
 #include "storage/collection/turns.h"
+#include "storage/index/segment_upkeep.h"
 
 namespace quadrat {
 namespace fs = std::filesystem;

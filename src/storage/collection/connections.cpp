@@ -5,12 +5,12 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
-#include <cerrno>
-#include <mutex>
-#include <set>
 #include <algorithm>
+#include <cerrno>
 #include <chrono>
 #include <map>
+#include <mutex>
+#include <set>
 #include <thread>
 
 #include "base/files.h"
@@ -67,7 +67,8 @@ struct Connections::All {
 
   void require_no_inherited_lease(const fs::path& path) const {
     if (!inherited_a_lease) return;
-    throw Error(About(path), "this process was forked while a collection was in use; spawn it instead");
+    throw Error(About(path),
+                "this process was forked while a collection was in use; spawn it instead");
   }
 };
 
@@ -112,7 +113,8 @@ Connections::Lease Connections::take(const Monitor* monitor) {
   }
   lock.unlock();
   try {
-    return {(holds_data(path_) ? catalog::open(path_) : create_catalog(path_)).release(), give_back};
+    return {(holds_data(path_) ? catalog::open(path_) : create_catalog(path_)).release(),
+            give_back};
   } catch (...) {
     lock.lock();
     --all().leases;

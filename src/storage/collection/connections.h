@@ -17,7 +17,8 @@ class Turn {
  public:
   // Waits for the turn. Null for a collection at which no turns are taken. Every lease takes one;
   // holding another around several leases saves opening the catalogue for each.
-  static std::shared_ptr<const Turn> take(const std::filesystem::path& folder, const Monitor* monitor);
+  static std::shared_ptr<const Turn> take(const std::filesystem::path& folder,
+                                          const Monitor* monitor);
 
   Turn(const Turn&) = delete;
   Turn& operator=(const Turn&) = delete;
@@ -49,7 +50,8 @@ class Connections {
   };
   using Lease = std::unique_ptr<catalog::Database, GiveBack>;
 
-  // Makes the catalogue and its folder if they are missing. The monitor can end the wait for a turn.
+  // Makes the catalogue and its folder if they are missing. The monitor can end the wait for a
+  // turn.
   Lease take(const Monitor* monitor = nullptr);
 
   const std::filesystem::path& path() const { return path_; }

@@ -26,7 +26,8 @@ void set_taking_turns(const fs::path& folder, bool takes_turns) {
   }
   create_collection_folder(folder);
   // Only if it is new: opening and closing it would release this process's lock.
-  const Descriptor made(open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR));
+  const Descriptor made(
+      open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR));
   if (made.get() < 0 && errno != EEXIST) throw_system_error(path);
 }
 

@@ -105,8 +105,8 @@ class Mirror {
     const bool can_be_checked = is_as_it_came || !file->hash.empty();
     if (!can_be_checked || !file->matches(path, monitor_)) {
       if (fs::exists(path) && !file->hash.empty()) {
-        monitor_.warn(fmt::format("{}: differs from the hub's file, and is downloaded again",
-                                  path.string()));
+        monitor_.warn(
+            fmt::format("{}: differs from the hub's file, and is downloaded again", path.string()));
       }
       fs::remove(receipt_);
       fs::create_directories(path.parent_path());
@@ -173,7 +173,8 @@ class Mirror {
 void require_online(const std::string& repository) {
   const std::string offline = fold_case(from_environment({"HF_HUB_OFFLINE"}));
   if (offline == "1" || offline == "true" || offline == "yes" || offline == "on") {
-    throw Error(About(repository), "has no download that is known to be whole, and HF_HUB_OFFLINE is set");
+    throw Error(About(repository),
+                "has no download that is known to be whole, and HF_HUB_OFFLINE is set");
   }
 }
 

@@ -13,14 +13,16 @@ namespace {
 
 std::string digest_of(const fs::path& network, Arithmetic arithmetic, const Preprocessing& steps) {
   // Collections hold this digest, so the spellings cannot change.
-  const std::string key = fmt::format("{} {} {}", network_hash(network),
-                                      arithmetic == Arithmetic::int8 ? "int8" : "false", steps.key());
+  const std::string key =
+      fmt::format("{} {} {}", network_hash(network),
+                  arithmetic == Arithmetic::int8 ? "int8" : "false", steps.key());
   return fmt::format("{:016x}", checksum(std::as_bytes(std::span(key))));
 }
 
 // An ONNX file runs as it is.
 Arithmetic arithmetic_for(const Model& model, const fs::path& network) {
-  return is_checkpoint(network) && model.precision != "float" ? Arithmetic::int8 : Arithmetic::floats;
+  return is_checkpoint(network) && model.precision != "float" ? Arithmetic::int8
+                                                              : Arithmetic::floats;
 }
 
 Network open_text_network(const Model& model, const ModelFiles& files) {
@@ -34,7 +36,8 @@ void inspect_text_half(Model& model, const ModelFiles& files, const Monitor& mon
   try {
     const TextEncoder encoder(model, files);
     if (const auto dim = std::ssize(encoder.embed("a picture")); dim != model.dim) {
-      throw Error(About(model.name), "its embeddings have {} values for text but {} for pictures", dim, model.dim);
+      throw Error(About(model.name), "its embeddings have {} values for text but {} for pictures",
+                  dim, model.dim);
     }
     model.text_digest = encoder.digest();
   } catch (const Error& error) {
@@ -74,9 +77,10 @@ struct Loaded {
                   model.is_checked ? "has changed since the collection was indexed"
                                    : "has changed, or ran differently in an earlier quadrat");
     } catch (const Error& error) {
-      throw Error(About(std::string(error.subject())),
-                  "{}; `quadrat index --model {}` sets the model up again, and `--model none` drops it",
-                  error.cause(), model.name);
+      throw Error(
+          About(std::string(error.subject())),
+          "{}; `quadrat index --model {}` sets the model up again, and `--model none` drops it",
+          error.cause(), model.name);
     }
   }
 };

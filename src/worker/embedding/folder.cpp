@@ -74,7 +74,8 @@ Json read_config(const fs::path& path) {
     const bool is_key = event == Json::parse_event_t::key;
     return depth < kDeepestConfig && !(is_key && (part == "id2label" || part == "label2id"));
   };
-  const Json config = Json::parse(read_file(path, kLargestConfig), is_wanted, /*allow_exceptions=*/false);
+  const Json config =
+      Json::parse(read_file(path, kLargestConfig), is_wanted, /*allow_exceptions=*/false);
   if (!config.is_object()) throw Error(About(path), "is not a JSON object");
   Json without_nulls = Json::object();
   without_nulls.merge_patch(config);

@@ -44,7 +44,8 @@ struct Exchange {
   }
 
   static std::size_t on_header(char* data, std::size_t, std::size_t size, void* self) {
-    return attempt(self, [&](Exchange& exchange) { exchange.read_header({data, size}); }) ? size : 0;
+    return attempt(self, [&](Exchange& exchange) { exchange.read_header({data, size}); }) ? size
+                                                                                          : 0;
   }
 
   static std::size_t on_body(char* data, std::size_t, std::size_t size, void* self) {

@@ -72,7 +72,8 @@ bool is_hex(std::string_view text, std::size_t digits) {
 // A file store's own ETag looks like a hash of the file, but is none. So only the hub's counts.
 std::string told_hash(const Responses& responses) {
   for (const Response& response : responses) {
-    const bool is_from_hub = &response == &responses[0] || response.headers.contains("x-repo-commit");
+    const bool is_from_hub =
+        &response == &responses[0] || response.headers.contains("x-repo-commit");
     std::string tag = response.header("x-linked-etag");
     if (tag.empty() && is_from_hub) tag = response.header("etag");
     std::erase_if(tag, [](char letter) { return letter == 'W' || letter == '/' || letter == '"'; });
@@ -191,8 +192,8 @@ std::optional<HubFile> Hub::find(const std::string& name) {
 }
 
 void Hub::fetch(const HubFile& file, const fs::path& path) {
-  const std::string version =
-      fmt::format("{} {} {}", file.name, file.hash.empty() ? revision_ : file.hash, file.size.value_or(0));
+  const std::string version = fmt::format(
+      "{} {} {}", file.name, file.hash.empty() ? revision_ : file.hash, file.size.value_or(0));
   const fs::path partial =
       path.parent_path() /
       fmt::format("{}{:016x}", kPartialPrefix, checksum(std::as_bytes(std::span(version))));
@@ -226,7 +227,8 @@ void Hub::fetch_rest(const HubFile& file, const fs::path& path) {
     partial.append(bytes);
     if (Clock::now() - reported < kTick) return;
     reported = Clock::now();
-    const double total = file.size ? *file.size : parse_number(response.header("content-length")).value_or(0);
+    const double total =
+        file.size ? *file.size : parse_number(response.header("content-length")).value_or(0);
     monitor_.progress(stage, partial.size() / 1e6, total / 1e6);
   };
   const auto request = [&] {
@@ -257,11 +259,13 @@ Responses Hub::persist(const std::string& name, const std::function<Responses()>
     }
     if (has_advanced && has_advanced()) retries = 0;
     if (!(wait <= kLongestWait)) {
-      throw Error(about(name), "{}, and asks to be tried again in {:.0f} minutes", cause, wait / 60);
+      throw Error(about(name), "{}, and asks to be tried again in {:.0f} minutes", cause,
+                  wait / 60);
     }
     if (retries == kRetries) {
-      throw Error(about(name), "{}; gave up after {} tries, and the next download goes on from here",
-                  cause, kRetries + 1);
+      throw Error(about(name),
+                  "{}; gave up after {} tries, and the next download goes on from here", cause,
+                  kRetries + 1);
     }
     for (const auto end = Clock::now() + Seconds(wait); Clock::now() < end;) {
       monitor_.progress("Waiting to try the download again", 0, 0);
@@ -285,14 +289,16 @@ void Hub::require_success(const std::string& name, const Response& response) con
     throw Error(model, "{}: the model is gated; accept its terms there, and {}", answer, remedy);
   }
   if (code == "RepoNotFound" || response.status == kUnauthorized) {
-    throw NoRepository(model, "{}: there is no such model, or it is not public; if it is private, {}",
+    throw NoRepository(model,
+                       "{}: there is no such model, or it is not public; if it is private, {}",
                        answer, remedy);
   }
   if (code == "RevisionNotFound" && !revision_.empty()) {
     throw Error(model, "{}: the revision {} is gone; delete the download to get the newest", answer,
                 revision_);
   }
-  throw Error(about(name), "{}{}", answer, response.status == kForbidden ? ": access is refused" : "");
+  throw Error(about(name), "{}{}", answer,
+              response.status == kForbidden ? ": access is refused" : "");
 }
 
 void Hub::throw_web_page(const std::string& name) const {
@@ -301,7 +307,8 @@ void Hub::throw_web_page(const std::string& name) const {
 }
 
 std::string Hub::path_of(const std::string& name) const {
-  return fmt::format("/{}/resolve/{}/{}", repository_, revision_.empty() ? "main" : revision_, name);
+  return fmt::format("/{}/resolve/{}/{}", repository_, revision_.empty() ? "main" : revision_,
+                     name);
 }
 
 About Hub::about(const std::string& name) const { return About(repository_ + "/" + name); }

@@ -25,8 +25,7 @@ class Layer {
   }
 
   Value in_floats(const Value& x) const {
-    const Value weights =
-        graph_.floats(transposed(amplified()), {spec_.inputs, spec_.outputs});
+    const Value weights = graph_.floats(transposed(amplified()), {spec_.inputs, spec_.outputs});
     return activate(graph_.op("Add", {graph_.op("MatMul", {x, weights}), bias_}));
   }
 

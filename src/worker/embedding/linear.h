@@ -12,7 +12,7 @@ namespace quadrat::embedding {
 
 enum class Arithmetic {
   floats,
-  int8,     // quadrat's own operators, on weights that workers share
+  int8,  // quadrat's own operators, on weights that workers share
 };
 
 struct Checkpoint {

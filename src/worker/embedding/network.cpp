@@ -1,8 +1,8 @@
 #include "worker/embedding/network.h"
 
 #include <algorithm>
-#include <numeric>
 #include <cerrno>
+#include <numeric>
 
 #include "quadrat/base/error.h"
 #include "worker/embedding/runtime.h"

@@ -257,7 +257,8 @@ HWY_INLINE void store(const Totals& totals, Rows<float> out) {
 void multiply(Rows<const float> x, std::span<const std::uint8_t> packed, Rows<float> out,
               std::span<const float> bias, Activation activation) {
   if (packed.size() != packed_size(out.width, x.width)) {
-    throw Error(About("a linear layer"), "the weights are not for {} inputs and {} outputs", x.width, out.width);
+    throw Error(About("a linear layer"), "the weights are not for {} inputs and {} outputs",
+                x.width, out.width);
   }
   const std::vector<InputBlock> inputs = pack_inputs(x);
   std::vector<float> offsets(bias.begin(), bias.end());

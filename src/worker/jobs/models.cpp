@@ -13,9 +13,8 @@ using embedding::Recheck;
 std::string set_up_model(const requests::SetUpModel& request, const Monitor& monitor) {
   Model model = parse_model(request.model).value();
   model.is_checked = true;  // as it will be stored, so that the encoder that stays loaded serves
-  const bool is_checked = embedding::use_download(Model(model), Recheck::all, monitor, [&] {
-    model = embedding::inspect(model, monitor);
-  });
+  const bool is_checked = embedding::use_download(
+      Model(model), Recheck::all, monitor, [&] { model = embedding::inspect(model, monitor); });
   model.is_checked = is_checked;
   return to_string(model);
 }
