@@ -114,7 +114,7 @@ def home(tmp_path):
         tool("vips", "copy", example, f"{photos / name}[Q=95]")
     raster(photos / "same.tif", scene(1), "-co", "PHOTOMETRIC=RGB")
     raster(photos / "same.jp2", scene(1), "-co", "QUALITY=100")
-    film = photos / "same.film.mp4"  # as same.mp4, it would be taken for half of a Live Photo
+    film = photos / "same.film.mp4"
     tool("ffmpeg", "-loop", 1, "-i", example, "-t", 1, "-c:v", "libopenh264", film)
     for seed in (2, 3):
         save(photos / f"other{seed}.png", scene(seed))

@@ -111,8 +111,14 @@ def test_a_burst_within_a_second_is_told_apart_by_a_small_change(cli, folder):
 
 def test_a_live_photo_is_one_file(cli, folder):
     for name in ["IMG_1", "IMG_2"]:
-        still = save(folder / f"{name}.jpg", scene(1))
-        ffmpeg("-loop", 1, "-i", still, "-t", 2, "-c:v", "mpeg4", folder / f"{name}.mov")
+        still = save(folder / f"{name}.jpg", scene(1), exif=taken_at("10:00:00"))
+        dated = (
+            "-metadata",
+            "com.apple.quicktime.creationdate=2020-05-17T10:00:00",
+            "-movflags",
+            "use_metadata_tags",
+        )
+        ffmpeg("-loop", 1, "-i", still, "-t", 2, "-c:v", "mpeg4", *dated, folder / f"{name}.mov")
     assert [set(group) for group in groups(cli, folder)] == [{"IMG_1.jpg", "IMG_2.jpg"}]
 
 

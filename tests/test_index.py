@@ -232,24 +232,10 @@ def test_new_settings_reach_every_folder(cli, photos, tmp_path):
     assert cli("info")["tiles"] == 8 * 6
 
 
-def test_a_raw_and_its_jpeg_and_a_live_photo_are_one_hit(cli, photos):
+def test_a_raw_and_its_jpeg_are_one_hit(cli, photos):
     Image.fromarray(scene(0)).save(photos / "0.DNG", "TIFF")
-    for name, seconds in [("1.MOV", 2), ("2.mp4", 8)]:
-        clip = [
-            "-loop",
-            "1",
-            "-r",
-            "2",
-            "-i",
-            photos / "1.jpg",
-            "-t",
-            str(seconds),
-            "-c:v",
-            "mpeg4",
-        ]
-        subprocess.run(["ffmpeg", "-v", "error", *clip, photos / name], check=True)
     cli("index", photos)
-    assert set(by_name(cli.hits(photos / "5.jpg"))) == {*(f"{i}.jpg" for i in range(5)), "2.mp4"}
+    assert set(by_name(cli.hits(photos / "5.jpg"))) == {f"{i}.jpg" for i in range(5)}
     (photos / "0.jpg").unlink()
     cli("index", photos)
     assert "0.DNG" in by_name(cli.hits(photos / "5.jpg"))

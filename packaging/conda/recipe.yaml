@@ -42,7 +42,7 @@ requirements:
     - expat
     - zlib
     - libjpeg-turbo >=3
-    - ffmpeg 8.* lgpl*
+    - ffmpeg >=8.1,<9 lgpl*
     - libgdal-core >=3.12,<4
     # Holds GDAL to a version that has this plug-in.
     - libgdal-jp2openjpeg >=3.12,<4
@@ -63,6 +63,7 @@ requirements:
     - libexif
     - libheif >=1.19
     - libraw >=0.22
+    - libwebp-base
     - llvm-openmp  # for the -fopenmp in its pkg-config file
   run:
     - python

@@ -8,8 +8,10 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "operations/browse/preview.h"
+#include "operations/browse/stretch.h"
 #include "operations/teaching/label_outputs.h"
 #include "protocol/requests/pictures.h"
+#include "protocol/requests/playback.h"
 #include "protocol/workers/pool.h"
 #include "records/json.h"
 #include "storage/sources/identity.h"
@@ -19,19 +21,20 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr int kDefaultSide = 1024;
-constexpr int kClipSide = 960;
+constexpr int kStreamedSide = 960;  // so that converting keeps ahead of playing
 
 struct ClipFormat {
   std::string_view type;
   std::string_view video_codec;
   std::string_view sound_codec;
+  int max_side = 0;  // 0: the video's own
 };
 
 // By extension.
 const std::map<std::string, ClipFormat> kClipFormats{
     {"mp4", {"video/mp4", "avc1.42E01F", "mp4a.40.2"}},
-    {"m4s", {"video/mp4", "avc1.42E01F", "mp4a.40.2"}},
-    {"m4s_vp9", {"video/mp4", "vp09.00.31.08", "opus"}},
+    {"m4s", {"video/mp4", "avc1.42E01F", "mp4a.40.2", kStreamedSide}},
+    {"m4s_vp9", {"video/mp4", "vp09.00.31.08", "opus", kStreamedSide}},
     {"webm", {"video/webm", "vp9", "opus"}}};
 
 template <class T>
@@ -94,35 +97,37 @@ class Medium {
 
   Response facts() const {
     const fs::path file = path();
-    const MediaInfo info = render_item(collection_, {file}, 1, monitor_).info;
+    const MediaInfo info =
+        render_item(collection_, {.path = file, .page = part().page}, 1, monitor_).info;
+    const int frame = part().page.value_or(1) - 1;
     Json facts{{"kind", info.kind},
-               {"width", info.size.width},
-               {"height", info.size.height},
+               {"width", info.size_of(frame).width},
+               {"height", info.size_of(frame).height},
                {"bytes", fs::file_size(file)}};
-    if (info.kind == Kind::video) facts["duration"] = info.duration;
-    if (info.footprint) facts["bounds"] = info.footprint->bounds;
+    if (info.kind == Kind::video) {
+      const auto [start, type] = collection_.workers().call(requests::Playback{file}, monitor_);
+      facts["duration"] = info.duration;
+      facts["start"] = start;
+      facts["type"] = type.empty() ? Json() : Json(type);
+    }
+    if (!info.pages.empty()) facts["pages"] = info.pages.size();
+    if (const auto& footprint = info.footprint_of(frame)) facts["bounds"] = footprint->bounds;
     return json_response(std::move(facts));
   }
 
   Response clip() const {
-    Address stretch = item();
-    const double seconds = parameter<double>(request_, "seconds").value_or(kLongestClip);
-    if (seconds <= 0 || seconds > kLongestClip) {
-      throw UsageError(About("seconds"), "must be above 0 and at most {}", kLongestClip);
-    }
-    stretch.end = stretch.time.value_or(0) + seconds;
-    stretch.time = stretch.time.value_or(0);
     const auto format = kClipFormats.find(fold_case(request_.parameter("format").value_or("mp4")));
     if (format == kClipFormats.end())
       throw UsageError(About("format"), "must be mp4, webm, m4s or m4s_vp9");
 
+    const auto& [type, video_codec, sound_codec, max_side] = format->second;
+
     // Never committed: the open descriptor outlives the name.
     const AtomicFile out(uploads_.folder() / ("clip." + format->first));
     const auto clip = collection_.workers().call(
-        requests::ExportClip{stretch, collection_.settings().extract, out.temporary_path(),
-                             kClipSide, collection_.threads()},
+        requests::ExportClip{stretch(), collection_.settings().extract, out.temporary_path(),
+                             max_side, collection_.threads()},
         monitor_);
-    const auto& [type, video_codec, sound_codec] = format->second;
     Response response = file_response(out.temporary_path());
     response.type = clip.has_sound
                         ? fmt::format(R"({}; codecs="{},{}")", type, video_codec, sound_codec)
@@ -160,9 +165,11 @@ class Medium {
                   files[0].path + ": is offline, or has changed since it was indexed");
   }
 
-  // The moment and region that are asked for, with no path.
+  // The page, moment and region that are asked for, with no path.
   Address part() const {
-    Address address{.time = parameter<double>(request_, "t")};
+    Address address{.time = parameter<double>(request_, "t"),
+                    .page = parameter<int>(request_, "page")};
+    if (address.page.value_or(1) < 1) throw UsageError(About("page"), "the first page is 1");
     if (const auto box = parameter<std::vector<int>>(request_, "xywh")) {
       if (box->size() != 4) throw UsageError("xywh: takes left, top, width and height");
       address.region = Region{box->at(0), box->at(1), box->at(2), box->at(3)};
@@ -174,6 +181,19 @@ class Medium {
     Address address = part();
     address.path = path();
     return address;
+  }
+
+  Address stretch() const {
+    const auto around = parameter<double>(request_, "around");
+    const auto start = parameter<double>(request_, "t");
+    const auto seconds = parameter<double>(request_, "seconds");
+    if (around && (start || seconds))
+      throw UsageError(About("around"), "takes the place of t and seconds");
+    if (around) return stretch_of(collection_, {.path = path(), .time = around}, monitor_);
+    if (seconds && (*seconds <= 0 || *seconds > kLongestClip)) {
+      throw UsageError(About("seconds"), "must be above 0 and at most {}", kLongestClip);
+    }
+    return {path(), start.value_or(0), start.value_or(0) + seconds.value_or(kLongestClip)};
   }
 
   Response rendered(int side) const {

@@ -1,39 +1,17 @@
 #include "quadrat/search/export.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/text.h"
-#include "operations/analysis/describe.h"
+#include "operations/browse/stretch.h"
 #include "protocol/requests/pictures.h"
 #include "protocol/workers/pool.h"
-#include "records/frame_times.h"
 #include "records/json.h"
 #include "storage/collection/outputs.h"
 
 namespace quadrat {
 namespace fs = std::filesystem;
 namespace {
-
-constexpr double kAroundMoment = 5;  // seconds on each side
-
-Address with_range(Collection& collection, Address item, const Monitor& monitor) {
-  item.region.reset();  // a clip shows whole frames, also for a hit that is a tile
-  if (!item.time || item.end) return item;
-  const double moment = *item.time;
-  item.time = std::max(0.0, moment - kAroundMoment);
-  item.end = moment + kAroundMoment;
-  if (!collection.exists()) return item;
-  const auto content = stored_content(collection.read().database(), item.path, monitor);
-  if (!content) return item;
-  for (const Shot& shot : content->info.shots) {
-    if (moment + kTimeTolerance < shot.start || moment + kTimeTolerance >= shot.end) continue;
-    // Rounded inwards, so that no frame of another shot slips in.
-    item.time = std::max(*item.time, std::ceil(1000 * shot.start - 1e-6) / 1000);
-    item.end = std::min(*item.end, std::floor(1000 * shot.end + 1e-6) / 1000);
-  }
-  return item;
-}
 
 Exported export_still(Collection& collection, const Address& item, const fs::path& out, bool as_png,
                       std::optional<int> max_side, const Monitor& monitor) {
@@ -71,7 +49,7 @@ Exported export_item(Collection& collection, const Address& item, const fs::path
     return export_still(collection, item, out, extension == ".png", max_side, monitor);
   }
   if (is_among({".mp4", ".m4v", ".mov", ".webm"})) {
-    return export_clip(collection, with_range(collection, item, monitor), out, max_side, monitor);
+    return export_clip(collection, stretch_of(collection, item, monitor), out, max_side, monitor);
   }
   throw UsageError(About(out),
                    "the name must end in .jpg or .png for a still, .mp4 or .webm for a clip");

@@ -13,7 +13,7 @@ namespace quadrat {
 namespace {
 
 constexpr double kLongestLivePhoto = 4.5;  // seconds; a longer video beside its poster stays a hit
-constexpr int kClockTolerance = 2;         // seconds
+constexpr double kClockTolerance = 2;      // seconds
 
 std::string without_extension(const std::string& path) {
   return std::filesystem::path(path).replace_extension();
@@ -24,13 +24,19 @@ bool is_camera_still(const std::string& path) {
   return extension == ".jpg" || extension == ".jpeg" || extension == ".heic" || extension == ".hif";
 }
 
-bool accompanies(catalog::Database& database, const catalog::File& file,
-                 const catalog::File& still) {
-  const MediaInfo info = catalog::read_content(database, file.content).info;
-  if (info.kind == Kind::video) return info.duration <= kLongestLivePhoto;
-  // Two cameras may both have written an IMG_0001.
-  const auto taken = catalog::read_content(database, still.content).info.taken;
-  return !info.taken || !taken || std::abs(*info.taken - *taken) <= kClockTolerance;
+bool taken_within(double seconds, const MediaInfo& a, const MediaInfo& b) {
+  return a.taken && b.taken && static_cast<double>(std::abs(*a.taken - *b.taken)) <= seconds;
+}
+
+// A name is not enough: two cameras may both have written an IMG_0001.
+bool accompanies(const MediaInfo& file, const MediaInfo& still) {
+  if (file.kind == Kind::picture) {
+    return file.taken == still.taken || taken_within(kClockTolerance, file, still);
+  }
+  if (!file.live_photo_id.empty() && !still.live_photo_id.empty()) {
+    return file.live_photo_id == still.live_photo_id;
+  }
+  return file.duration <= kLongestLivePhoto && taken_within(kLongestLivePhoto, file, still);
 }
 
 void pair_among(catalog::Database& database, std::vector<catalog::File> files) {
@@ -38,13 +44,17 @@ void pair_among(catalog::Database& database, std::vector<catalog::File> files) {
   for (const catalog::File& file : files) {
     if (is_camera_still(file.path)) stills.emplace(without_extension(file.path), &file);
   }
+  const auto info_of = [&](const catalog::File& file) {
+    return catalog::read_content(database, file.content).info;
+  };
   for (catalog::File& file : files) {
     const FileType type = type_by_name(file.path);
     if (type != FileType::raw_picture && type != FileType::video) continue;
     const auto still = stills.find(without_extension(file.path));
-    const auto companion_of = still != stills.end() && accompanies(database, file, *still->second)
-                                  ? std::optional(still->second->path)
-                                  : std::nullopt;
+    const auto companion_of =
+        still != stills.end() && accompanies(info_of(file), info_of(*still->second))
+            ? std::optional(still->second->path)
+            : std::nullopt;
     if (std::exchange(file.companion_of, companion_of) != companion_of) {
       catalog::write_file(database, file);
     }

@@ -1,8 +1,10 @@
 #include "protocol/requests/pictures.h"
+#include "protocol/requests/playback.h"
 #include "quadrat/base/address.h"
 #include "quadrat/base/error.h"
 #include "worker/jobs/items.h"
 #include "worker/video/clip.h"
+#include "worker/video/playback.h"
 
 namespace quadrat::jobs {
 namespace {
@@ -25,7 +27,12 @@ requests::ExportClip::Reply export_clip(const requests::ExportClip& request,
   return {clip.size, clip.duration, clip.has_sound};
 }
 
-const Registration kJobs(export_clip);
+requests::Playback::Reply playback(const requests::Playback& request, const Monitor&) {
+  auto [start, type] = video::playback_of(request.path);
+  return {start, std::move(type)};
+}
+
+const Registration kJobs(export_clip, playback);
 
 }  // namespace
 }  // namespace quadrat::jobs

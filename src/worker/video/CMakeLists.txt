@@ -1,1 +1,1 @@
-quadrat_module(video LINKS PkgConfig::ffmpeg)
+quadrat_module(video LINKS PkgConfig::ffmpeg PkgConfig::webp)

@@ -27,12 +27,19 @@ int decoder_threads(int cores, Size size, bool skim) {
 }  // namespace
 
 Decoder::Decoder(const std::filesystem::path& path, const ReadOptions& options)
-    : demuxer_(path, options.on_progress), codec_(demuxer_.make_decoder()) {
-  const Size size{codec_->width, codec_->height};
-  skim_ = options.skim && size.area() >= kSkimmedPixels;
-  codec_->thread_count = decoder_threads(thread_count(options.threads), size, skim_);
+    : demuxer_(path, options.on_progress), threads_(thread_count(options.threads)) {
+  const AVCodecParameters& stream = *demuxer_.stream().codecpar;
+  skim_ = options.skim && !demuxer_.is_animation() &&
+          Size{stream.width, stream.height}.area() >= kSkimmedPixels;
+  open_codec();
+}
+
+void Decoder::open_codec() {
+  codec_ = demuxer_.make_decoder();
+  codec_->thread_count = decoder_threads(threads_, {codec_->width, codec_->height}, skim_);
   codec_->flags |= AV_CODEC_FLAG_COPY_OPAQUE;
   check(avcodec_open2(codec_.get(), nullptr, nullptr), "its video cannot be decoded");
+  drained_ = started_ = false;
 }
 
 void Decoder::skip_to(double time) {
@@ -59,15 +66,17 @@ Owned<AVFrame> Decoder::next() {
 Owned<AVFrame> Decoder::receive() {
   auto frame = own(av_frame_alloc());
   for (int failures = 0;;) {
-    const int status = avcodec_receive_frame(codec_.get(), frame.get());
+    const int status = unless_out_of_memory(avcodec_receive_frame(codec_.get(), frame.get()));
     if (status >= 0) break;
-    if (status == AVERROR(ENOMEM)) throw std::bad_alloc();
-    if (status == AVERROR_EOF) return nullptr;
-    if (status != AVERROR(EAGAIN)) {
+    if (status != AVERROR(EAGAIN) && status != AVERROR_EOF) {
       lost_packet_ = true;
       if (++failures < kMostFailures) continue;  // nothing promises that a decoder moves on
     }
-    if (drained_) return nullptr;
+    if (drained_ || status == AVERROR_EOF) {
+      if (!of_next_codec_) return nullptr;
+      open_codec();
+      awaiting_key_ = true;
+    }
     feed();
     failures = 0;
   }
@@ -76,9 +85,10 @@ Owned<AVFrame> Decoder::receive() {
 }
 
 void Decoder::feed() {
-  auto packet = demuxer_.read();
+  auto packet = of_next_codec_ ? std::move(of_next_codec_) : demuxer_.read();
   while (packet && awaiting_key_ && !(packet->flags & AV_PKT_FLAG_KEY)) packet = demuxer_.read();
   awaiting_key_ = false;
+  if (packet && !demuxer_.suits(*codec_)) of_next_codec_ = std::exchange(packet, nullptr);
   drained_ = !packet;
   if (packet) {
     if (packet->pts != AV_NOPTS_VALUE && !(packet->flags & AV_PKT_FLAG_DISCARD)) {
@@ -89,7 +99,8 @@ void Decoder::feed() {
     codec_->skip_frame = may_skip(*packet) ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
     ++packets_;
   }
-  if (avcodec_send_packet(codec_.get(), packet.get()) < 0) lost_packet_ = true;
+  if (unless_out_of_memory(avcodec_send_packet(codec_.get(), packet.get())) < 0)
+    lost_packet_ = true;
 }
 
 bool Decoder::may_skip(const AVPacket& packet) const {

@@ -27,13 +27,16 @@ class Decoder {
   double end_of_packets() const { return end_of_packets_; }
 
  private:
+  void open_codec();
   Owned<AVFrame> receive();
   void feed();
   bool may_skip(const AVPacket& packet) const;
   void flag_damage(AVFrame& frame);
 
   Demuxer demuxer_;
+  int threads_;
   Owned<AVCodecContext> codec_;
+  Owned<AVPacket> of_next_codec_;  // waits while the last frames of this codec come out
   Owned<AVFrame> peeked_;
   double last_time_ = std::numeric_limits<double>::max();
   bool skim_ = false;

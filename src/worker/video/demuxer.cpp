@@ -8,6 +8,8 @@
 #include <cmath>
 #include <vector>
 
+#include "worker/video/animation.h"
+
 namespace quadrat::video {
 namespace {
 
@@ -16,6 +18,7 @@ constexpr const char* kVideoFormats =
     "yuv4mpegpipe";
 constexpr const char* kSoundFormats = "aac,ac3,aiff,amr,ape,caf,flac,mp3,wav,wv";
 constexpr const char* kPlaylistFormats = "concat,dash,hls,imf,sdp";
+constexpr const char* kFormatsWithLandmarks = "mpeg,mpegts";
 constexpr const char* kPictureBrands = "avif,crx ,heic,heix,mif1";  // of files built like an MP4
 
 constexpr Size kLargestFrame{16384, 8640};
@@ -51,7 +54,7 @@ void note_damage(void* source, int level, const char*, va_list) {
 const AVInputFormat* identify(AVIOContext& io) {
   // FFmpeg recognises an HLS playlist only under such a name, and videos under any.
   const AVInputFormat* format = nullptr;
-  av_probe_input_buffer2(&io, &format, "file.m3u8", nullptr, 0, 0);
+  unless_out_of_memory(av_probe_input_buffer2(&io, &format, "file.m3u8", nullptr, 0, 0));
   check(io.error, "cannot be read");
   const auto is_among = [&](const char* names) {
     return format != nullptr && av_match_list(format->name, names, ',') > 0;
@@ -89,6 +92,14 @@ AVStream* main_video(const AVFormatContext& container) {
   throw Error("holds audio{} but no video", cover ? " and cover art" : "");
 }
 
+// An AVIF lists a still of itself first.
+AVStream* animated_stream(const AVFormatContext& container) {
+  for (AVStream* stream : std::span(container.streams, container.nb_streams)) {
+    if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && stream->nb_frames > 1) return stream;
+  }
+  return main_video(container);
+}
+
 void check_size(const AVCodecParameters& stream) {
   if (Size{stream.width, stream.height}.area() <= kLargestFrame.area()) return;
   throw Error("its frames of {} by {} pixels are beyond the limit of {} by {}", stream.width,
@@ -107,10 +118,17 @@ int find_stream_info(AVFormatContext& container) {
 }  // namespace
 
 Demuxer::Demuxer(const std::filesystem::path& path, std::function<void(double)> on_progress)
-    : path_(path), on_progress_(std::move(on_progress)), file_(open_for_reading(path)) {
+    : path_(path),
+      on_progress_(std::move(on_progress)),
+      file_(open_for_reading(path)),
+      animation_format_(animation_format(path)) {
   av_log_set_callback(note_damage);
-  open_container();
-  select(main_video(*container_));
+  if (is_animation() && animation_format_ == kWebpFormat) {
+    open_webp();
+  } else {
+    open_container();
+  }
+  select_stream((is_animation() ? animated_stream(*container_) : main_video(*container_))->index);
   check_size(*stream_->codecpar);
 }
 
@@ -118,7 +136,8 @@ void Demuxer::open_container() {
   constexpr int kBufferSize = 1 << 16;
   io_ = own(avio_alloc_context(static_cast<std::uint8_t*>(av_malloc(kBufferSize)), kBufferSize, 0,
                                &file_, read_bytes, nullptr, seek_bytes));
-  const AVInputFormat* format = identify(*io_);
+  const AVInputFormat* format =
+      is_animation() ? av_find_input_format(animation_format_) : identify(*io_);
 
   AVFormatContext* container = own(avformat_alloc_context()).release();
   container->pb = io_.get();
@@ -134,10 +153,26 @@ void Demuxer::open_container() {
   container->opaque = &damaged_;
 }
 
-void Demuxer::select(AVStream* stream) {
-  stream_ = stream;
+void Demuxer::open_webp() {
+  webp_ = std::make_unique<WebpFrames>(path_);
+  container_ = own(avformat_alloc_context());
+  AVStream* stream = avformat_new_stream(container_.get(), nullptr);
+  if (stream == nullptr) throw std::bad_alloc();
+  webp_->describe(*stream);
+}
+
+bool Demuxer::is_format(const char* names) const {
+  return !webp_ && av_match_list(container_->iformat->name, names, ',') > 0;
+}
+
+void Demuxer::select_stream(int index) {
+  stream_ = container_->streams[index];
+  first_stream_ = index;
+  first_codec_ = stream_->codecpar->codec_id;
   for (AVStream* other : std::span(container_->streams, container_->nb_streams)) {
-    other->discard = other == stream ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
+    const bool may_succeed =
+        is_format("mpegts") && other->codecpar->codec_type == stream_->codecpar->codec_type;
+    other->discard = other == stream_ || may_succeed ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
   }
 }
 
@@ -145,7 +180,7 @@ bool Demuxer::select_sound() {
   const AVCodec* decoder = nullptr;
   const int index =
       av_find_best_stream(container_.get(), AVMEDIA_TYPE_AUDIO, -1, stream_->index, &decoder, 0);
-  if (index >= 0) select(container_->streams[index]);
+  if (index >= 0) select_stream(index);
   return index >= 0;
 }
 
@@ -163,6 +198,7 @@ Owned<AVCodecContext> Demuxer::make_decoder() const {
   }
   auto decoder = own(avcodec_alloc_context3(codec));
   check(avcodec_parameters_to_context(decoder.get(), stream_->codecpar), "is damaged");
+  if (id != first_codec_) decoder->extradata_size = 0;  // FFmpeg keeps that of the codec before
   decoder->pkt_timebase = stream_->time_base;
   decoder->max_pixels = static_cast<std::int64_t>(kLargestFrame.area());
   return decoder;
@@ -173,12 +209,11 @@ Owned<AVPacket> Demuxer::read() {
   constexpr int kPacketsPerReport = 64;
   auto packet = own(av_packet_alloc());
   for (int failures = 0; failures < kMostFailures; av_packet_unref(packet.get())) {
-    const int status = av_read_frame(container_.get(), packet.get());
-    check(io_->error, "cannot be read");
+    const int status = unless_out_of_memory(webp_ ? webp_->read(*packet)
+                                                  : av_read_frame(container_.get(), packet.get()));
+    if (io_) check(io_->error, "cannot be read");
     if (status == AVERROR_EOF) break;
-    if (on_progress_ && ++packets_ % kPacketsPerReport == 0) {
-      on_progress_(std::min(1.0, static_cast<double>(avio_tell(io_.get())) / avio_size(io_.get())));
-    }
+    if (on_progress_ && ++packets_ % kPacketsPerReport == 0) on_progress_(fraction_read());
     if (status < 0) {
       damaged_ = true;
       ++failures;
@@ -189,7 +224,25 @@ Owned<AVPacket> Demuxer::read() {
   return nullptr;
 }
 
+double Demuxer::fraction_read() const {
+  if (webp_) return webp_->fraction_read();
+  return std::min(1.0, static_cast<double>(avio_tell(io_.get())) / avio_size(io_.get()));
+}
+
+// Where recordings were joined, or a broadcast changes, the table of programs drops the stream and
+// names another.
+bool Demuxer::is_successor(const AVPacket& packet) const {
+  const auto is_listed = [&](int index) {
+    return av_find_program_from_stream(container_.get(), nullptr, index) != nullptr;
+  };
+  const int index = packet.stream_index;
+  return index != stream_->index && (packet.flags & AV_PKT_FLAG_KEY) && is_format("mpegts") &&
+         container_->streams[index]->codecpar->codec_type == stream_->codecpar->codec_type &&
+         is_listed(index) && !is_listed(stream_->index);
+}
+
 bool Demuxer::accept(AVPacket& packet) {
+  if (is_successor(packet)) stream_ = container_->streams[packet.stream_index];
   if (packet.stream_index != stream_->index || packet.size == 0) return false;
   if (resume_position_ > 0) {
     damaged_ = false;
@@ -197,30 +250,43 @@ bool Demuxer::accept(AVPacket& packet) {
     resume_position_ = 0;
   }
   if (std::exchange(damaged_, false)) packet.flags |= AV_PKT_FLAG_CORRUPT;
-  if (container_->iformat->flags & AVFMT_TS_DISCONT) bridge_clock_jump(packet);
+  if (clock_may_jump()) bridge_clock_jump(packet);
   return true;
+}
+
+bool Demuxer::clock_may_jump() const {
+  return !webp_ && (container_->iformat->flags & AVFMT_TS_DISCONT) != 0;
 }
 
 void Demuxer::bridge_clock_jump(AVPacket& packet) {
   if (packet.dts != AV_NOPTS_VALUE) {
     const std::int64_t jump = next_dts_ ? packet.dts + clock_offset_ - *next_dts_ : 0;
-    if (seconds(jump + packet.duration) < -0.1 || seconds(jump) > kLongestPause) {
-      clock_offset_ -= jump;
-    }
+    // The pieces of an Ogg each start at 0, so a jump ahead is a picture that stands still.
+    const bool is_join = seconds(jump + packet.duration) < -0.1 ||
+                         (seconds(jump) > kLongestPause && !is_format("ogg"));
+    if (is_join) clock_offset_ -= jump;
     packet.dts += clock_offset_;
     next_dts_ = packet.dts + packet.duration;
   }
   if (packet.pts != AV_NOPTS_VALUE) packet.pts += clock_offset_;
 }
 
+Demuxer::Skipping Demuxer::skipping() const {
+  // Each frame of an animation is drawn over those before it.
+  if (is_animation() || (container_->iformat->flags & AVFMT_NOTIMESTAMPS))
+    return Skipping::impossible;
+  // Where the clock may jump, only reading from the start tells what time it is.
+  return clock_may_jump() && !is_format(kFormatsWithLandmarks) ? Skipping::by_reading
+                                                               : Skipping::quick;
+}
+
 void Demuxer::skip_to(double time) {
   const auto target = std::llround(time / av_q2d(stream_->time_base));
-  if (av_match_list(container_->iformat->name, "mpeg,mpegts", ',') > 0) {
+  if (is_format(kFormatsWithLandmarks)) {
     skip_by_landmarks(target);
     return;
   }
-  // Where the clock may jump, only reading from the start tells what time it is.
-  if (!(container_->iformat->flags & AVFMT_TS_DISCONT) &&
+  if (!clock_may_jump() &&
       av_seek_frame(container_.get(), stream_->index, target, AVSEEK_FLAG_BACKWARD) >= 0) {
     return;
   }
@@ -232,7 +298,7 @@ void Demuxer::skip_to(double time) {
 // Moves to the last key frame before `target`, reading only what has not been read before.
 void Demuxer::skip_by_landmarks(std::int64_t target) {
   constexpr double kLeastGap = 1;  // seconds
-  std::vector<Landmark>& known = known_landmarks(path_, stream_->index);
+  std::vector<Landmark>& known = known_landmarks(path_, first_stream_);
   if (known.back().time <= target) {
     resume_at_last(known);
     while (const auto packet = read()) {

@@ -7,7 +7,8 @@ extern "C" {
 #include <libavformat/avformat.h>
 #include <libavutil/audio_fifo.h>
 #include <libavutil/avstring.h>
-#include <libavutil/eval.h>
+#include <libavutil/bprint.h>
+#include <libavutil/csp.h>
 #include <libavutil/intreadwrite.h>
 #include <libavutil/pixdesc.h>
 #include <libswresample/swresample.h>
@@ -47,9 +48,15 @@ Owned<T> own(T* allocated) {
   return Owned<T>(allocated);
 }
 
+// For a status that may otherwise be passed over. Too little memory is no fault of the file's.
+inline int unless_out_of_memory(int status) {
+  if (status == AVERROR(ENOMEM)) throw std::bad_alloc();
+  return status;
+}
+
 // Throws Error("<failure> (<FFmpeg's words>)") if `status` is one of FFmpeg's errors.
 inline void check(int status, const char* failure) {
-  if (status >= 0) return;
+  if (unless_out_of_memory(status) >= 0) return;
   char cause[AV_ERROR_MAX_STRING_SIZE];
   av_strerror(status, cause, sizeof cause);
   throw Error("{} ({})", failure, static_cast<const char*>(cause));

@@ -13,8 +13,7 @@ namespace {
 constexpr std::size_t kMostMembers = 12;
 constexpr std::size_t kMostMoments = 128;
 constexpr std::size_t kRememberedKeys = 4;
-constexpr double kShortestStretch = 6;  // seconds
-constexpr float kEventful = 2;          // no one frame stands for a stretch that reaches this far
+constexpr float kEventful = 2;  // no one frame stands for a stretch that reaches this far
 
 // Displacements.
 constexpr float kSameGround = 0.35F;
@@ -63,8 +62,9 @@ Choice centre(std::span<const Candidate> members, Measure measure) {
 
 }  // namespace
 
-KeyframeChooser::KeyframeChooser(std::function<void(const Stretch&)> on_stretch)
-    : on_stretch_(std::move(on_stretch)) {}
+KeyframeChooser::KeyframeChooser(std::function<void(const Stretch&)> on_stretch,
+                                 double shortest_stretch)
+    : on_stretch_(std::move(on_stretch)), shortest_stretch_(shortest_stretch) {}
 
 void KeyframeChooser::add(Candidate candidate) {
   if (candidate.poor) {
@@ -73,7 +73,7 @@ void KeyframeChooser::add(Candidate candidate) {
     }
     return;
   }
-  const bool is_long = candidate.since - start_ >= kShortestStretch;
+  const bool is_long = candidate.since - start_ >= shortest_stretch_;
   members_.push_back(std::move(candidate));
   if (centre(members_, is_long ? change : turn).cost > 1) {
     Candidate newcomer = std::move(members_.back());

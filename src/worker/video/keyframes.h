@@ -33,11 +33,14 @@ struct Stretch {
 // Media Retrieval Using Transform-Based Layered Query Scheme", which leaves the method open.
 //
 // A stretch grows for as long as one of its frames, its key frame, looks like all the others and
-// shows the same ground. Unless the camera has turned to something else, it lasts at least six
-// seconds, so that a busy scene before a fixed camera does not flood the collection.
+// shows the same ground. Unless the camera has turned to something else, it lasts at least
+// `shortest_stretch`, so that a busy scene before a fixed camera does not flood the collection.
 class KeyframeChooser {
  public:
-  explicit KeyframeChooser(std::function<void(const Stretch&)> on_stretch);
+  static constexpr double kShortestStretch = 6;  // seconds
+
+  explicit KeyframeChooser(std::function<void(const Stretch&)> on_stretch,
+                           double shortest_stretch = kShortestStretch);
 
   // Candidates come in order of time. A poor one is chosen only if its shot has no other.
   void add(Candidate candidate);
@@ -52,6 +55,7 @@ class KeyframeChooser {
   void remember(const Candidate& candidate);
 
   std::function<void(const Stretch&)> on_stretch_;
+  double shortest_stretch_;
   std::vector<Candidate> members_;              // a bounded sample of the open stretch
   std::vector<Moment> moments_;                 // a larger one, of vectors alone
   std::deque<std::vector<float>> recent_keys_;  // of this shot

@@ -33,10 +33,24 @@ Size transposed_if(bool condition, Size size) {
 
 bool is_interlaced(const AVFrame& frame) { return (frame.flags & AV_FRAME_FLAG_INTERLACED) != 0; }
 
-std::optional<HdrTransfer> hdr_transfer(const AVFrame& frame) {
-  if (frame.color_trc == AVCOL_TRC_SMPTE2084) return HdrTransfer::pq;
-  if (frame.color_trc == AVCOL_TRC_ARIB_STD_B67) return HdrTransfer::hlg;
-  return std::nullopt;
+bool has_alpha(const AVFrame& frame) {
+  const auto* format = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
+  return (format->flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
+}
+
+// A file that names no primaries most likely has those of its matrix, or else of its curve.
+AVColorPrimaries primaries_of(const AVFrame& frame) {
+  if (av_csp_primaries_desc_from_id(frame.color_primaries) != nullptr) return frame.color_primaries;
+  if (frame.colorspace == AVCOL_SPC_BT709) return AVCOL_PRI_BT709;
+  const bool is_wide = frame.colorspace == AVCOL_SPC_BT2020_NCL ||
+                       frame.colorspace == AVCOL_SPC_BT2020_CL || is_hdr(frame.color_trc);
+  return is_wide ? AVCOL_PRI_BT2020 : AVCOL_PRI_BT709;
+}
+
+// The nearest matrix that swscale knows.
+AVColorSpace known_matrix(AVColorSpace matrix) {
+  if (matrix == AVCOL_SPC_BT2020_CL) return AVCOL_SPC_BT2020_NCL;
+  return sws_test_colorspace(matrix, 0) != 0 ? matrix : AVCOL_SPC_UNSPECIFIED;
 }
 
 const std::uint8_t* row_of(const AVFrame& frame, int plane, int y) {
@@ -53,6 +67,26 @@ void pack_row(const AVFrame& planar, int y, Bytes& rgb) {
     *out++ = red[x];
     *out++ = green[x];
     *out++ = blue[x];
+  }
+}
+
+const std::uint16_t* deep_row_of(const AVFrame& frame, int plane, int y) {
+  return reinterpret_cast<const std::uint16_t*>(row_of(frame, plane, y));
+}
+
+// From full-range planes of Y, Cg and Co, a matrix that swscale lacks.
+void unmix_row(const AVFrame& planar, int y, std::span<std::uint16_t> rgb) {
+  constexpr int kNeutral = 1 << 15;
+  const auto clamped = [](int value) {
+    return static_cast<std::uint16_t>(std::clamp(value, 0, 65535));
+  };
+  for (int x = 0; x < planar.width; ++x) {
+    const int luma = deep_row_of(planar, 0, y)[x];
+    const int green = deep_row_of(planar, 1, y)[x] - kNeutral;
+    const int orange = deep_row_of(planar, 2, y)[x] - kNeutral;
+    rgb[3 * x] = clamped(luma - green + orange);
+    rgb[3 * x + 1] = clamped(luma + green);
+    rgb[3 * x + 2] = clamped(luma - green - orange);
   }
 }
 
@@ -74,8 +108,8 @@ Owned<AVFrame> scale(SwsContext& scaler, const AVFrame& view, Size size, AVPixel
   scaled->width = size.width;
   scaled->height = size.height;
   scaled->format = format;
-  if (format == AV_PIX_FMT_YUV444P) {
-    scaled->color_range = AVCOL_RANGE_MPEG;
+  if (format == AV_PIX_FMT_YUV444P || format == AV_PIX_FMT_YUV444P16) {
+    scaled->color_range = format == AV_PIX_FMT_YUV444P ? AVCOL_RANGE_MPEG : AVCOL_RANGE_JPEG;
     // Another matrix would cost a detour through RGB.
     if (view.colorspace != AVCOL_SPC_RGB) scaled->colorspace = view.colorspace;
   }
@@ -86,7 +120,7 @@ Owned<AVFrame> scale(SwsContext& scaler, const AVFrame& view, Size size, AVPixel
 }  // namespace
 
 Presenter::Presenter(const Demuxer& demuxer, const AVFrame& first, const std::vector<double>& range)
-    : orientation_(orientation_of(first)) {
+    : is_animation_(demuxer.is_animation()), orientation_(orientation_of(first)) {
   if (!range.empty()) range_.emplace(first, range);
   if (const auto* crop = side_data(demuxer.stream(), AV_PKT_DATA_FRAME_CROPPING, sizeof crop_)) {
     for (std::size_t side = 0; side < crop_.size(); ++side) crop_[side] = AV_RL32(crop + 4 * side);
@@ -105,6 +139,21 @@ Presenter::Presenter(const Demuxer& demuxer, const AVFrame& first, const std::ve
   glimpse_scaler_->dither = SWS_DITHER_NONE;
 }
 
+// What is transparent in an animation is white, as in a picture.
+Owned<AVFrame> Presenter::on_white(const AVFrame& frame) const {
+  auto flat = scale(*unpacker_, frame, {frame.width, frame.height}, AV_PIX_FMT_RGBA);
+  check(av_frame_make_writable(flat.get()), "its pixels cannot be converted");
+  for (std::ptrdiff_t y = 0; y < flat->height; ++y) {
+    std::uint8_t* pixel = flat->data[0] + y * flat->linesize[0];
+    for (int x = 0; x < flat->width; ++x, pixel += 4) {
+      if (pixel[3] == 255) continue;
+      for (int c = 0; c < 3; ++c) pixel[c] = 255 - ((255 - pixel[c]) * pixel[3] + 127) / 255;
+    }
+  }
+  flat->format = AV_PIX_FMT_RGB0;
+  return flat;
+}
+
 // Every `row_step`th row of the cropped frame, without a copy, and with nothing that would make
 // swscale manage colours or scale the fields apart.
 Owned<AVFrame> Presenter::view_of(const AVFrame& frame, int row_step) const {
@@ -121,25 +170,32 @@ Owned<AVFrame> Presenter::view_of(const AVFrame& frame, int row_step) const {
   view->flags &= ~AV_FRAME_FLAG_INTERLACED;
   view->color_trc = AVCOL_TRC_UNSPECIFIED;
   view->color_primaries = AVCOL_PRI_UNSPECIFIED;
-  if (!sws_test_colorspace(view->colorspace, 0)) view->colorspace = AVCOL_SPC_UNSPECIFIED;
+  view->colorspace = known_matrix(view->colorspace);
   av_frame_side_data_free(&view->side_data, &view->nb_side_data);
+  if (is_animation_ && has_alpha(frame)) return on_white(*view);
   return range_ && holds_measurements(frame) ? range_->apply(*view) : std::move(view);
 }
 
 Image Presenter::image(const AVFrame& frame, Size scaled) {
   const Size stored = transposed_if(orientation_.transposed, scaled);
-  const auto transfer = hdr_transfer(frame);
+  const ToneMap tone_map(primaries_of(frame), frame.color_trc);
+  const bool is_ycgco = frame.colorspace == AVCOL_SPC_YCGCO;
   // swscale gives the same values in planes as in packed RGB, but only there with vector code.
-  const auto rgb = scale(*image_scaler_, *view_of(frame, is_interlaced(frame) ? 2 : 1), stored,
-                         transfer ? AV_PIX_FMT_RGB48 : AV_PIX_FMT_GBRP);
+  AVPixelFormat format = tone_map.changes_colours() ? AV_PIX_FMT_RGB48 : AV_PIX_FMT_GBRP;
+  if (is_ycgco) format = AV_PIX_FMT_YUV444P16;
+  const auto pixels =
+      scale(*image_scaler_, *view_of(frame, is_interlaced(frame) ? 2 : 1), stored, format);
   Image upright{.size = scaled, .rgb = Bytes(3 * scaled.area())};
   Bytes row(3 * stored.width);
+  std::vector<std::uint16_t> unmixed(is_ycgco ? row.size() : 0);
   for (int y = 0; y < stored.height; ++y) {
-    if (transfer) {
-      const auto* hdr = reinterpret_cast<const std::uint16_t*>(row_of(*rgb, 0, y));
-      tone_map(*transfer, {hdr, row.size()}, row);
+    if (is_ycgco) {
+      unmix_row(*pixels, y, unmixed);
+      tone_map.apply(unmixed, row);
+    } else if (tone_map.changes_colours()) {
+      tone_map.apply({deep_row_of(*pixels, 0, y), row.size()}, row);
     } else {
-      pack_row(*rgb, y, row);
+      pack_row(*pixels, y, row);
     }
     place_row(row.data(), y, orientation_, upright);
   }

@@ -25,12 +25,15 @@ class Presenter {
   };
 
  private:
+  Owned<AVFrame> on_white(const AVFrame& frame) const;
   Owned<AVFrame> view_of(const AVFrame& frame, int row_step) const;
 
   std::array<std::uint32_t, 4> crop_{};  // top, bottom, left, right
+  bool is_animation_;
   Orientation orientation_;
   Size size_;
   std::optional<GreyRange> range_;
+  Owned<SwsContext> unpacker_ = own(sws_alloc_context());
   Owned<SwsContext> image_scaler_ = own(sws_alloc_context());
   Owned<SwsContext> glimpse_scaler_ = own(sws_alloc_context());
 };

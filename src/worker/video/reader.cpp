@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "records/frame_times.h"
 #include "worker/video/decoder.h"
 #include "worker/video/metadata.h"
 #include "worker/video/presenter.h"
@@ -13,6 +14,7 @@ namespace {
 constexpr double kRounding = 0.001;    // seconds; addresses give times to the millisecond
 constexpr double kLongestVideo = 1e8;  // seconds; keeps a time that a user typed within 64 bits
 constexpr double kLongestSkim = 1;     // seconds
+constexpr double kRunUp = 1;  // seconds before a seek's target, from which no frame is left out
 constexpr std::size_t kMostWarnings = 20;
 
 // The first frame's timestamp, unless earlier frames were lost: a player's clock counts those.
@@ -34,17 +36,16 @@ double to_microsecond(double seconds) { return std::round(seconds * 1e6) / 1e6; 
 }  // namespace
 
 Reader::Reader(const std::filesystem::path& path, const ReadOptions& options)
-    : path_(path), options_(options), decoder_(std::make_unique<Decoder>(path, options)) {
-  auto first = decode();
-  if (!first) throw Error("has no frame that can be decoded");
-  const Demuxer& demuxer = decoder_->demuxer();
+    : path_(path), options_(options), cursor_{std::make_unique<Decoder>(path, options)} {
+  if (!decode(cursor_)) throw Error("has no frame that can be decoded");
+  const Picture& first = cursor_.upcoming.front();
   info_ = {.kind = Kind::video,
-           .size = first->size(),
-           .duration = declared_duration(demuxer),
-           .taken = capture_date(demuxer.container()),
-           .footprint = capture_place(demuxer.container())};
-  if (holds_measurements(*first->frame)) describe_measurements(*first->frame);
-  upcoming_.push_back(std::move(*first));
+           .size = first.size(),
+           .duration = declared_duration(demuxer()),
+           .taken = capture_date(demuxer().container(), path),
+           .footprint = capture_place(demuxer().container()),
+           .live_photo_id = live_photo_id(demuxer().container())};
+  if (holds_measurements(*first.frame)) describe_measurements(*first.frame);
 }
 
 Reader::~Reader() = default;
@@ -55,71 +56,82 @@ void Reader::describe_measurements(const AVFrame& first) {
   if (auto warning = range.warning_for(first)) info_.warnings.push_back(std::move(*warning));
 }
 
-double Reader::frame_interval() const { return decoder_->demuxer().frame_interval(); }
+const Demuxer& Reader::demuxer() const { return cursor_.decoder->demuxer(); }
+bool Reader::is_animation() const { return demuxer().is_animation(); }
+double Reader::frame_interval() const { return demuxer().frame_interval(); }
 
 std::optional<Picture> Reader::next() {
-  std::optional<Picture> picture;
-  if (upcoming_.empty()) {
-    picture = decode();
-  } else {
-    picture = std::move(upcoming_.front());
-    upcoming_.pop_front();
+  if (cursor_.upcoming.empty() && !decode(cursor_)) {
+    if (!std::exchange(finished_, true)) finish();
+    return std::nullopt;
   }
-  if (picture) {
-    note_damage(*picture);
-  } else if (!std::exchange(finished_, true)) {
-    finish();
-  }
-  return picture;
+  shown_ = std::move(cursor_.upcoming.front());
+  cursor_.upcoming.pop_front();
+  note_damage(*shown_);
+  return shown_;
 }
 
-std::optional<Picture> Reader::decode() {
-  auto frame = decoder_->next();
-  if (!frame) return std::nullopt;
-  const Demuxer& demuxer = decoder_->demuxer();
+// Adds a frame to those that are upcoming. False at the end.
+bool Reader::decode(Cursor& cursor) {
+  auto frame = cursor.decoder->next();
+  if (!frame) return false;
+  const Demuxer& demuxer = cursor.decoder->demuxer();
   if (!presenter_) {
     presenter_ = std::make_shared<Presenter>(demuxer, *frame, options_.range);
     origin_ = origin_of(demuxer, *frame);
   }
   const std::int64_t stamp = frame->best_effort_timestamp;
-  const double time = stamp == AV_NOPTS_VALUE ? last_end_ : demuxer.seconds(stamp) - origin_;
-  last_time_ = std::max(last_time_, to_microsecond(time));
+  const double time = stamp == AV_NOPTS_VALUE ? cursor.last_end : demuxer.seconds(stamp) - origin_;
+  cursor.last_time = std::max(cursor.last_time, to_microsecond(time));
   const double shown_for = demuxer.seconds(frame->duration);
-  last_end_ = last_time_ + (shown_for >= kRounding ? shown_for : demuxer.frame_interval());
+  cursor.last_end =
+      cursor.last_time + (shown_for >= kRounding ? shown_for : demuxer.frame_interval());
   const bool damaged = (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0;
-  return Picture{last_time_, damaged, std::move(frame), presenter_};
+  cursor.upcoming.push_back({cursor.last_time, damaged, std::move(frame), presenter_});
+  return true;
 }
 
 void Reader::seek(double time) {
-  // A seek can land after its target, or on a key frame that follows it, so back off until not.
-  const bool is_near = time < 1 && last_time_ <= time && !upcoming_.empty();
-  for (const double lead : {0.0, 2.0, 12.0, 60.0, time}) {
-    if (is_near || restart_before(time, lead)) break;
-  }
-  while (auto following = decode()) {
-    const bool is_later = following->time > time + kRounding;
-    if (!is_later) upcoming_.clear();
-    upcoming_.push_back(std::move(*following));
-    if (is_later) return;
-  }
-  if (time > last_end_ + kRounding || upcoming_.empty()) {
-    throw UsageError("ends at {:.3f} s, before {} s", last_end_, time);
+  if (shown_) cursor_.upcoming.push_front(*std::exchange(shown_, std::nullopt));
+  const bool is_ahead = cursor_.upcoming.front().time <= time + kRounding;
+  if (!is_ahead || !is_within_reach(time)) restart_before(time, is_ahead);
+  cursor_.decoder->hurry_until(origin_ + time - kRunUp);
+
+  // Of several frames with this very time, the first is the one that summarise() looks at.
+  std::deque<Picture>& upcoming = cursor_.upcoming;
+  for (; std::abs(upcoming.front().time - time) > kTimeTolerance; upcoming.pop_front()) {
+    if (upcoming.size() == 1 && !decode(cursor_)) {
+      if (time <= cursor_.last_end + kRounding) return;
+      throw UsageError("ends at {:.3f} s, before {} s", cursor_.last_end, time);
+    }
+    if (upcoming[1].time > time + kRounding) return;
   }
 }
 
-bool Reader::restart_before(double time, double lead) {
-  decoder_ = std::make_unique<Decoder>(path_, options_);
-  const Demuxer& demuxer = decoder_->demuxer();
-  const bool from_start = lead >= time || (demuxer.container().iformat->flags & AVFMT_NOTIMESTAMPS);
-  const double target = std::min(time, kLongestVideo);
-  if (!from_start) decoder_->skip_to(origin_ + target - lead);
-  decoder_->hurry_until(origin_ + target - 1);
-  last_time_ = last_end_ = 0;
-  upcoming_.clear();
-  auto first = decode();
-  if (!first || (!from_start && first->time > time + kRounding)) return from_start;
-  upcoming_.push_back(std::move(*first));
-  return true;
+// Whether decoding on is likely to be quicker than skipping.
+bool Reader::is_within_reach(double time) const {
+  constexpr double kReach = 1.5;        // seconds that take about as long as opening the file
+  constexpr double kReadingSpeed = 16;  // as a multiple of that of decoding
+  const double distance = time - cursor_.last_time;
+  return distance <= kReach || (demuxer().skipping() == Demuxer::Skipping::by_reading &&
+                                distance <= time / kReadingSpeed);
+}
+
+// Moves to the last key frame before `time`, unless that `is_ahead` and the key frame is not.
+void Reader::restart_before(double time, bool is_ahead) {
+  // A skip can land after its target, or on a key frame that follows it, so back off until not.
+  for (const double lead : {0.0, 2.0, 12.0, 60.0, time}) {
+    const bool from_start = lead >= time || demuxer().skipping() == Demuxer::Skipping::impossible;
+    if (is_ahead && (from_start || time - lead <= cursor_.last_time)) return;
+    Cursor fresh{std::make_unique<Decoder>(path_, options_)};
+    const double target = origin_ + std::min(time, kLongestVideo);
+    if (!from_start) fresh.decoder->skip_to(target - lead);
+    fresh.decoder->hurry_until(target - kRunUp);
+    if (!decode(fresh) || (!from_start && fresh.last_time > time + kRounding)) continue;
+    if (!is_ahead || fresh.last_time > cursor_.last_time) cursor_ = std::move(fresh);
+    return;
+  }
+  throw Error("has no frame that can be decoded");
 }
 
 void Reader::note_damage(const Picture& picture) {
@@ -138,12 +150,13 @@ void Reader::report_damage(double until) {
 
 void Reader::finish() {
   // The last few frames may have been left out.
-  const double unseen = options_.skim ? decoder_->end_of_packets() - origin_ - last_end_ : 0;
-  const double end = to_microsecond(last_end_ + (unseen > 0 && unseen < kLongestSkim ? unseen : 0));
+  const double unseen =
+      options_.skim ? cursor_.decoder->end_of_packets() - origin_ - cursor_.last_end : 0;
+  const double end =
+      to_microsecond(cursor_.last_end + (unseen > 0 && unseen < kLongestSkim ? unseen : 0));
   if (in_damage_) report_damage(end);
-  const Demuxer& demuxer = decoder_->demuxer();
-  const bool promised_more = demuxer.stream().duration > 0 && info_.duration > 1.02 * end + 1;
-  if (promised_more || demuxer.ended_in_damage()) {
+  const bool promised_more = demuxer().stream().duration > 0 && info_.duration > 1.02 * end + 1;
+  if (promised_more || demuxer().ended_in_damage()) {
     info_.warnings.push_back(fmt::format("cut short or damaged after {:.1f} s", end));
   }
   info_.duration = end;

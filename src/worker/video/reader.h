@@ -12,6 +12,7 @@
 namespace quadrat::video {
 
 class Decoder;
+class Demuxer;
 
 struct ReadOptions {
   int threads = 1;
@@ -22,8 +23,8 @@ struct ReadOptions {
   std::function<void(double fraction)> on_progress;  // through the file, also during a seek
 };
 
-// The frames of a video, in the order and at the times that a player shows them. Errors give
-// the cause alone, since callers list them beside the path.
+// The frames of a video or an animation, in the order and at the times that a player shows them.
+// Errors give the cause alone, since callers list them beside the path.
 class Reader {
  public:
   // Throws, with the cause, unless the file is a video with a frame that can be decoded.
@@ -39,6 +40,8 @@ class Reader {
   // The file's own timestamp of the first frame, in seconds.
   double origin() const { return origin_; }
 
+  bool is_animation() const;
+
   // The usual time between two frames.
   double frame_interval() const;
 
@@ -46,11 +49,22 @@ class Reader {
   std::optional<Picture> next();
 
   // Makes the frame that is on screen at `time` the next. Throws UsageError past the end.
+  // Seeks in ascending order cost no more than reading on would.
   void seek(double time);
 
  private:
-  std::optional<Picture> decode();
-  bool restart_before(double time, double lead);
+  // A decoder, and how far it has got.
+  struct Cursor {
+    std::unique_ptr<Decoder> decoder;
+    std::deque<Picture> upcoming;  // decoded but not yet handed out
+    double last_time = 0;          // when the latest decoded frame comes on screen
+    double last_end = 0;           // and when it leaves
+  };
+
+  const Demuxer& demuxer() const;
+  bool decode(Cursor& cursor);
+  bool is_within_reach(double time) const;
+  void restart_before(double time, bool is_ahead);
   void describe_measurements(const AVFrame& first);
   void note_damage(const Picture& picture);
   void report_damage(double until);
@@ -58,13 +72,11 @@ class Reader {
 
   std::filesystem::path path_;
   ReadOptions options_;
-  std::unique_ptr<Decoder> decoder_;
+  Cursor cursor_;
+  std::optional<Picture> shown_;  // the latest that was handed out
   std::shared_ptr<Presenter> presenter_;
   MediaInfo info_;
   double origin_ = 0;
-  std::deque<Picture> upcoming_;  // decoded but not yet handed out
-  double last_time_ = 0;
-  double last_end_ = 0;
   double intact_until_ = 0;
   bool in_damage_ = false;
   bool finished_ = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 namespace quadrat::video {
 namespace {
@@ -12,13 +13,26 @@ constexpr double kRunUp = 0.5;           // seconds that a decoder gets to settl
 constexpr int kLongestGap = 60 * kRate;  // that is filled with silence
 constexpr int kDrift = kRate / 50;       // from the timestamps, that nobody hears
 
+void keep_first_channel(AVFrame& frame) {
+  const auto format = static_cast<AVSampleFormat>(frame.format);
+  if (av_sample_fmt_is_planar(format) == 0) {
+    check(av_frame_make_writable(&frame), "its sound cannot be decoded");
+    const std::size_t size = av_get_bytes_per_sample(format);
+    for (int i = 1; i < frame.nb_samples; ++i) {
+      std::memmove(frame.data[0] + i * size, frame.data[0] + i * size * frame.ch_layout.nb_channels,
+                   size);
+    }
+  }
+  av_channel_layout_uninit(&frame.ch_layout);
+  av_channel_layout_default(&frame.ch_layout, 1);
+}
+
 }  // namespace
 
 SoundTrack::SoundTrack(const std::filesystem::path& source, double start, Muxer& muxer)
     : demuxer_(source), muxer_(muxer), start_(start) {
   if (!demuxer_.select_sound()) return;
-  decoder_ = demuxer_.make_decoder();
-  check(avcodec_open2(decoder_.get(), nullptr, nullptr), "its sound cannot be decoded");
+  open_decoder();
   const std::int64_t first = demuxer_.stream().start_time;
   if (first != AV_NOPTS_VALUE && start - kRunUp > demuxer_.seconds(first)) {
     demuxer_.skip_to(start - kRunUp);
@@ -33,6 +47,11 @@ SoundTrack::SoundTrack(const std::filesystem::path& source, double start, Muxer&
   av_channel_layout_default(&encoder->ch_layout, kChannels);
   queue_ = own(av_audio_fifo_alloc(encoder->sample_fmt, kChannels, kRate));
   track_ = muxer.add_track(std::move(encoder), "aac_coder=fast");
+}
+
+void SoundTrack::open_decoder() {
+  decoder_ = demuxer_.make_decoder();
+  check(avcodec_open2(decoder_.get(), nullptr, nullptr), "its sound cannot be decoded");
 }
 
 void SoundTrack::write_until(double time) {
@@ -66,26 +85,35 @@ void SoundTrack::fill_queue(int samples) {
 bool SoundTrack::decode_more() {
   const auto packet = demuxer_.read();
   if (!packet) return false;
-  avcodec_send_packet(decoder_.get(), packet.get());
+  if (!demuxer_.suits(*decoder_)) open_decoder();
+  unless_out_of_memory(avcodec_send_packet(decoder_.get(), packet.get()));
   const auto decoded = own(av_frame_alloc());
-  while (avcodec_receive_frame(decoder_.get(), decoded.get()) >= 0) {
-    if (decoded->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC) {
-      av_channel_layout_default(&decoded->ch_layout, decoded->ch_layout.nb_channels);
-    }
+  while (unless_out_of_memory(avcodec_receive_frame(decoder_.get(), decoded.get())) >= 0) {
     append(*decoded);
   }
   return true;
 }
 
-void SoundTrack::append(const AVFrame& decoded) {
-  const auto converted = make_frame(0);
+Owned<AVFrame> SoundTrack::to_stereo(AVFrame& decoded) {
+  AVChannelLayout& layout = decoded.ch_layout;
+  if (layout.order == AV_CHANNEL_ORDER_UNSPEC)
+    av_channel_layout_default(&layout, layout.nb_channels);
+  // swresample mixes only loudspeakers. The first channel of ambisonic sound hears all around.
+  if (av_channel_layout_retype(&layout, AV_CHANNEL_ORDER_NATIVE, 0) < 0)
+    keep_first_channel(decoded);
+
+  auto converted = make_frame(0);
   int status = swr_convert_frame(resampler_.get(), converted.get(), &decoded);
   if (status == AVERROR_INPUT_CHANGED) {
     swr_close(resampler_.get());
     status = swr_convert_frame(resampler_.get(), converted.get(), &decoded);
   }
-  muxer_.require(status);
+  check(status, "its sound cannot be converted");
+  return converted;
+}
 
+void SoundTrack::append(AVFrame& decoded) {
+  const auto converted = to_stereo(decoded);
   std::int64_t gap = 0;  // negative for samples from before the clip, or that overlap
   if (decoded.pts != AV_NOPTS_VALUE) {
     gap = std::llround((demuxer_.seconds(decoded.pts) - start_) * kRate) - written_ -

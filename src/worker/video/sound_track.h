@@ -18,10 +18,12 @@ class SoundTrack {
   void finish(double duration);
 
  private:
+  void open_decoder();
   void fill_queue(int samples);
   bool decode_more();
   void enqueue(const AVFrame& frame);
-  void append(const AVFrame& decoded);
+  Owned<AVFrame> to_stereo(AVFrame& decoded);
+  void append(AVFrame& decoded);
   void write(int samples);
   Owned<AVFrame> make_frame(int samples) const;
 

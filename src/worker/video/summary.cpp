@@ -11,27 +11,39 @@
 namespace quadrat::video {
 namespace {
 
-constexpr double kShortestStep = 1.0 / 32;  // seconds between the frames that are looked at
+// How closely frames are looked at. All times are seconds.
+struct Pace {
+  double shortest_step;     // between the frames that are looked at
+  double short_interval;    // see below
+  double shortest_stretch;  // see KeyframeChooser
+  bool avoids_transitions;  // whether flashes, fades and dissolves are poor
+};
+constexpr Pace kOfVideo{1.0 / 32, 0.23, KeyframeChooser::kShortestStretch, true};
+// Every frame of an animation may be a picture of its own.
+constexpr Pace kOfAnimation{0.002, 0, 0, false};
 
 // A frame becomes a candidate at a cut, after the short interval if the picture has changed, and
 // after the long one in any case.
-constexpr double kShortInterval = 0.23;
 constexpr double kLongInterval = 2;
 constexpr float kVisibleChange = 1.5F;  // grey levels
 
 // Holds candidates until the shot detector has judged their frames, then hands them to the chooser.
 class Summariser {
  public:
-  explicit Summariser(const SummaryOptions& options)
-      : options_(options), chooser_([this](const Stretch& stretch) {
-          keyframes_.push_back(stretch.key.time);
-          options_.on_keyframe(stretch);
-        }) {}
+  Summariser(const SummaryOptions& options, const Pace& pace)
+      : options_(options),
+        pace_(pace),
+        chooser_(
+            [this](const Stretch& stretch) {
+              keyframes_.push_back(stretch.key.time);
+              options_.on_keyframe(stretch);
+            },
+            pace.shortest_stretch) {}
 
   void add(const Picture& picture) {
     const bool is_first = !latest_;
     if (!picture.damaged) intact_time_ = picture.time;
-    if (!is_first && (awaits_repair(picture) || picture.time < latest_->time + kShortestStep))
+    if (!is_first && (awaits_repair(picture) || picture.time < latest_->time + pace_.shortest_step))
       return;
     latest_ = picture;
     passed_.push_back(picture.time);
@@ -39,7 +51,7 @@ class Summariser {
     const bool after_cut = detector_.push(picture.time, glimpse);
     const double waited = picture.time - nominated_time_;
     if (is_first || after_cut || waited >= kLongInterval ||
-        (waited >= kShortInterval && difference(glimpse, nominated_) >= kVisibleChange)) {
+        (waited >= pace_.short_interval && difference(glimpse, nominated_) >= kVisibleChange)) {
       nominate(picture, glimpse);
     }
     settle();
@@ -63,7 +75,7 @@ class Summariser {
   void nominate(const Picture& picture, const Glimpse& glimpse) {
     Candidate candidate{
         .time = picture.time,
-        .since = *std::ranges::lower_bound(passed_, picture.time - kShortInterval / 2),
+        .since = *std::ranges::lower_bound(passed_, picture.time - pace_.short_interval / 2),
         .poor = awaits_repair(picture),
         .glimpse = glimpse,
         .preview = picture.image(fit_within(picture.size(), options_.preview_side))};
@@ -79,7 +91,7 @@ class Summariser {
       if (verdict->starts_shot) end_shot(verdict->time);
       if (waiting_.empty() || waiting_.front().time > verdict->time) continue;
       Candidate& candidate = waiting_.front();
-      candidate.poor |= verdict->poor;
+      candidate.poor |= pace_.avoids_transitions ? verdict->poor : candidate.glimpse.is_blank();
       if (!candidate.poor) candidate.vector = options_.describe(candidate.preview);
       chooser_.add(std::move(candidate));
       waiting_.pop_front();
@@ -93,6 +105,7 @@ class Summariser {
   }
 
   const SummaryOptions& options_;
+  Pace pace_;
   ShotDetector detector_;
   KeyframeChooser chooser_;
   std::optional<Picture> latest_;
@@ -110,7 +123,7 @@ class Summariser {
 MediaInfo summarise(const std::filesystem::path& path, const SummaryOptions& options) {
   using Clock = std::chrono::steady_clock;
   Reader reader(path, {.threads = options.threads, .skim = true, .range = options.range});
-  Summariser summariser(options);
+  Summariser summariser(options, reader.is_animation() ? kOfAnimation : kOfVideo);
   Clock::time_point next_report;
   while (const auto picture = reader.next()) {
     summariser.add(*picture);

@@ -255,10 +255,10 @@ TEST(Moments, ComeBackWithinAHundredthOfTheirDifferenceFromTheKeyFrame) {
   EXPECT_LT(std::sqrt(error / difference), 0.01);
 }
 
-int tone_mapped_grey(HdrTransfer transfer, double signal) {
+int tone_mapped_grey(AVColorTransferCharacteristic transfer, double signal) {
   const std::vector<std::uint16_t> hdr(3, std::lround(65535 * signal));
   Bytes sdr(3);
-  tone_map(transfer, hdr, sdr);
+  ToneMap(AVCOL_PRI_BT2020, transfer).apply(hdr, sdr);
   EXPECT_NEAR(sdr[0], sdr[2], 1);
   return sdr[1];
 }
@@ -266,7 +266,7 @@ int tone_mapped_grey(HdrTransfer transfer, double signal) {
 // ITU-R BT.2408 puts a grey card of 26 cd/m² at 38% of both signals, white at 58% and 75%.
 TEST(ToneMap, KeepsMidTonesAndLeavesRoomAboveWhite) {
   for (const auto [transfer, white] :
-       {std::pair(HdrTransfer::pq, 0.58), {HdrTransfer::hlg, 0.75}}) {
+       {std::pair(AVCOL_TRC_SMPTE2084, 0.58), {AVCOL_TRC_ARIB_STD_B67, 0.75}}) {
     EXPECT_EQ(tone_mapped_grey(transfer, 0), 0);
     EXPECT_NEAR(tone_mapped_grey(transfer, 0.38), 255 * std::pow(26.0 / 203, 1 / 2.4), 2);
     EXPECT_NEAR(tone_mapped_grey(transfer, white), 235, 6);
@@ -277,7 +277,10 @@ TEST(ToneMap, KeepsMidTonesAndLeavesRoomAboveWhite) {
 TEST(Metadata, ReadsAPhonesPosition) {
   EXPECT_EQ(parse_iso6709("+51.5-000.125+026.756/"), (Bounds{-0.125, 51.5, -0.125, 51.5}));
   EXPECT_EQ(parse_iso6709("-33.75+151.25/"), (Bounds{151.25, -33.75, 151.25, -33.75}));
-  for (const char* text : {"", "London", "+51.5/", "+00.0000+000.0000/", "+5130-00007/"}) {
+  EXPECT_EQ(parse_iso6709("+5130-00007.5/"), (Bounds{-0.125, 51.5, -0.125, 51.5}));
+  EXPECT_EQ(parse_iso6709("-513000+0000730CRSWGS_84/"), (Bounds{0.125, -51.5, 0.125, -51.5}));
+  for (const char* text :
+       {"", "London", "+51.5/", "+00.0000+000.0000/", "+5160-00007/", "+95+000/"}) {
     EXPECT_EQ(parse_iso6709(text), std::nullopt) << text;
   }
 }
