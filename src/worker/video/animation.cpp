@@ -13,7 +13,12 @@ bool has_at(std::string_view file, std::size_t offset, std::string_view bytes) {
   return offset <= file.size() && file.substr(offset).starts_with(bytes);
 }
 
-bool gif_moves(std::string_view file) {
+struct GifOutline {
+  int images = 0;
+  bool is_cut_short = false;
+};
+
+GifOutline outline_of_gif(std::string_view file) {
   const auto byte = [&](std::size_t at) -> unsigned {
     return at < file.size() ? static_cast<std::uint8_t>(file[at]) : 0;
   };
@@ -22,14 +27,14 @@ bool gif_moves(std::string_view file) {
   };
   constexpr unsigned kExtension = '!';
   constexpr unsigned kImage = ',';
-  bool has_image = false;
-  for (std::size_t at = 13 + palette_size(byte(10)); byte(at) == kExtension || byte(at) == kImage;
-       ++at) {
-    if (byte(at) == kImage && std::exchange(has_image, true)) return true;
+  int images = 0;
+  std::size_t at = 13 + palette_size(byte(10));
+  for (; byte(at) == kExtension || byte(at) == kImage; ++at) {
+    images += byte(at) == kImage ? 1 : 0;
     at += byte(at) == kImage ? 11 + palette_size(byte(at + 9)) : 2;
     while (byte(at) != 0) at += 1 + byte(at);  // the blocks of its data
   }
-  return false;
+  return {images, at > file.size()};
 }
 
 bool png_moves(std::string_view file) {
@@ -60,16 +65,20 @@ bool jxl_moves(std::string_view file) {
 
 }  // namespace
 
-const char* animation_format(const std::filesystem::path& path) {
+std::optional<Animation> as_animation(const std::filesystem::path& path) {
   const MappedFile mapped(path);
   const std::string_view file(reinterpret_cast<const char*>(mapped.bytes().data()),
                               mapped.bytes().size());
-  if (has_at(file, 0, "GIF8") && gif_moves(file)) return "gif";
-  if (has_at(file, 0, "\x89PNG") && png_moves(file)) return "apng";
-  if (has_at(file, 8, "WEBP") && webp_moves(file)) return kWebpFormat.data();
-  if (has_at(file, 4, "ftypavis")) return "mov";
+  if (has_at(file, 0, "GIF8")) {
+    const auto [images, is_cut_short] = outline_of_gif(file);
+    if (images > 1) return Animation{"gif", is_cut_short};
+  }
+  if (has_at(file, 0, "\x89PNG") && png_moves(file)) return Animation{"apng"};
+  if (has_at(file, 8, "WEBP") && webp_moves(file)) return Animation{kWebpFormat};
+  if (has_at(file, 4, "ftypavis")) return Animation{"mov"};
   const bool is_jxl = has_at(file, 0, "\xFF\x0A") || has_at(file, 4, "JXL \r\n");
-  return is_jxl && jxl_moves(file) ? "jpegxl_anim" : nullptr;
+  if (is_jxl && jxl_moves(file)) return Animation{"jpegxl_anim"};
+  return std::nullopt;
 }
 
 }  // namespace quadrat::video

@@ -3,17 +3,23 @@
 // A GIF, PNG, WebP, AVIF or JPEG XL of several frames is read as a video.
 
 #include <filesystem>
-#include <string_view>
+#include <optional>
+#include <string>
 
 namespace quadrat::video {
 
-inline constexpr std::string_view kWebpFormat = "webp";
+inline constexpr const char* kWebpFormat = "webp";
 
-// The name of FFmpeg's demuxer for the file, or kWebpFormat. Null unless it is an animation.
-const char* animation_format(const std::filesystem::path& path);
+struct Animation {
+  std::string format;         // the name of FFmpeg's demuxer, or kWebpFormat
+  bool is_cut_short = false;  // in a way that FFmpeg does not report
+};
+
+// None for a still picture, and for any other file.
+std::optional<Animation> as_animation(const std::filesystem::path& path);
 
 inline bool is_animation(const std::filesystem::path& path) {
-  return animation_format(path) != nullptr;
+  return as_animation(path).has_value();
 }
 
 }  // namespace quadrat::video

@@ -23,6 +23,9 @@ class Decoder {
   // Null at the end. A frame that may show damage has AV_FRAME_FLAG_CORRUPT.
   Owned<AVFrame> next();
 
+  // After the last frame.
+  bool ended_in_damage() const { return lost_packet_ || demuxer_.ended_in_damage(); }
+
   // When the latest packet so far leaves the screen, whether or not it was decoded.
   double end_of_packets() const { return end_of_packets_; }
 

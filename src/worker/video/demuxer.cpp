@@ -8,8 +8,6 @@
 #include <cmath>
 #include <vector>
 
-#include "worker/video/animation.h"
-
 namespace quadrat::video {
 namespace {
 
@@ -121,9 +119,9 @@ Demuxer::Demuxer(const std::filesystem::path& path, std::function<void(double)> 
     : path_(path),
       on_progress_(std::move(on_progress)),
       file_(open_for_reading(path)),
-      animation_format_(animation_format(path)) {
+      animation_(as_animation(path)) {
   av_log_set_callback(note_damage);
-  if (is_animation() && animation_format_ == kWebpFormat) {
+  if (animation_ && animation_->format == kWebpFormat) {
     open_webp();
   } else {
     open_container();
@@ -137,7 +135,7 @@ void Demuxer::open_container() {
   io_ = own(avio_alloc_context(static_cast<std::uint8_t*>(av_malloc(kBufferSize)), kBufferSize, 0,
                                &file_, read_bytes, nullptr, seek_bytes));
   const AVInputFormat* format =
-      is_animation() ? av_find_input_format(animation_format_) : identify(*io_);
+      animation_ ? av_find_input_format(animation_->format.c_str()) : identify(*io_);
 
   AVFormatContext* container = own(avformat_alloc_context()).release();
   container->pb = io_.get();
@@ -250,8 +248,17 @@ bool Demuxer::accept(AVPacket& packet) {
     resume_position_ = 0;
   }
   if (std::exchange(damaged_, false)) packet.flags |= AV_PKT_FLAG_CORRUPT;
+  if (webp_ || is_format("apng,gif")) time_as_in_browsers(packet);
   if (clock_may_jump()) bridge_clock_jump(packet);
   return true;
+}
+
+// A frame of an animation that asks for next to no time is shown for a tenth of a second.
+void Demuxer::time_as_in_browsers(AVPacket& packet) {
+  if (seconds(packet.duration) < 0.0105)
+    packet.duration = av_rescale_q(1, {1, 10}, stream_->time_base);
+  packet.pts = packet.dts = next_dts_.value_or(0);
+  next_dts_ = packet.dts + packet.duration;
 }
 
 bool Demuxer::clock_may_jump() const {

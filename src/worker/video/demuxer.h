@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/files.h"
+#include "worker/video/animation.h"
 #include "worker/video/ffmpeg.h"
 #include "worker/video/landmarks.h"
 #include "worker/video/webp_frames.h"
@@ -27,7 +28,7 @@ class Demuxer {
   // Before the first packet only: reads this one of the container's streams.
   void select_stream(int index);
 
-  bool is_animation() const { return animation_format_ != nullptr; }
+  bool is_animation() const { return animation_.has_value(); }
 
   // Whether FFmpeg's name for the container is in the list, which has commas between names.
   bool is_format(const char* names) const;
@@ -49,7 +50,7 @@ class Demuxer {
   // The first packet after damage to the container is flagged as corrupt.
   Owned<AVPacket> read();
 
-  bool ended_in_damage() const { return damaged_; }
+  bool ended_in_damage() const { return damaged_ || (animation_ && animation_->is_cut_short); }
 
   // What skip_to costs: nothing much, reading all that lies before, or it cannot be used.
   enum class Skipping { quick, by_reading, impossible };
@@ -65,6 +66,7 @@ class Demuxer {
   bool clock_may_jump() const;
   bool is_successor(const AVPacket& packet) const;
   bool accept(AVPacket& packet);
+  void time_as_in_browsers(AVPacket& packet);
   void bridge_clock_jump(AVPacket& packet);
   void skip_by_landmarks(std::int64_t target);
   void resume_at_last(std::span<const Landmark> landmarks);
@@ -72,7 +74,7 @@ class Demuxer {
   std::filesystem::path path_;
   std::function<void(double)> on_progress_;
   Descriptor file_;
-  const char* animation_format_;
+  std::optional<Animation> animation_;
   std::unique_ptr<WebpFrames> webp_;  // in place of FFmpeg, which reads no animated WebP
   Owned<AVIOContext> io_;
   Owned<AVFormatContext> container_;

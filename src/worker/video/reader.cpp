@@ -156,7 +156,7 @@ void Reader::finish() {
       to_microsecond(cursor_.last_end + (unseen > 0 && unseen < kLongestSkim ? unseen : 0));
   if (in_damage_) report_damage(end);
   const bool promised_more = demuxer().stream().duration > 0 && info_.duration > 1.02 * end + 1;
-  if (promised_more || demuxer().ended_in_damage()) {
+  if (promised_more || cursor_.decoder->ended_in_damage()) {
     info_.warnings.push_back(fmt::format("cut short or damaged after {:.1f} s", end));
   }
   info_.duration = end;

@@ -7,10 +7,6 @@
 namespace quadrat::video {
 namespace {
 
-// Browsers show a frame that asks for next to no time for a tenth of a second, as in a GIF.
-constexpr int kTooBrief = 10;  // milliseconds
-constexpr int kUsualDuration = 100;
-
 WebPData data_of(const MappedFile& file) {
   return {reinterpret_cast<const std::uint8_t*>(file.bytes().data()), file.bytes().size()};
 }
@@ -51,8 +47,8 @@ int WebpFrames::read(AVPacket& packet) {
     if (!decoder_) return AVERROR(ENOMEM);  // the constructor has found the chunks sound
   }
   std::uint8_t* canvas = nullptr;
-  int stated_end = 0;
-  if (WebPAnimDecoderGetNext(decoder_.get(), &canvas, &stated_end) == 0) {
+  int end = 0;
+  if (WebPAnimDecoderGetNext(decoder_.get(), &canvas, &end) == 0) {
     frames_read_ = frames_;  // libwebp does not get past a damaged frame
     return AVERROR_INVALIDDATA;
   }
@@ -61,11 +57,8 @@ int WebpFrames::read(AVPacket& packet) {
     return status;
   }
   std::memcpy(packet.data, canvas, packet.size);
-  const std::int64_t stated = std::int64_t{stated_end} - std::exchange(stated_end_, stated_end);
   packet.flags = AV_PKT_FLAG_KEY;
-  packet.pts = packet.dts = end_;
-  packet.duration = stated > kTooBrief ? stated : kUsualDuration;
-  end_ += packet.duration;
+  packet.duration = std::int64_t{end} - std::exchange(end_, end);
   return 0;
 }
 

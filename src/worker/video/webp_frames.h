@@ -19,7 +19,7 @@ class WebpFrames {
   // No frame has been made yet, so the caller may still refuse their size.
   void describe(AVStream& stream) const;
 
-  // Like av_read_frame.
+  // Like av_read_frame, but the packet has only a duration and no timestamps.
   int read(AVPacket& packet);
 
   double fraction_read() const { return static_cast<double>(frames_read_) / frames_; }
@@ -34,8 +34,7 @@ class WebpFrames {
   int frames_ = 0;
   std::unique_ptr<WebPAnimDecoder, Delete> decoder_;  // made for the first frame
   int frames_read_ = 0;
-  int stated_end_ = 0;    // of the latest frame, in milliseconds
-  std::int64_t end_ = 0;  // likewise, as it is shown
+  int end_ = 0;  // of the latest frame, in milliseconds
 };
 
 }  // namespace quadrat::video
