@@ -10,7 +10,7 @@ from PIL import Image
 from scipy import ndimage
 
 UTM = ("-a_srs", "EPSG:32633")
-ENVI_TYPES = {"uint8": 1, "int16": 2, "float32": 4, "uint16": 12}
+ENVI_TYPES = {"uint8": 1, "int16": 2, "float32": 4, "complex64": 6, "uint16": 12}
 
 
 def scene(seed, width=320, height=240):
@@ -37,12 +37,12 @@ def album(folder, count, first_seed=0, size=(192, 128)):
     return folder
 
 
-def tool(*command):
+def tool(*command, **options):
     """Runs a program of GDAL or libvips, from the environment that quadrat was built in."""
     projections = Path(shutil.which(command[0])).parents[1] / "share" / "proj"
     environment = {**os.environ, "PROJ_DATA": str(projections)}
     words = [str(word) for word in command]
-    return subprocess.run(words, env=environment, check=True, capture_output=True).stdout
+    return subprocess.run(words, env=environment, check=True, capture_output=True, **options).stdout
 
 
 def raster(path, values, *options, metres=10, place=True):

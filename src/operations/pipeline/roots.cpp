@@ -40,7 +40,7 @@ bool seems_unmounted(catalog::Database& database, const std::string& root) {
        entry.increment(error)) {
     std::error_code ignored;
     const bool is_clutter = entry->is_directory(ignored)
-                                ? is_clutter_folder(entry->path().filename().native())
+                                ? is_clutter_folder(entry->path())
                                 : type_by_name(entry->path()) == FileType::clutter;
     if (!is_clutter) return false;
   }

@@ -28,6 +28,7 @@ struct ReadMask {
   std::filesystem::path path;
   MaskKey key;
   int tile_size = 0;
+  std::filesystem::path picture;  // that the mask covers
 
   using Reply = Truth;
 };

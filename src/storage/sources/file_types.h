@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <string_view>
 
 namespace quadrat {
 
@@ -10,14 +9,15 @@ enum class FileType {
   picture,
   raw_picture,
   video,
-  georeference,  // a sidecar that changes where another file lies on Earth
-  clutter,       // another sidecar, a document, a system file
-  unknown,       // tried, but no failure if it is not a picture or a video
+  unread_picture,  // in a format that is not read: tried, so that it is listed with the cause
+  georeference,    // a sidecar that changes where another file lies on Earth
+  clutter,         // another sidecar, a document, a system file
+  unknown,         // tried, but no failure if it is not a picture or a video
 };
 
 FileType type_by_name(const std::filesystem::path& path);
 
-// Hidden folders, thumbnail caches and recycle bins.
-bool is_clutter_folder(std::string_view name);
+// Hidden folders, recycle bins, and the caches in which other programs keep their previews.
+bool is_clutter_folder(const std::filesystem::path& path);
 
 }  // namespace quadrat

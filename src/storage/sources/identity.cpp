@@ -1,13 +1,12 @@
 #include "storage/sources/identity.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "base/files.h"
 #include "base/hash.h"
+#include "records/sidecars.h"
 
 namespace quadrat {
 namespace fs = std::filesystem;
@@ -26,32 +25,6 @@ catalog::Stamp stamp_of_one(const fs::path& path) {
   const timespec modified = status.st_mtim;
 #endif
   return {status.st_size, modified.tv_sec * catalog::Stamp::kPerSecond + modified.tv_nsec};
-}
-
-std::string in_case(std::string text, int (*change)(int)) {
-  for (char& c : text) c = static_cast<char>(change(static_cast<unsigned char>(c)));
-  return text;
-}
-
-// The names under which GDAL looks for a georeference or a mask.
-std::vector<fs::path> sidecars_of(const fs::path& path) {
-  const std::string extension = path.extension();
-  if (extension.size() < 3) return {};
-  const std::string stem = fs::path(path).replace_extension();
-  std::vector<fs::path> sidecars;
-  const auto add_first_of = [&](std::initializer_list<std::string> endings) {
-    const auto* found = std::ranges::find_if(
-        endings, [&](const std::string& end) { return access((stem + end).c_str(), R_OK) == 0; });
-    if (found != endings.end()) sidecars.emplace_back(stem + *found);
-  };
-  add_first_of({extension + ".aux.xml"});
-  add_first_of({extension + ".msk"});
-  for (const std::string& ending :
-       {extension + "w", extension.substr(0, 2) + extension.back() + "w", std::string(".wld"),
-        std::string(".prj")}) {
-    add_first_of({in_case(ending, tolower), in_case(ending, toupper)});
-  }
-  return sidecars;
 }
 
 }  // namespace

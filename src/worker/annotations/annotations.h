@@ -22,8 +22,8 @@ using requests::MaskKey;
 using requests::Truth;
 
 // Pixels that are transparent, or not in the key, are unlabelled.
-Truth read_mask(const std::filesystem::path& path, const MaskKey& key, int tile_size,
-                const Monitor& monitor = {});
+Truth read_mask(const std::filesystem::path& path, const std::filesystem::path& picture,
+                const MaskKey& key, int tile_size, const Monitor& monitor = {});
 
 // The features of a GeoJSON file, named by their property `field`. With no `field`, one called
 // class, label or name is used, else the only one.

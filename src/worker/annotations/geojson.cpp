@@ -75,12 +75,44 @@ bool is_usable(const OGRGeometry* shape) {
   return type == wkbPolygon || type == wkbMultiPolygon || type == wkbPoint || type == wkbMultiPoint;
 }
 
+// Edges that are straight on a projected map bend in degrees: by centimetres over a kilometre.
+void divide_long_edges(OGRGeometry& shape, const OGRSpatialReference* crs) {
+  constexpr double kMetres = 1000;
+  constexpr int kMostPieces = 256;
+  if (crs == nullptr || crs->IsProjected() == 0) return;
+  OGREnvelope box;
+  shape.getEnvelope(&box);
+  const double extent = std::max(box.MaxX - box.MinX, box.MaxY - box.MinY);
+  shape.segmentize(std::max(kMetres / crs->GetLinearUnits(), extent / kMostPieces));
+}
+
 bool move_to_degrees(OGRGeometry& shape, OGRCoordinateTransformation* to_lonlat) {
   if (to_lonlat == nullptr || shape.transform(to_lonlat) != OGRERR_NONE) return false;
   OGREnvelope box;
   shape.getEnvelope(&box);
   return std::max(-box.MinY, box.MaxY) <= 90 && std::max(-box.MinX, box.MaxX) <= 360;
 }
+
+// RFC 7946 wants a polygon cut at the date line, but many just step from 179 to -179. Such an edge
+// is led the short way, past 180. One of a whole turn spans the Earth, as written.
+class DateLineMender : public OGRDefaultGeometryVisitor {
+ public:
+  using OGRDefaultGeometryVisitor::visit;
+
+  void visit(OGRLinearRing* ring) override {
+    constexpr double kLongestEdge = 300;
+    ring->closeRings();
+    OGRLinearRing mended(*ring);
+    double shift = 0;
+    for (int i = 1; i < ring->getNumPoints(); ++i) {
+      const double step = ring->getX(i) - ring->getX(i - 1);
+      if (std::abs(step) > kLongestEdge && std::abs(step) < 360) shift -= std::copysign(360, step);
+      if (std::abs(shift) > 360) return;
+      mended.setPoint(i, ring->getX(i) + shift, ring->getY(i));
+    }
+    if (shift == 0) *ring = mended;  // else it would no longer be closed
+  }
+};
 
 }  // namespace
 
@@ -100,11 +132,14 @@ std::vector<Feature> read_features(const fs::path& path, const std::string& fiel
     feature.name = trim(source->GetFieldAsString(index));
     OGRGeometry* shape = source->GetGeometryRef();
     if (!is_usable(shape)) continue;
+    shape->flattenTo2D();
+    divide_long_edges(*shape, layer.GetSpatialRef());
     if (!move_to_degrees(*shape, to_lonlat.get())) {
       throw Error(About(path), "feature {} is not in degrees; export the layer as EPSG:4326",
                   features.size());
     }
-    shape->flattenTo2D();
+    DateLineMender mender;
+    shape->accept(&mender);
     feature.shape.resize(shape->WkbSize());
     shape->exportToWkb(feature.shape.data());
   }

@@ -5,6 +5,7 @@
 #include "worker/annotations/ballot.h"
 #include "worker/media/bands.h"
 #include "worker/media/gdal.h"
+#include "worker/media/georeference.h"
 
 namespace quadrat::annotations {
 namespace {
@@ -30,12 +31,10 @@ class MaskReader {
     const auto depth = static_cast<int>(bands_.size());
     std::vector<std::int32_t> values(window.size().area() * depth);
     constexpr int kSize = sizeof(std::int32_t);
-    if (GDALDatasetRasterIO(dataset_, GF_Read, window.x, window.y, window.width, window.height,
-                            values.data(), window.width, window.height, GDT_Int32, depth,
-                            bands_.data(), depth * kSize, depth * kSize * window.width,
-                            kSize) != CE_None) {
-      throw Error("damaged or cut short: {}", media::gdal_cause());
-    }
+    media::check_read(GDALDatasetRasterIO(dataset_, GF_Read, window.x, window.y, window.width,
+                                          window.height, values.data(), window.width, window.height,
+                                          GDT_Int32, depth, bands_.data(), depth * kSize,
+                                          depth * kSize * window.width, kSize));
     Bytes labels(window.size().area());
     for (std::size_t i = 0; i < labels.size(); ++i) {
       const std::int32_t* pixel = &values[i * depth];
@@ -71,20 +70,29 @@ class MaskReader {
   bool has_alpha_ = false;
 };
 
+// A mask without a place of its own on Earth is stored as its picture is.
+media::Orientation orientation_of(GDALDatasetH mask, const std::filesystem::path& picture) {
+  auto place = media::georeference_of(mask);
+  if (!place || place->crs.empty()) place = media::georeference_of(picture);
+  return place ? place->orientation : media::Orientation();
+}
+
 }  // namespace
 
-Truth read_mask(const std::filesystem::path& path, const MaskKey& key, int tile_size,
-                const Monitor& monitor) try {
+Truth read_mask(const std::filesystem::path& path, const std::filesystem::path& picture,
+                const MaskKey& key, int tile_size, const Monitor& monitor) try {
   const media::Dataset dataset = media::open_dataset(path, 1, /*may_be_blank=*/true);
   const Size size = media::size_of(dataset.get());
   const MaskReader reader(dataset.get(), key);
+  const media::Orientation orientation = orientation_of(dataset.get(), picture);
   const TileGrid grid(size, tile_size);
   Ballot ballot(grid.columns, tile_size);
   const int height = grid.rows * tile_size;
   const int step = std::max(kPixelsAtOnce / size.width, 1);
   for (int y = 0; y < height; y += step) {
     monitor.progress("Reading", y, height);
-    const Bytes labels = reader.read({0, y, size.width, std::min(step, height - y)});
+    const Region rows = orientation.stored({0, y, size.width, std::min(step, height - y)}, size);
+    const Bytes labels = orientation.upright(reader.read(rows), rows.size());
     for (std::size_t start = 0; start < labels.size(); start += size.width) {
       ballot.add_row(std::span(labels).subspan(start, size.width));
     }

@@ -1,19 +1,22 @@
 #include <gdal_alg.h>
-#include <ogr_api.h>
 #include <ogr_geometry.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 
+#include "records/rings.h"
 #include "worker/annotations/ballot.h"
 #include "worker/media/gdal.h"
+#include "worker/media/georeference.h"
 
 namespace quadrat::annotations {
 namespace {
 
 constexpr int kMostSamplesPerSide = 8;  // of a tile
 constexpr double kMostSamples = 3e8;
+constexpr int kPiecesAcross = 256;  // into which an edge as long as the picture is cut
 
 struct Shape {
   std::unique_ptr<OGRGeometry> geometry;
@@ -21,22 +24,73 @@ struct Shape {
   double area = 0;  // 0 for points
 };
 
-// Those that may touch the picture, largest first.
-std::vector<Shape> shapes_near(std::span<const LabelledShape> all,
-                               const std::optional<Footprint>& footprint) {
+// A box a little larger than the picture, with its west below its east. It stops short of the
+// meridian opposite the picture's middle, where a map of the whole Earth is torn.
+Bounds surroundings(const media::Georeference& place, Size size) {
+  constexpr double kAlmostHalfTurn = 180 - 1e-7;
+  std::array middle{size.width / 2.0, size.height / 2.0};
+  media::pixels_to_lonlat(place, middle);
+  const double meridian = std::isnan(middle[0]) ? 0 : middle[0];
+  Bounds box{meridian - kAlmostHalfTurn, -90, meridian + kAlmostHalfTurn, 90};
+  const auto footprint = media::footprint_of(place, size);
+  if (!footprint) return box;
+  const auto [west, south, east, north] = footprint->bounds;
+  const double width = east - west + (west > east ? 360 : 0);
+  box.south = std::max(box.south, south - (north - south) / 100);
+  box.north = std::min(box.north, north + (north - south) / 100);
+  if (width < 360) {
+    const double centre = longitude_near(west + width / 2, meridian);
+    box.west = std::max(box.west, centre - 0.51 * width);
+    box.east = std::min(box.east, centre + 0.51 * width);
+  }
+  return box;
+}
+
+// Each ring is cut on its own, which keeps what an even-odd fill makes of them, valid or not.
+std::unique_ptr<OGRGeometry> areas_within(const OGRMultiPolygon& areas, const Bounds& box) {
+  auto kept = std::make_unique<OGRMultiPolygon>();
+  for (const OGRPolygon* polygon : areas) {
+    OGRPolygon rest;
+    for (const OGRLinearRing* line : *polygon) {
+      Ring ring;
+      for (const OGRPoint& point : *line) ring.push_back({point.getX(), point.getY()});
+      for (const Ring& part : parts_within(ring, box)) {
+        OGRLinearRing cut;
+        for (const auto& [longitude, latitude] : part) cut.addPoint(longitude, latitude);
+        rest.addRing(&cut);
+      }
+    }
+    if (rest.IsEmpty() == 0) kept->addGeometry(&rest);
+  }
+  // Edges are straight in degrees (RFC 7946 §3.1.1), so in the picture's pixels they bend.
+  kept->segmentize(std::max(box.east - box.west, box.north - box.south) / kPiecesAcross);
+  return kept;
+}
+
+std::unique_ptr<OGRGeometry> points_within(const OGRMultiPoint& points, const Bounds& box) {
+  auto kept = std::make_unique<OGRMultiPoint>();
+  for (const OGRPoint* point : points) {
+    const double longitude = longitude_near(point->getX(), (box.west + box.east) / 2);
+    if (intersects(box, {longitude, point->getY(), longitude, point->getY()})) {
+      kept->addGeometry(point);
+    }
+  }
+  return kept;
+}
+
+// What lies within the box, the largest shape first. A projection may not hold what lies far away.
+std::vector<Shape> shapes_within(std::span<const LabelledShape> all, const Bounds& box) {
   std::vector<Shape> shapes;
   for (const auto& [bytes, label] : all) {
-    OGRGeometry* geometry = nullptr;
-    OGRGeometryFactory::createFromWkb(bytes.data(), nullptr, &geometry, bytes.size());
-    Shape shape{std::unique_ptr<OGRGeometry>(geometry), label};
-    OGREnvelope box;
-    geometry->getEnvelope(&box);
-    const bool is_comparable = footprint && box.MinX >= -180 && box.MaxX <= 180;
-    if (is_comparable && !intersects(footprint->bounds, {box.MinX, box.MinY, box.MaxX, box.MaxY})) {
-      continue;
-    }
-    if (geometry->getDimension() > 0) shape.area = OGR_G_Area(OGRGeometry::ToHandle(geometry));
-    shapes.push_back(std::move(shape));
+    OGRGeometry* read = nullptr;
+    OGRGeometryFactory::createFromWkb(bytes.data(), nullptr, &read, bytes.size());
+    const bool is_area = read->getDimension() > 0;
+    const std::unique_ptr<OGRGeometry> whole(is_area ? OGRGeometryFactory::forceToMultiPolygon(read)
+                                                     : OGRGeometryFactory::forceToMultiPoint(read));
+    auto part = is_area ? areas_within(*whole->toMultiPolygon(), box)
+                        : points_within(*whole->toMultiPoint(), box);
+    if (part->IsEmpty() != 0) continue;
+    shapes.push_back({std::move(part), label, is_area ? whole->toMultiPolygon()->get_Area() : 0});
   }
   std::ranges::stable_sort(shapes, std::greater(), &Shape::area);
   return shapes;
@@ -55,14 +109,15 @@ void for_each_point(OGRGeometry& geometry, const std::function<void(OGRPoint&)>&
 
 // Moves all points at once, since setting up a projection is slow. Drops shapes that the picture's
 // projection cannot hold.
-void move_to_samples(std::vector<Shape>& shapes, const media::Georeference& place, double scale) {
+void move_to_samples(std::vector<Shape>& shapes, const media::Georeference& place, Size size,
+                     double scale) {
   std::vector<double> points;
   for (Shape& shape : shapes) {
     for_each_point(*shape.geometry, [&](const OGRPoint& point) {
       points.insert(points.end(), {point.getX(), point.getY()});
     });
   }
-  media::lonlat_to_pixels(place, points);
+  media::lonlat_to_pixels(place, size, points);
   const double* next = points.data();
   for (Shape& shape : shapes) {
     for_each_point(*shape.geometry, [&](OGRPoint& point) {
@@ -114,14 +169,14 @@ Truth burn_shapes(std::span<const LabelledShape> shapes, const std::filesystem::
   const media::Dataset dataset = media::open_dataset(image);
   const auto place = media::georeference_of(dataset.get());
   if (!place || place->crs.empty()) throw Error("it has no georeference to place polygons by");
-  const Size size{GDALGetRasterXSize(dataset.get()), GDALGetRasterYSize(dataset.get())};
+  const Size size = media::size_of(dataset.get());
   const TileGrid grid(size, tile_size);
-  std::vector<Shape> near = shapes_near(shapes, media::footprint_of(*place, size));
+  std::vector<Shape> near = shapes_within(shapes, surroundings(*place, size));
   if (grid.cells() == 0 || near.empty()) return {size};
 
   const auto side = static_cast<int>(
       std::clamp<double>(std::sqrt(kMostSamples / grid.cells()), 1, kMostSamplesPerSide));
-  move_to_samples(near, *place, static_cast<double>(side) / tile_size);
+  move_to_samples(near, *place, size, static_cast<double>(side) / tile_size);
   Truth truth{size, vote(near, grid, side)};
   for (const Shape& shape : near) {
     if (shape.geometry->getDimension() > 0) continue;

@@ -7,7 +7,7 @@ namespace quadrat::jobs {
 namespace {
 
 requests::Truth read_mask(const requests::ReadMask& request, const Monitor& monitor) {
-  return annotations::read_mask(request.path, request.key, request.tile_size,
+  return annotations::read_mask(request.path, request.picture, request.key, request.tile_size,
                                 {.should_stop = monitor.should_stop});
 }
 

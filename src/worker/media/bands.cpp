@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
 #include <limits>
 
 #include "base/parallel.h"
 #include "base/text.h"
 #include "quadrat/base/error.h"
+#include "worker/media/gaps.h"
 #include "worker/media/gdal.h"
 #include "worker/media/pixels.h"
 
@@ -34,8 +36,7 @@ std::vector<int> named_colours(GDALDatasetH dataset) {
 }
 
 std::vector<int> choose_bands(GDALDatasetH dataset, const std::vector<int>& wanted) {
-  std::vector<int> bands = data_bands(dataset);
-  if (!wanted.empty() && bands.size() > 1) {
+  if (!wanted.empty()) {
     if (wanted.size() != 1 && wanted.size() != 3) throw UsageError("choose one band or three");
     for (const int band : wanted) {
       if (band < 1 || band > GDALGetRasterCount(dataset)) {
@@ -45,6 +46,7 @@ std::vector<int> choose_bands(GDALDatasetH dataset, const std::vector<int>& want
     return wanted;
   }
   if (auto colours = named_colours(dataset); !colours.empty()) return colours;
+  std::vector<int> bands = data_bands(dataset);
   bands.resize(bands.size() >= 3 ? 3 : 1, 1);
   return bands;
 }
@@ -56,12 +58,27 @@ ToneCurve choose_curve(GDALRasterBandH band, bool is_colour, const std::vector<d
     return {range[0], range[1]};
   }
   const GDALDataType type = GDALGetRasterDataType(band);
+  if (scaling_of(band) != Scaling()) return ToneCurve::standard(/*is_float=*/true, is_colour);
   if (type == GDT_Int8) return {-128, 127};
   if (type != GDT_Byte) return ToneCurve::standard(GDALDataTypeIsFloating(type) != 0, is_colour);
   const char* bits = GDALGetMetadataItem(band, "NBITS", "IMAGE_STRUCTURE");
   return {
       0,
       std::exp2(std::clamp(parse_number(bits != nullptr ? bits : "").value_or(8), 1.0, 8.0)) - 1};
+}
+
+// A range is in the units that the band declares, unless its middle is past all that it can hold.
+bool is_of_stored_values(const std::vector<double>& range, GDALRasterBandH band) {
+  if (range.empty()) return false;
+  const double largest = GDALAdjustValueToDataType(
+      GDALGetRasterDataType(band), std::numeric_limits<float>::max(), nullptr, nullptr);
+  const Scaling scaling = scaling_of(band);
+  return (range.front() + range.back()) / 2 > std::max(scaling(0), scaling(largest));
+}
+
+GDALDataType type_to_read(GDALDataType stored) {
+  if (stored == GDT_Byte || stored == GDT_UInt16) return stored;
+  return GDALDataTypeIsComplex(stored) != 0 ? GDT_CFloat32 : GDT_Float32;
 }
 
 std::optional<float> nodata_of(GDALRasterBandH band) {
@@ -73,29 +90,14 @@ std::optional<float> nodata_of(GDALRasterBandH band) {
   return static_cast<float>(std::clamp(value, -kLargest, kLargest));
 }
 
-void check(CPLErr status) {
-  if (status != CE_None) throw Error("damaged or cut short: {}", gdal_cause());
-}
-
 // Band after band for each pixel.
 void read_bands(GDALDatasetH dataset, std::vector<int> bands, const Region& window,
                 GDALDataType type, void* out) {
   const auto count = static_cast<int>(bands.size());
   const int bytes = GDALGetDataTypeSizeBytes(type);
-  check(GDALDatasetRasterIOEx(dataset, GF_Read, window.x, window.y, window.width, window.height,
-                              out, window.width, window.height, type, count, bands.data(),
-                              count * bytes, 0, bytes, nullptr));
-}
-
-// Near infrared is often declared as alpha. A true alpha band is mostly clear or opaque.
-bool alpha_is_data(GDALDatasetH dataset) {
-  const int alpha = find_band(dataset, GCI_AlphaBand);
-  if (alpha == 0) return false;
-  const Region whole{0, 0, GDALGetRasterXSize(dataset), GDALGetRasterYSize(dataset)};
-  const Region sample = intersection({whole.width / 2, whole.height / 2, 256, 16}, whole);
-  Bytes values(sample.size().area());
-  read_bands(dataset, {alpha}, sample, GDT_Byte, values.data());
-  return 2 * (std::ranges::count(values, 0) + std::ranges::count(values, 255)) < std::ssize(values);
+  check_read(GDALDatasetRasterIOEx(dataset, GF_Read, window.x, window.y, window.width,
+                                   window.height, out, window.width, window.height, type, count,
+                                   bands.data(), count * bytes, 0, bytes, nullptr));
 }
 
 }  // namespace
@@ -113,32 +115,71 @@ bool is_rgb(GDALDatasetH dataset) {
   return data_bands(dataset).size() == 3 && !named_colours(dataset).empty();
 }
 
-BandRenderer::BandRenderer(GDALDatasetH dataset, const ExtractSettings& settings) {
+Scaling scaling_of(GDALRasterBandH band) {
+  const Scaling declared{GDALGetRasterScale(band, nullptr), GDALGetRasterOffset(band, nullptr)};
+  return declared.scale != 0 && std::isfinite(declared(1)) ? declared : Scaling();
+}
+
+BandRenderer::BandRenderer(GDALDatasetH dataset, Content content, const ExtractSettings& settings)
+    : band_count_(GDALGetRasterCount(dataset)),
+      type_(type_to_read(GDALGetRasterDataType(GDALGetRasterBand(dataset, 1)))),
+      alpha_band_(find_band(dataset, GCI_AlphaBand)) {
+  if (alpha_band_ != 0 && content != Content::photo &&
+      !is_transparency(GDALGetRasterBand(dataset, alpha_band_))) {
+    alpha_band_ = 0;
+  }
+  if (alpha_band_ != 0) --band_count_;
+
   GDALRasterBandH first = GDALGetRasterBand(dataset, 1);
-  const GDALDataType stored = GDALGetRasterDataType(first);
-  type_ = stored == GDT_Byte || stored == GDT_UInt16 ? stored : GDT_Float32;
-  GDALColorTableH table = type_ == GDT_Float32 ? nullptr : GDALGetRasterColorTable(first);
-  if (table != nullptr) {
-    bands_ = {1};
-    palette_.resize(type_ == GDT_Byte ? 1 << 8 : 1 << 16, {0, 0, 0, 255});
-    for (int i = 0; i < std::min<int>(GDALGetColorEntryCount(table), palette_.size()); ++i) {
-      const GDALColorEntry& entry = *GDALGetColorEntry(table, i);
-      std::ranges::copy(std::array{entry.c1, entry.c2, entry.c3, entry.c4}, palette_[i].begin());
-    }
-  } else if (type_ == GDT_Byte && is_rgb(dataset) && !alpha_is_data(dataset)) {
+  GDALColorTableH table = GDALGetRasterColorTable(first);
+  if (table != nullptr && (type_ == GDT_Byte || type_ == GDT_UInt16)) {
+    use_palette(table);
+  } else if (type_ == GDT_Byte && band_count_ == 3 && is_rgb(dataset) &&
+             scaling_of(first) == Scaling()) {
     bands_ = named_colours(dataset);
   } else {
-    bands_ = choose_bands(dataset, settings.bands);
-    curve_ = choose_curve(first, bands_.size() == 3, settings.range);
-    description_ = fmt::format("{} {}, {}", bands_.size() == 1 ? "band" : "bands",
-                               fmt::join(bands_, ","), curve_->name());
-    if (type_ != GDT_Float32) greys_.resize(type_ == GDT_Byte ? 1 << 8 : 1 << 16);
-    for (std::size_t value = 0; value < greys_.size(); ++value) greys_[value] = (*curve_)(value);
+    bands_ = choose_bands(dataset, band_count_ > 1 ? settings.bands : std::vector<int>());
+    use_curve(dataset, settings.range);
   }
-  nodata_ = nodata_of(GDALGetRasterBand(dataset, bands_.front()));
-  alpha_band_ = find_band(dataset, GCI_AlphaBand);
   // Choosing the band says that it is not transparency.
   if (std::ranges::count(bands_, alpha_band_) > 0) alpha_band_ = 0;
+
+  GDALRasterBandH shown = GDALGetRasterBand(dataset, bands_.front());
+  nodata_ = nodata_of(shown);
+  const bool declares_gaps =
+      nodata_ || alpha_band_ != 0 || GDALGetMaskFlags(shown) == GMF_PER_DATASET;
+  if (content == Content::scene && !declares_gaps && palette_.empty()) {
+    nodata_ = undeclared_nodata(dataset, bands_);
+    is_nodata_assumed_ = true;
+  }
+}
+
+void BandRenderer::use_palette(GDALColorTableH table) {
+  bands_ = {1};
+  palette_.resize(type_ == GDT_Byte ? 1 << 8 : 1 << 16, {0, 0, 0, 255});
+  for (int i = 0; i < std::min<int>(GDALGetColorEntryCount(table), palette_.size()); ++i) {
+    const GDALColorEntry& entry = *GDALGetColorEntry(table, i);
+    std::ranges::copy(std::array{entry.c1, entry.c2, entry.c3, entry.c4}, palette_[i].begin());
+  }
+}
+
+void BandRenderer::use_curve(GDALDatasetH dataset, const std::vector<double>& range) {
+  GDALRasterBandH first = GDALGetRasterBand(dataset, bands_.front());
+  const ToneCurve& curve = curve_.emplace(choose_curve(first, bands_.size() == 3, range));
+  description_ = fmt::format("{} {}, {}", bands_.size() == 1 ? "band" : "bands",
+                             fmt::join(bands_, ","), curve.name());
+  const bool is_scaled = !is_of_stored_values(range, first);
+  for (std::size_t i = 0; i < bands_.size(); ++i) {
+    auto& [scaling, greys] = channels_[i];
+    if (is_scaled) scaling = scaling_of(GDALGetRasterBand(dataset, bands_[i]));
+    if (i > 0 && scaling == channels_[0].scaling) {
+      greys = channels_[0].greys;
+    } else if (type_ == GDT_Byte || type_ == GDT_UInt16) {
+      greys.resize(type_ == GDT_Byte ? 1 << 8 : 1 << 16);
+      for (std::size_t value = 0; value < greys.size(); ++value)
+        greys[value] = curve(scaling(value));
+    }
+  }
 }
 
 Image BandRenderer::render(GDALDatasetH dataset, const Region& window, int threads) const {
@@ -157,12 +198,27 @@ Image BandRenderer::render(GDALDatasetH dataset, const Region& window, int threa
   return image;
 }
 
+// Band after band for each pixel. A radar's complex samples come as their magnitudes.
+template <class Value>
+std::vector<Value> BandRenderer::read(GDALDatasetH dataset, const Region& window) const {
+  std::vector<Value> values(window.size().area() * bands_.size());
+  if (type_ != GDT_CFloat32) {
+    read_bands(dataset, bands_, window, type_, values.data());
+    return values;
+  }
+  std::vector<std::complex<float>> samples(values.size());
+  read_bands(dataset, bands_, window, type_, samples.data());
+  std::ranges::transform(samples, values.begin(), [&](std::complex<float> sample) {
+    return nodata_ && sample == *nodata_ ? *nodata_ : std::abs(sample);
+  });
+  return values;
+}
+
 template <class Value>
 void BandRenderer::paint(GDALDatasetH dataset, const Region& window, int threads,
                          Image& image) const {
   const std::size_t count = bands_.size();
-  std::vector<Value> values(window.size().area() * count);
-  read_bands(dataset, bands_, window, type_, values.data());
+  const std::vector<Value> values = read<Value>(dataset, window);
   image.valid.resize(window.size().area());
   parallel_for(window.height, threads, [&](std::size_t y) {
     for (std::size_t i = y * window.width; i < (y + 1) * window.width; ++i) {
@@ -172,9 +228,9 @@ void BandRenderer::paint(GDALDatasetH dataset, const Region& window, int threads
       if (!palette_.empty()) {
         colour = palette_[static_cast<std::size_t>(pixel[0])];
       } else if (count == 1) {
-        colour[0] = colour[1] = colour[2] = grey_of(pixel[0]);
+        colour[0] = colour[1] = colour[2] = grey_of(pixel, 0);
       } else {
-        colour = {grey_of(pixel[0]), grey_of(pixel[1]), grey_of(pixel[2]), 255};
+        colour = {grey_of(pixel, 0), grey_of(pixel, 1), grey_of(pixel, 2), 255};
       }
       std::copy_n(colour.begin(), 3, &image.rgb[3 * i]);
       image.valid[i] = colour[3];
@@ -195,11 +251,13 @@ bool BandRenderer::has_data(const Value* pixel) const {
 }
 
 template <class Value>
-std::uint8_t BandRenderer::grey_of(Value value) const {
+std::uint8_t BandRenderer::grey_of(const Value* pixel, int channel) const {
+  const auto& [scaling, greys] = channels_[channel];
+  const Value value = pixel[channel];
   if constexpr (std::is_integral_v<Value>) {
-    return greys_.empty() ? value : greys_[value];
+    return greys.empty() ? value : greys[value];
   } else {
-    return (*curve_)(value);
+    return (*curve_)(scaling(value));
   }
 }
 
@@ -213,8 +271,8 @@ void BandRenderer::apply_mask(GDALDatasetH dataset, const Region& window, Image&
   }
   if (mask == nullptr) return;
   Bytes valid(window.size().area());
-  check(GDALRasterIO(mask, GF_Read, window.x, window.y, window.width, window.height, valid.data(),
-                     window.width, window.height, GDT_Byte, 0, 0));
+  check_read(GDALRasterIO(mask, GF_Read, window.x, window.y, window.width, window.height,
+                          valid.data(), window.width, window.height, GDT_Byte, 0, 0));
   for (std::size_t i = 0; i < image.valid.size(); ++i)
     valid[i] = std::min(valid[i], image.valid[i]);
   image.valid = std::move(valid);

@@ -17,9 +17,14 @@
 namespace quadrat::media {
 namespace {
 
+bool succeeds(int status) {
+  if (status == LIBRAW_UNSUFFICIENT_MEMORY) throw std::bad_alloc();
+  return status == LIBRAW_SUCCESS;
+}
+
 void check(int status) {
   if (status == LIBRAW_IO_ERROR) throw_truncated();
-  if (status != LIBRAW_SUCCESS) throw Error("unreadable RAW: {}", libraw_strerror(status));
+  if (!succeeds(status)) throw Error("unreadable RAW: {}", libraw_strerror(status));
 }
 
 std::optional<Footprint> position_of(const libraw_gps_info_t& gps) {
@@ -51,9 +56,7 @@ class CameraRaw final : public PixelSource {
     raw_.set_dataerror_handler([](void*, const char*, INT64) {}, nullptr);
   }
 
-  bool open() {
-    return raw_.open_buffer(file_.bytes().data(), file_.bytes().size()) == LIBRAW_SUCCESS;
-  }
+  bool open() { return succeeds(raw_.open_buffer(file_.bytes().data(), file_.bytes().size())); }
 
   // LibRaw also takes for its own the frames of thermal and multispectral cameras, and any grey
   // picture that has kept a camera's name.
@@ -92,7 +95,7 @@ class CameraRaw final : public PixelSource {
  private:
   void open_preview(int orientation) {
     const libraw_thumbnail_t& found = raw_.imgdata.thumbnail;
-    if (raw_.unpack_thumb() != LIBRAW_SUCCESS || found.tformat != LIBRAW_THUMBNAIL_JPEG) return;
+    if (!succeeds(raw_.unpack_thumb()) || found.tformat != LIBRAW_THUMBNAIL_JPEG) return;
     preview_bytes_.assign(found.thumb, found.thumb + found.tlength);
     // Most previews are stored like the sensor's data, but some are already upright.
     for (const int turn : {orientation, 1}) {

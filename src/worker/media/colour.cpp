@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/hash.h"
+#include "worker/media/limits.h"
 
 namespace quadrat::media {
 namespace {
@@ -28,13 +29,17 @@ bool changes_nothing(const Transform& transform) {
 }
 
 Transform make_transform(const Profile& profile, int channels) {
-  if (!profile) return nullptr;
   const Profile srgb(cmsCreate_sRGBProfile(), cmsCloseProfile);
   const std::array<cmsUInt32Number, 5> formats{0, TYPE_GRAY_8, 0, TYPE_RGB_8, TYPE_CMYK_8};
+  if (!srgb) throw std::bad_alloc();
   cmsHTRANSFORM handle =
-      cmsCreateTransform(profile.get(), formats.at(channels), srgb.get(), TYPE_RGB_8,
-                         INTENT_RELATIVE_COLORIMETRIC, cmsFLAGS_BLACKPOINTCOMPENSATION);
-  if (handle == nullptr) return nullptr;
+      !profile ? nullptr
+               : cmsCreateTransform(profile.get(), formats.at(channels), srgb.get(), TYPE_RGB_8,
+                                    INTENT_RELATIVE_COLORIMETRIC, cmsFLAGS_BLACKPOINTCOMPENSATION);
+  if (handle == nullptr) {
+    check_allocations();  // or a sound profile would be ignored like a damaged one
+    return nullptr;
+  }
   const Transform transform(handle, cmsDeleteTransform);
   return channels == 3 && changes_nothing(transform) ? nullptr : transform;
 }
@@ -80,12 +85,12 @@ ColourProfile::ColourProfile(std::span<const std::uint8_t> icc, int channels)
   // A camera writes one profile into every file, and a transform takes milliseconds to build.
   thread_local std::map<std::uint64_t, Transform> known;
   if (known.size() > 16) known.clear();
-  const auto [entry, is_new] = known.try_emplace(checksum(std::as_bytes(icc), channels));
-  if (is_new) {
-    entry->second =
-        make_transform({cmsOpenProfileFromMem(icc.data(), icc.size()), cmsCloseProfile}, channels);
+  const std::uint64_t key = checksum(std::as_bytes(icc), channels);
+  if (!known.contains(key)) {
+    const Profile profile(cmsOpenProfileFromMem(icc.data(), icc.size()), cmsCloseProfile);
+    known.emplace(key, make_transform(profile, channels));
   }
-  transform_ = entry->second;
+  transform_ = known.at(key);
 }
 
 ColourProfile::ColourProfile(const Primaries& primaries, Transfer transfer) {
@@ -94,6 +99,7 @@ ColourProfile::ColourProfile(const Primaries& primaries, Transfer transfer) {
   const cmsCIExyY white = point(3);
   const std::unique_ptr<cmsToneCurve, decltype(&cmsFreeToneCurve)> curve(make_curve(transfer),
                                                                          cmsFreeToneCurve);
+  if (!curve) throw std::bad_alloc();
   const std::array curves{curve.get(), curve.get(), curve.get()};
   transform_ =
       make_transform({cmsCreateRGBProfile(&white, &corners, curves.data()), cmsCloseProfile}, 3);

@@ -75,6 +75,10 @@ std::string_view metadata(GDALMajorObjectH object, const std::string& key, const
   return value != nullptr ? value : "";
 }
 
+std::string_view driver_of(GDALDatasetH dataset) {
+  return GDALGetDriverShortName(GDALGetDatasetDriver(dataset));
+}
+
 Size size_of(GDALDatasetH dataset) {
   return {GDALGetRasterXSize(dataset), GDALGetRasterYSize(dataset)};
 }

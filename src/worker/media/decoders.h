@@ -6,9 +6,10 @@
 #include <filesystem>
 #include <memory>
 #include <span>
-#include <string_view>
 
+#include "worker/media/format.h"
 #include "worker/media/limits.h"
+#include "worker/media/pixels.h"
 #include "worker/media/source.h"
 
 namespace quadrat::media {
@@ -31,10 +32,14 @@ std::unique_ptr<PixelSource> open_heif(const std::filesystem::path& path,
 std::unique_ptr<PixelSource> open_camera_raw(const std::filesystem::path& path, bool is_tiff,
                                              const OpenOptions& options);
 
-// `format` is libvips' name for it. `known` is what another reader learnt of the file.
-std::unique_ptr<PixelSource> open_with_vips(const std::filesystem::path& path,
-                                            std::string_view format, MediaInfo known,
-                                            const OpenOptions& options);
+bool is_read_by_vips(Format format);
+
+// What a TIFF's or PNG's tag says, which GDAL does not pass on. As stored if libvips cannot tell.
+Orientation orientation_by_vips(const std::filesystem::path& path, Format format);
+
+// `known` is what another reader learnt of the file.
+std::unique_ptr<PixelSource> open_with_vips(const std::filesystem::path& path, Format format,
+                                            MediaInfo known, const OpenOptions& options);
 
 // What GDAL makes of a file: a raster, or else what it knows of the photo that the file is.
 struct RasterOrPhoto {
@@ -43,7 +48,7 @@ struct RasterOrPhoto {
 };
 
 // Without another decoder for its format, a photo too comes back as a raster.
-RasterOrPhoto open_with_gdal(const std::filesystem::path& path, ExtractSettings settings,
-                             bool has_other_decoder, const OpenOptions& options);
+RasterOrPhoto open_with_gdal(const std::filesystem::path& path, Format format,
+                             const ExtractSettings& settings, const OpenOptions& options);
 
 }  // namespace quadrat::media

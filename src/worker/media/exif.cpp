@@ -16,7 +16,6 @@ class Tags {
  public:
   explicit Tags(std::span<const std::uint8_t> block) {
     Bytes marked{'E', 'x', 'i', 'f', 0, 0};
-    if (block.front() == 'E') marked.clear();
     marked.insert(marked.end(), block.begin(), block.end());
     // Otherwise libexif makes up the tags that the standard requires.
     exif_data_unset_option(data_.get(), EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);
@@ -24,8 +23,11 @@ class Tags {
   }
 
   int number(ExifIfd directory, int tag) const {
-    const ExifEntry* entry = find(directory, tag, EXIF_FORMAT_SHORT, 2);
-    return entry != nullptr ? exif_get_short(entry->data, order()) : 0;
+    if (const ExifEntry* entry = find(directory, tag, EXIF_FORMAT_SHORT, 2)) {
+      return exif_get_short(entry->data, order());
+    }
+    const ExifEntry* entry = find(directory, tag, EXIF_FORMAT_LONG, 4);
+    return entry != nullptr ? exif_get_slong(entry->data, order()) : 0;
   }
 
   std::string_view text(ExifIfd directory, int tag) const {
@@ -37,12 +39,17 @@ class Tags {
 
   std::optional<GpsAngle> angle(int tag, int hemisphere_tag) const {
     const ExifEntry* entry = find(EXIF_IFD_GPS, tag, EXIF_FORMAT_RATIONAL, 24);
+    const bool is_signed = entry == nullptr;  // against the standard, but some phones write them so
+    if (is_signed) entry = find(EXIF_IFD_GPS, tag, EXIF_FORMAT_SRATIONAL, 24);
     if (entry == nullptr) return std::nullopt;
     const std::string_view hemisphere = text(EXIF_IFD_GPS, hemisphere_tag);
     GpsAngle angle{{}, hemisphere.empty() ? ' ' : hemisphere.front()};
     for (int i = 0; i < 3; ++i) {
       const ExifRational part = exif_get_rational(entry->data + 8 * i, order());
-      angle.parts[i] = part.denominator != 0 ? 1.0 * part.numerator / part.denominator : 0;
+      const auto value = [&](ExifLong bits) {
+        return is_signed ? 1.0 * static_cast<ExifSLong>(bits) : 1.0 * bits;
+      };
+      angle.parts[i] = part.denominator != 0 ? value(part.numerator) / value(part.denominator) : 0;
     }
     return angle;
   }
@@ -59,13 +66,23 @@ class Tags {
 };
 
 double degrees(const GpsAngle& angle) {
-  const double size = angle.parts[0] + angle.parts[1] / 60 + angle.parts[2] / 3600;
-  return angle.hemisphere == 'S' || angle.hemisphere == 'W' ? -size : size;
+  const auto [whole, minutes, seconds] = angle.parts;
+  const double size = std::abs(whole) + std::abs(minutes) / 60 + std::abs(seconds) / 3600;
+  const bool is_negative =
+      angle.hemisphere == 'S' || angle.hemisphere == 'W' || std::ranges::min(angle.parts) < 0;
+  return is_negative ? -size : size;
+}
+
+std::span<const std::uint8_t> from_tiff_header(std::span<const std::uint8_t> block) {
+  using namespace std::string_view_literals;
+  const std::string_view text(reinterpret_cast<const char*>(block.data()), block.size());
+  return block.subspan(std::min({text.find("II*\0"sv), text.find("MM\0*"sv), text.size()}));
 }
 
 }  // namespace
 
 Exif read_exif(std::span<const std::uint8_t> block) {
+  block = from_tiff_header(block);
   if (block.empty()) return {};
   const Tags tags(block);
   Exif exif{tags.number(EXIF_IFD_0, EXIF_TAG_ORIENTATION)};
@@ -73,12 +90,18 @@ Exif read_exif(std::span<const std::uint8_t> block) {
                                        {EXIF_IFD_EXIF, EXIF_TAG_DATE_TIME_DIGITIZED},
                                        {EXIF_IFD_0, EXIF_TAG_DATE_TIME_ORIGINAL},
                                        {EXIF_IFD_0, EXIF_TAG_DATE_TIME}}) {
-    if (!exif.taken) exif.taken = parse_date(tags.text(directory, tag));
+    if (!exif.taken) exif.taken = parse_exif_date(tags.text(directory, tag));
   }
   const auto longitude = tags.angle(EXIF_TAG_GPS_LONGITUDE, EXIF_TAG_GPS_LONGITUDE_REF);
   const auto latitude = tags.angle(EXIF_TAG_GPS_LATITUDE, EXIF_TAG_GPS_LATITUDE_REF);
   if (longitude && latitude) exif.position = gps_position(*longitude, *latitude);
   return exif;
+}
+
+std::optional<std::int64_t> parse_exif_date(std::string_view text) {
+  std::string date(text);
+  if (const auto hour = date.find(" 24:"); hour != std::string::npos) date.replace(hour, 3, " 00");
+  return parse_date(date);
 }
 
 std::optional<Footprint> gps_position(const GpsAngle& longitude, const GpsAngle& latitude) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 
 #include "quadrat/records/record.h"
 
@@ -15,8 +16,11 @@ struct Exif {
   std::optional<Footprint> position;
 };
 
-// `block` starts with "Exif\0\0" or with the TIFF header that follows it. Damage reads as absence.
+// Reads from the first TIFF header in `block`, whatever precedes it. Damage reads as absence.
 Exif read_exif(std::span<const std::uint8_t> block);
+
+// "2024:05:01 12:30:00". Some phones write the hour after midnight as 24.
+std::optional<std::int64_t> parse_exif_date(std::string_view text);
 
 // An angle as GPS tags hold it.
 struct GpsAngle {

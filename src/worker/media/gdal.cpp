@@ -7,15 +7,21 @@
 #include <gdal_frmts.h>
 #include <ogr_srs_api.h>
 
+#include <atomic>
 #include <mutex>
+#include <new>
 
 #include "base/text.h"
 #include "quadrat/base/error.h"
+#include "worker/media/limits.h"
 
 namespace quadrat::media {
 namespace {
 
 constexpr GIntBig kCacheBytes = 64 << 20;
+
+// Noted as it is reported, since the errors that follow from it replace it as the last one.
+std::atomic<bool> ran_out_of_memory = false;
 
 // A sidecar can name another file, and GDAL would fetch a name such as /vsicurl/….
 void close_network() {
@@ -50,7 +56,9 @@ void find_projections() {
 void start_gdal() {
   static std::once_flag once;
   std::call_once(once, [] {
-    CPLSetErrorHandler([](CPLErr, CPLErrorNum, const char*) {});
+    CPLSetErrorHandler([](CPLErr, CPLErrorNum code, const char*) {
+      if (code == CPLE_OutOfMemory) ran_out_of_memory = true;
+    });
     GDALSetCacheMax64(kCacheBytes);
     // Listing the folder for each file would make indexing quadratic.
     CPLSetConfigOption("GDAL_DISABLE_READDIR_ON_OPEN", "TRUE");
@@ -72,7 +80,17 @@ void start_gdal() {
   });
 }
 
+void check_gdal_memory() {
+  if (ran_out_of_memory.exchange(false)) throw std::bad_alloc();
+}
+
+void check_read(CPLErr status) {
+  if (status != CE_None) throw Error("damaged or cut short: {}", gdal_cause());
+}
+
 std::string gdal_cause() {
+  check_gdal_memory();
+  check_allocations();  // GDAL passes on the failures of libtiff and OpenJPEG without a code
   const std::string_view message = CPLGetLastErrorMsg();
   const std::size_t colon = message.rfind(": ");
   const auto cause = trim(colon == std::string_view::npos ? message : message.substr(colon + 2));

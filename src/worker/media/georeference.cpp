@@ -1,11 +1,17 @@
+// Reading and writing a georeference. footprint.cpp puts it to use.
+
+#include "worker/media/georeference.h"
+
+#include <gdal_alg.h>
 #include <ogr_spatialref.h>
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
+#include <map>
 
 #include "base/files.h"
 #include "quadrat/base/error.h"
+#include "records/sidecars.h"
 #include "worker/media/gdal.h"
 
 namespace quadrat::media {
@@ -13,27 +19,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double kMetresPerDegree = 111'195;
-constexpr int kSteps = 16;
-
-// The file that differs from `path` by having one of the extensions, in lower or upper case.
-std::optional<fs::path> sibling(fs::path path, std::initializer_list<std::string> extensions) {
-  for (std::string extension : extensions) {
-    for (const auto change : {::tolower, ::toupper}) {
-      std::ranges::transform(extension, extension.begin(),
-                             [&](unsigned char c) { return change(c); });
-      std::error_code ignored;
-      if (fs::is_regular_file(path.replace_extension(extension), ignored)) return path;
-    }
-  }
-  return std::nullopt;
-}
-
-bool has_world_file(const fs::path& path) {
-  const std::string own = path.extension().string();
-  if (own.size() < 3) return false;
-  return sibling(path, {{'.', own[1], own.back(), 'w'}, own + 'w', ".wld"}).has_value();
-}
+// A spline's cost grows with the cube of its points, so a grid of this many steps thins them.
+constexpr int kMostSteps = 22;
+constexpr int kRpcSteps = 8;
 
 std::string wkt_of(const OGRSpatialReference* crs) {
   if (crs == nullptr || crs->IsEmpty()) return "";
@@ -44,118 +32,147 @@ std::string wkt_of(const OGRSpatialReference* crs) {
 // degrees give pixels this small.
 std::string crs_of_world_file(const fs::path& path, const std::array<double, 6>& transform) {
   OGRSpatialReference crs;
-  if (const auto prj = sibling(path, {".prj"})) {
+  if (const auto prj = find_sidecar(path, Sidecar::projection)) {
     const Bytes bytes = read_file(*prj, 1 << 20);
     const std::string text(bytes.begin(), bytes.end());
     crs.importFromWkt(text.c_str() + (text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
-  } else if (std::hypot(transform[1], transform[4]) < 0.01 && std::abs(transform[0]) <= 180 &&
-             std::abs(transform[3]) <= 90) {
+  } else if (std::hypot(transform[1], transform[4]) < 0.01 && transform[0] >= -180 &&
+             transform[0] <= 360 && std::abs(transform[3]) <= 90) {
     crs.SetWellKnownGeogCS("WGS84");
   }
   return wkt_of(&crs);
 }
 
-void apply(std::array<double, 6> transform, std::span<double> points) {
-  for (std::size_t i = 0; i + 1 < points.size(); i += 2) {
-    GDALApplyGeoTransform(transform.data(), points[i], points[i + 1], &points[i], &points[i + 1]);
-  }
+// A raster that is rotated, or whose coordinates are not known to be a map's, stays as it is
+// stored.
+void put_north_up(Georeference& georeference, Size size) {
+  auto& [left, across, shear_x, top, shear_y, down] = georeference.transform;
+  if (georeference.crs.empty() || shear_x != 0 || shear_y != 0) return;
+  georeference.orientation = Orientation::mirrored(across < 0, down > 0);
+  if (across < 0) left += std::exchange(across, -across) * size.width;
+  if (down > 0) top += std::exchange(down, -down) * size.height;
 }
 
-void project(const std::string& from, const std::string& to, std::span<double> points) {
-  start_gdal();
-  std::array<OGRSpatialReference, 2> ends;
-  ends[0].importFromWkt(from.c_str());
-  ends[1].importFromWkt(to.c_str());
-  for (auto& crs : ends) crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
-  const std::unique_ptr<OGRCoordinateTransformation> projection(
-      from.empty() || to.empty() ? nullptr
-                                 : OGRCreateCoordinateTransformation(&ends.front(), &ends.back()));
-  for (std::size_t i = 0; i + 1 < points.size(); i += 2) {
-    if (!projection || projection->Transform(1, &points[i], &points[i + 1]) == 0) {
-      points[i] = points[i + 1] = NAN;
+std::optional<Georeference> from_transform(GDALDatasetH dataset) {
+  Georeference found{};
+  if (GDALGetGeoTransform(dataset, found.transform.data()) != CE_None) return std::nullopt;
+  found.crs = wkt_of(OGRSpatialReference::FromHandle(GDALGetSpatialRef(dataset)));
+  const fs::path path = GDALGetDescription(dataset);
+  if (found.crs.empty() && find_sidecar(path, Sidecar::world)) {
+    found.crs = crs_of_world_file(path, found.transform);
+  }
+  put_north_up(found, size_of(dataset));
+  return found;
+}
+
+// Longitudes that fall into two groups, over half a turn apart, belong side by side: they jump at
+// the date line, or at Greenwich if they run to 360. Those a whole turn apart are a world map's.
+void join_longitudes(std::vector<ControlPoint>& points) {
+  std::vector<double> sorted(points.size());
+  std::ranges::transform(points, sorted.begin(), &ControlPoint::x);
+  std::ranges::sort(sorted);
+  const auto last_below = std::ranges::adjacent_find(
+      sorted, [](double low, double high) { return high - low > 180 && high - low < 360; });
+  if (last_below == sorted.end()) return;
+  for (ControlPoint& point : points) point.x += point.x <= *last_below ? 360 : 0;
+}
+
+// Keeps the point that is nearest to each node of a grid. A spline cannot pass twice through one
+// pixel either, so a few points are thinned by a grid of whole pixels.
+std::vector<ControlPoint> thinned(const std::vector<ControlPoint>& points, Size size) {
+  const bool is_few = points.size() <= kMostSteps * kMostSteps;
+  const double across = is_few ? 1 : 1.0 * size.width / kMostSteps;
+  const double down = is_few ? 1 : 1.0 * size.height / kMostSteps;
+  const auto off_grid = [&](const ControlPoint& point) {
+    return std::hypot(std::remainder(point.column, across), std::remainder(point.row, down));
+  };
+  std::map<std::pair<double, double>, ControlPoint> nearest;
+  for (const ControlPoint& point : points) {
+    const std::pair node{std::rint(point.row / down), std::rint(point.column / across)};
+    const bool is_outside =
+        std::min(node.first, node.second) < 0 || std::max(node.first, node.second) > kMostSteps;
+    if (is_outside && !is_few) continue;
+    ControlPoint& kept = nearest.try_emplace(node, point).first->second;
+    if (off_grid(point) < off_grid(kept)) kept = point;
+  }
+  std::vector<ControlPoint> kept;
+  kept.reserve(nearest.size());
+  for (const auto& [node, point] : nearest) kept.push_back(point);
+  return kept;
+}
+
+// None if the points are fewer than three, or lie in one line.
+std::optional<Georeference> fit(std::vector<ControlPoint> points, const OGRSpatialReference* crs,
+                                Size size) {
+  std::erase_if(points, [](const ControlPoint& point) {
+    return !std::isfinite(point.column + point.row + point.x + point.y);
+  });
+  if (crs != nullptr && crs->IsGeographic() != 0) join_longitudes(points);
+  Georeference found{.crs = wkt_of(crs), .control_points = thinned(points, size)};
+  const std::vector<GDAL_GCP> list = as_gcps(found.control_points);
+  const auto fits = [&](int roughly) {
+    return GDALGCPsToGeoTransform(list.size(), list.data(), found.transform.data(), roughly) != 0;
+  };
+  if (list.size() < 3 || !fits(TRUE)) return std::nullopt;
+  if (fits(FALSE)) found.control_points.clear();  // within a quarter of a pixel
+  return found;
+}
+
+std::optional<Georeference> from_control_points(GDALDatasetH dataset) {
+  std::vector<ControlPoint> points;
+  const GDAL_GCP* first = GDALGetGCPs(dataset);
+  for (const GDAL_GCP& point : std::span(first, GDALGetGCPCount(dataset))) {
+    points.push_back({point.dfGCPPixel, point.dfGCPLine, point.dfGCPX, point.dfGCPY});
+  }
+  return fit(std::move(points), OGRSpatialReference::FromHandle(GDALGetGCPSpatialRef(dataset)),
+             size_of(dataset));
+}
+
+// With no map of heights at hand, the ground is taken to lie at the scene's mean height.
+std::optional<Georeference> from_rational_polynomials(GDALDatasetH dataset) {
+  GDALRPCInfoV2 camera{};
+  if (GDALExtractRPCInfoV2(GDALGetMetadata(dataset, "RPC"), &camera) == 0) return std::nullopt;
+  constexpr double kPixelsOfError = 0.01;
+  const Transformer transformer(
+      GDALCreateRPCTransformerV2(&camera, FALSE, kPixelsOfError, nullptr));
+  if (!transformer) return std::nullopt;
+  const Size size = size_of(dataset);
+  std::vector<ControlPoint> points;
+  for (int row = 0; row <= kRpcSteps; ++row) {
+    for (int column = 0; column <= kRpcSteps; ++column) {
+      const double x = 1.0 * size.width * column / kRpcSteps;
+      const double y = 1.0 * size.height * row / kRpcSteps;
+      ControlPoint point{x, y, x, y};
+      double height = camera.dfHEIGHT_OFF;
+      int found = 0;
+      GDALRPCTransform(transformer.get(), FALSE, 1, &point.x, &point.y, &height, &found);
+      if (found != 0) points.push_back(point);
     }
   }
-}
-
-// The box around every `stride`-th node. Longitudes are followed from node to node, so that the
-// date line is no edge; west and east may lie beyond ±180.
-Bounds extent(const std::vector<double>& lattice, int stride) {
-  Bounds box{lattice[0], lattice[1], lattice[0], lattice[1]};
-  double row_start = lattice[0];
-  for (int row = 0; row <= kSteps; ++row) {
-    double longitude = row_start;
-    for (int column = 0; column <= kSteps; ++column) {
-      const double* node = &lattice[2 * (row * (kSteps + 1) + column)];
-      if (std::isnan(node[0])) continue;
-      longitude += std::remainder(node[0] - longitude, 360.0);
-      if (column == 0) row_start = longitude;
-      if (row % stride != 0 || column % stride != 0) continue;
-      box = {std::min(box.west, longitude), std::min(box.south, node[1]),
-             std::max(box.east, longitude), std::max(box.north, node[1])};
-    }
-  }
-  return box;
-}
-
-// The corners' box, as GIS programs report it, unless the edges bulge past it by over a pixel.
-Bounds bounds_of(const Footprint& footprint) {
-  const Bounds all = extent(footprint.lattice, 1);
-  const Bounds corners = extent(footprint.lattice, kSteps);
-  const double bulge = std::max({corners.west - all.west, corners.south - all.south,
-                                 all.east - corners.east, all.north - corners.north});
-  Bounds box = bulge * kMetresPerDegree > footprint.ground_size ? all : corners;
-  if (box.east - box.west >= 360 - 1e-9) return {-180, box.south, 180, box.north};
-  const double turns = std::floor((box.west + 180) / 360);
-  box.west -= 360 * turns;
-  box.east = std::remainder(box.east - 360 * turns, 360.0);
-  return box;
-}
-
-void reach_poles(const Georeference& georeference, Size size, Bounds& box) {
-  if (box.east - box.west < 180 && box.west <= box.east) return;
-  std::array<double, 4> poles{0, 90, 0, -90};
-  lonlat_to_pixels(georeference, poles);
-  const auto inside = [&](double x, double y) {
-    return x > 0 && x < size.width && y > 0 && y < size.height;
-  };
-  if (inside(poles[0], poles[1])) box = {-180, box.south, 180, 90};
-  if (inside(poles[2], poles[3])) box = {-180, -90, 180, box.north};
-}
-
-// The side of a square as large as the pixel with corners at the three positions.
-double ground_size(std::span<const double> corners) {
-  const double shrink = std::cos(corners[1] * std::numbers::pi / 180);
-  const auto east = [&](int i) {
-    return std::remainder(corners[2 * i] - corners[0], 360.0) * shrink;
-  };
-  const auto north = [&](int i) { return corners[2 * i + 1] - corners[1]; };
-  const double area = std::abs(east(1) * north(2) - east(2) * north(1));
-  return std::isfinite(area) ? kMetresPerDegree * std::sqrt(area) : 0;
+  const OGRSpatialReference wgs84(SRS_WKT_WGS84_LAT_LONG);
+  return fit(std::move(points), &wgs84, size);
 }
 
 }  // namespace
 
+std::vector<GDAL_GCP> as_gcps(std::span<const ControlPoint> points) {
+  static char unnamed = '\0';
+  std::vector<GDAL_GCP> list;
+  for (const auto& [column, row, x, y] : points) {
+    list.push_back({&unnamed, &unnamed, column, row, x, y, 0});
+  }
+  return list;
+}
+
 bool has_georeference_sidecar(const fs::path& path) {
-  std::error_code ignored;
-  return has_world_file(path) || fs::is_regular_file(path.string() + ".aux.xml", ignored);
+  return find_sidecar(path, Sidecar::world) || find_sidecar(path, Sidecar::auxiliary);
 }
 
 std::optional<Georeference> georeference_of(GDALDatasetH dataset) {
-  Georeference found{};
-  if (GDALGetGeoTransform(dataset, found.transform.data()) == CE_None) {
-    found.crs = wkt_of(OGRSpatialReference::FromHandle(GDALGetSpatialRef(dataset)));
-    const fs::path path = GDALGetDescription(dataset);
-    if (found.crs.empty() && has_world_file(path))
-      found.crs = crs_of_world_file(path, found.transform);
-    return found;
+  for (const auto read : {from_transform, from_control_points, from_rational_polynomials}) {
+    if (auto found = read(dataset)) return found;
   }
-  const int points = GDALGetGCPCount(dataset);
-  if (points < 3 ||
-      GDALGCPsToGeoTransform(points, GDALGetGCPs(dataset), found.transform.data(), TRUE) == 0) {
-    return std::nullopt;
-  }
-  found.crs = wkt_of(OGRSpatialReference::FromHandle(GDALGetGCPSpatialRef(dataset)));
-  return found;
+  return std::nullopt;
 }
 
 std::optional<Georeference> georeference_of(const fs::path& path) {
@@ -166,48 +183,19 @@ std::optional<Georeference> georeference_of(const fs::path& path) {
   }
 }
 
-void pixels_to_lonlat(const Georeference& georeference, std::span<double> points) {
-  apply(georeference.transform, points);
-  project(georeference.crs, SRS_WKT_WGS84_LAT_LONG, points);
-  for (std::size_t i = 0; i + 1 < points.size(); i += 2) {
-    // Global grids often reach half a pixel past the poles.
-    const bool on_earth = std::abs(points[i + 1]) <= 92 && std::abs(points[i]) <= 720;
-    points[i] = on_earth ? std::remainder(points[i], 360.0) : NAN;
-    points[i + 1] = on_earth ? std::clamp(points[i + 1], -90.0, 90.0) : NAN;
+void write_georeference(GDALDatasetH dataset, Georeference georeference, int factor) {
+  if (georeference.control_points.empty()) {
+    for (const int term : {1, 2, 4, 5}) georeference.transform[term] *= factor;
+    GDALSetGeoTransform(dataset, georeference.transform.data());
+    GDALSetProjection(dataset, georeference.crs.c_str());
+    return;
   }
-}
-
-void lonlat_to_pixels(const Georeference& georeference, std::span<double> points) {
-  project(SRS_WKT_WGS84_LAT_LONG, georeference.crs, points);
-  std::array<double, 6> inverse{};
-  if (GDALInvGeoTransform(georeference.transform.data(), inverse.data()) == 0) inverse.fill(NAN);
-  apply(inverse, points);
-}
-
-std::optional<Footprint> footprint_of(const Georeference& georeference, Size size) {
-  std::vector<double> points;
-  for (int row = 0; row <= kSteps; ++row) {
-    for (int column = 0; column <= kSteps; ++column) {
-      points.insert(points.end(),
-                    {1.0 * size.width * column / kSteps, 1.0 * size.height * row / kSteps});
-    }
+  for (ControlPoint& point : georeference.control_points) {
+    point.column /= factor;
+    point.row /= factor;
   }
-  const std::size_t nodes = points.size();
-  // One pixel beside the middle, which may be a pole.
-  const double x = 0.45 * size.width;
-  const double y = 0.5 * size.height;
-  points.insert(points.end(), {x, y, x + 1, y, x, y + 1});
-  pixels_to_lonlat(georeference, points);
-  for (const int corner : {0, kSteps, kSteps * (kSteps + 1), kSteps * (kSteps + 2)}) {
-    if (std::isnan(points[2 * corner])) return std::nullopt;
-  }
-  Footprint footprint{.ground_size = ground_size(std::span(points).subspan(nodes)),
-                      .steps = kSteps};
-  points.resize(nodes);
-  footprint.lattice = std::move(points);
-  footprint.bounds = bounds_of(footprint);
-  reach_poles(georeference, size, footprint.bounds);
-  return footprint;
+  const std::vector<GDAL_GCP> list = as_gcps(georeference.control_points);
+  GDALSetGCPs(dataset, list.size(), list.data(), georeference.crs.c_str());
 }
 
 }  // namespace quadrat::media

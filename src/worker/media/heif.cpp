@@ -23,16 +23,22 @@ struct Release {
 using Handle = std::unique_ptr<heif_image_handle, Release<heif_image_handle_release>>;
 
 void check(const heif_error& error) {
-  if (error.code != heif_error_Ok) throw Error("damaged HEIF: {}", trim(error.message));
+  if (error.code == heif_error_Ok) return;
+  if (error.code == heif_error_Memory_allocation_error &&
+      error.subcode != heif_suberror_Security_limit_exceeded) {
+    throw std::bad_alloc();
+  }
+  check_allocations();  // a codec's failures all have one code
+  throw Error("damaged HEIF: {}", trim(error.message));
 }
 
 Exif exif_of(const heif_image_handle* handle) {
   heif_item_id id = 0;
   if (heif_image_handle_get_list_of_metadata_block_IDs(handle, "Exif", &id, 1) < 1) return {};
   Bytes block(heif_image_handle_get_metadata_size(handle, id));
-  if (block.size() <= 4) return {};
+  if (block.empty()) return {};
   check(heif_image_handle_get_metadata(handle, id, block.data()));
-  return read_exif(std::span(block).subspan(4));  // after an offset to the TIFF header
+  return read_exif(block);
 }
 
 ColourProfile profile_of(const heif_image_handle* handle) {
@@ -76,7 +82,16 @@ std::optional<Orientation> plain_rotation(const heif_context* context, heif_item
   return Orientation(std::array{1, 8, 3, 6}[quarter_turns & 3]);
 }
 
-// The picture or its thumbnail. The container says how to turn it; EXIF's orientation is ignored.
+// Whether the container says which way is up. A writer that does so repeats it in EXIF.
+bool has_orientation(const heif_context* context, heif_item_id item) {
+  std::array<heif_property_id, 3> ids{};  // at most a crop, a rotation and a mirror
+  const int count = heif_item_get_transformation_properties(context, item, ids.data(), ids.size());
+  return std::ranges::any_of(std::span(ids).first(count), [&](heif_property_id id) {
+    return heif_item_get_property_type(context, item, id) != heif_item_property_type_transform_crop;
+  });
+}
+
+// The picture or its thumbnail, turned as the container says.
 class Layer {
  public:
   Layer(const heif_context* context, Handle handle) : handle_(std::move(handle)) {
@@ -140,7 +155,10 @@ class Layer {
       throw Error("damaged HEIF: it holds {} × {} pixels of the {} × {} that it claims", size.width,
                   size.height, claimed.width, claimed.height);
     }
-    if (has_alpha) return flatten(rows, size, stride);
+    if (has_alpha) {
+      return flatten(rows, size, stride,
+                     heif_image_handle_is_premultiplied_alpha(handle_.get()) != 0);
+    }
     Image image{size};
     image.rgb.reserve(size.area() * 3);
     for (int y = 0; y < size.height; ++y, rows += stride) {
@@ -168,8 +186,13 @@ class Heif final : public Photo {
                                                      file_.bytes().size(), nullptr));
     heif_image_handle* primary = nullptr;
     check(heif_context_get_primary_image_handle(context_.get(), &primary));
-    add_level(Handle(primary));
+    Handle picture(primary);
+    const Size stored = size_of(picture);
     const Exif exif = exif_of(primary);
+    if (!has_orientation(context_.get(), heif_image_handle_get_item_id(primary))) {
+      orientation_ = Orientation(exif.orientation);
+    }
+    add_level(std::move(picture));
     info_ = {.size = levels_[0].size, .taken = exif.taken, .footprint = exif.position};
     profile_ = profile_of(primary);
 
@@ -181,13 +204,14 @@ class Heif final : public Photo {
       // A thumbnail in 8 bits of a deeper picture has other colours.
       const bool same_depth = heif_image_handle_get_luma_bits_per_pixel(found) ==
                               heif_image_handle_get_luma_bits_per_pixel(primary);
-      if (same_depth && same_shape(size_of(thumbnail), info_.size)) add_level(std::move(thumbnail));
+      if (same_depth && same_shape(size_of(thumbnail), stored)) add_level(std::move(thumbnail));
     }
   }
 
  protected:
-  Image decode(std::size_t level, const Region& region) override {
-    return layers_[level].decode(region);
+  Image decode(std::size_t level, const Region& upright) override {
+    const Region region = orientation_.stored(upright, orientation_.upright(levels_[level].size));
+    return orientation_.upright(layers_[level].decode(region));
   }
 
  private:
@@ -196,7 +220,7 @@ class Heif final : public Photo {
     const Layer& layer = layers_.emplace_back(context_.get(), std::move(handle));
     check_size(size, layer.is_grid() ? kReadInRows : kHeldWhole, file_.bytes().size());
     check_size(layer.block(), kHeldWhole, file_.bytes().size());
-    levels_.push_back({size, layer.block()});
+    levels_.push_back({orientation_.upright(size), orientation_.upright(layer.block())});
   }
 
   MappedFile file_;

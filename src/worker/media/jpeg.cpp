@@ -55,6 +55,7 @@ class Decompressor {
   template <class Work>
   void call(const Work& work) {
     if (setjmp(escape_) != 0) {  // NOLINT(modernize-avoid-setjmp-longjmp)
+      if (errors_.msg_code == JERR_OUT_OF_MEMORY) throw std::bad_alloc();
       if (ran_out) throw_truncated();
       throw Error("damaged JPEG: {}", message());
     }

@@ -1,6 +1,9 @@
 #include "worker/media/limits.h"
 
 #include <algorithm>
+#include <cerrno>
+#include <new>
+#include <utility>
 
 #include "base/text.h"
 #include "quadrat/base/error.h"
@@ -31,5 +34,9 @@ void check_density(std::uint64_t pixels, std::uint64_t file_bytes) {
 }
 
 void throw_truncated() { throw Error("the file is truncated: it ends before its picture does"); }
+
+void check_allocations() {
+  if (std::exchange(errno, 0) == ENOMEM) throw std::bad_alloc();
+}
 
 }  // namespace quadrat::media

@@ -9,6 +9,7 @@
 #include "base/testing.h"
 #include "worker/media/decoders.h"
 #include "worker/media/gdal.h"
+#include "worker/media/georeference.h"
 #include "worker/media/pixels.h"
 #include "worker/media/reduction.h"
 #include "worker/media/tone_curve.h"

@@ -50,7 +50,7 @@ void paste(const Image& part, int x, int y, Image& image) {
   }
 }
 
-Image flatten(const std::uint8_t* rgba, Size size, std::size_t stride) {
+Image flatten(const std::uint8_t* rgba, Size size, std::size_t stride, bool is_premultiplied) {
   Image image{size, Bytes(size.area() * 3), Bytes(size.area())};
   std::size_t i = 0;
   for (int y = 0; y < size.height; ++y) {
@@ -59,7 +59,8 @@ Image flatten(const std::uint8_t* rgba, Size size, std::size_t stride) {
       const int alpha = pixel[3];
       image.valid[i] = alpha != 0 ? 255 : 0;
       for (int c = 0; c < 3; ++c) {
-        image.rgb[3 * i + c] = (pixel[c] * alpha + kBackground * (255 - alpha) + 127) / 255;
+        const int own = is_premultiplied ? std::min<int>(pixel[c], alpha) * 255 : pixel[c] * alpha;
+        image.rgb[3 * i + c] = (own + kBackground * (255 - alpha) + 127) / 255;
       }
     }
   }
@@ -81,6 +82,13 @@ Orientation::Orientation(int exif)
       reverses_x_(exif == 2 || exif == 3 || exif == 7 || exif == 8),
       reverses_y_(exif == 3 || exif == 4 || exif == 6 || exif == 7) {}
 
+Orientation Orientation::mirrored(bool left_to_right, bool top_to_bottom) {
+  Orientation orientation;
+  orientation.reverses_x_ = left_to_right;
+  orientation.reverses_y_ = top_to_bottom;
+  return orientation;
+}
+
 Size Orientation::upright(Size stored) const {
   return transposes_ ? Size{stored.height, stored.width} : stored;
 }
@@ -96,6 +104,10 @@ Image Orientation::upright(Image stored) const {
   const Size size = upright(stored.size);
   return {size, gather<3>(stored.rgb, start, across, down, size),
           gather<1>(stored.valid, start, across, down, size)};
+}
+
+Bytes Orientation::upright(Bytes stored, Size size) const {
+  return upright(Image{.size = size, .valid = std::move(stored)}).valid;
 }
 
 Region Orientation::stored(Region region, Size size) const {

@@ -92,11 +92,15 @@ Image Pyramid::overview(int side) {
   Image image = PixelSource::overview(side);
   if (info_.rendering.empty()) return image;
   if (const int spread = spread_of(image); spread > 0 && spread < kLeastSpread) {
-    info_.warnings = {
-        fmt::format("it is nearly flat as shown ({}); --range sets the values of black and white",
-                    info_.rendering)};
+    warn(fmt::format("it is nearly flat as shown ({}); --range sets the values of black and white",
+                     info_.rendering));
   }
   return image;
+}
+
+void Pyramid::warn(std::string warning) {
+  if (std::ranges::count(info_.warnings, warning) == 0)
+    info_.warnings.push_back(std::move(warning));
 }
 
 // In the order in which the file stores them, since going back means reading from its top again.

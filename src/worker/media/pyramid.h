@@ -32,11 +32,14 @@ class Pyramid : public PixelSource {
   // The upright pixels of a region of a level, before `profile_` is applied.
   virtual Image decode(std::size_t level, const Region& region) = 0;
 
+  // Adds a warning, unless it has been given.
+  void warn(std::string warning);
+
   OpenOptions options_;
   MediaInfo info_;
   std::vector<Level> levels_;  // from the full size down
   ColourProfile profile_;
-  Orientation orientation_;  // of a file that is stored in rows
+  Orientation orientation_;  // tells in which order the windows are stored
 
  private:
   void decode_each(std::size_t level, std::vector<Region> windows, int threads,

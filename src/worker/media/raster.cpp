@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <string>
 
-#include "base/dates.h"
 #include "base/text.h"
 #include "worker/media/bands.h"
 #include "worker/media/decoders.h"
 #include "worker/media/exif.h"
 #include "worker/media/gdal.h"
+#include "worker/media/georeference.h"
 #include "worker/media/pixels.h"
 #include "worker/media/pyramid.h"
 
@@ -30,39 +30,55 @@ MediaInfo camera_info(GDALDatasetH dataset) {
     }
     return result;
   };
-  MediaInfo info{.taken = parse_date(tag("EXIF_DateTimeOriginal")),
+  MediaInfo info{.taken = parse_exif_date(tag("EXIF_DateTimeOriginal")),
                  .footprint = gps_position(angle("EXIF_GPSLongitude"), angle("EXIF_GPSLatitude"))};
-  if (!info.taken) info.taken = parse_date(tag("TIFFTAG_DATETIME"));
+  if (!info.taken) info.taken = parse_exif_date(tag("TIFFTAG_DATETIME"));
   return info;
 }
 
 class Raster final : public Pyramid {
  public:
-  Raster(Dataset dataset, const std::optional<Georeference>& georeference,
-         const ExtractSettings& settings, const OpenOptions& options)
-      : Pyramid(options), dataset_(std::move(dataset)), renderer_(dataset_.get(), settings) {
-    info_ = camera_info(dataset_.get());
-    info_.size = size_of(dataset_.get());
-    info_.rendering = renderer_.description();
-    if (georeference) info_.footprint = footprint_of(*georeference, info_.size);
+  Raster(Dataset dataset, BandRenderer renderer, MediaInfo info, Orientation orientation,
+         const OpenOptions& options)
+      : Pyramid(options), dataset_(std::move(dataset)), renderer_(std::move(renderer)) {
+    info_ = std::move(info);
+    orientation_ = orientation;
     add_level(dataset_.get());
     add_overviews();
+    info_.size = levels_.front().size;
+    if (const auto fill = renderer_.assumed_nodata()) {
+      warn(fmt::format("it declares no nodata value, so the {} that fills a corner is taken as one",
+                       *fill));
+    }
+    check_gdal_memory();
   }
 
   Image overview(int side) override {
     Image image = Pyramid::overview(side);
     if (!image.valid.empty() && std::ranges::max(image.valid) == 0) {
-      info_.warnings = {"next to none of its pixels hold data"};
+      warn("next to none of its pixels hold data");
     }
     return image;
   }
 
  protected:
-  Image decode(std::size_t level, const Region& region) override {
+  Image decode(std::size_t level, const Region& upright) override {
+    const Region region = orientation_.stored(upright, size_of(datasets_[level]));
+    return orientation_.upright(decode_stored(datasets_[level], region));
+  }
+
+ private:
+  // GDAL's cache holds a block that is too large for a window, which can then be read by rows.
+  static Size unit_of(GDALDatasetH dataset) {
+    const Size block = block_of(dataset);
+    return block.area() > kWindowPixels / 4 ? Size{block.width, 1} : block;
+  }
+
+  Image decode_stored(GDALDatasetH dataset, const Region& region) const {
     // In pieces, since the values behind a pixel can take four times the room of its colour.
-    const auto pieces = cut_into_windows(region, levels_[level].block, kWindowPixels / 4);
+    const auto pieces = cut_into_windows(region, unit_of(dataset), kWindowPixels / 4);
     const auto render = [&](const Region& piece) {
-      return renderer_.render(datasets_[level], piece, options_.threads);
+      return renderer_.render(dataset, piece, options_.threads);
     };
     if (pieces.size() == 1) return render(region);
     Image image = blank_image(region.size());
@@ -72,14 +88,12 @@ class Raster final : public Pyramid {
     return image;
   }
 
- private:
   void add_level(GDALDatasetH dataset) {
     check_block(dataset);
-    Size block = block_of(dataset);
-    if (block.area() > kWindowPixels / 4) block.height = 1;  // GDAL's cache holds such a block
     datasets_.push_back(dataset);
     // Overviews are often made by picking pixels, which further averaging smooths out.
-    levels_.push_back({size_of(dataset), block, 2});
+    levels_.push_back(
+        {orientation_.upright(size_of(dataset)), orientation_.upright(unit_of(dataset)), 2});
   }
 
   void add_overviews() {
@@ -88,7 +102,7 @@ class Raster final : public Pyramid {
     for (int i = 0; i < GDALGetOverviewCount(band); ++i) {
       GDALRasterBandH reduced = GDALGetOverview(band, i);
       GDALDatasetH dataset = reduced != nullptr ? GDALGetBandDataset(reduced) : nullptr;
-      if (dataset != nullptr && size_of(dataset).width < levels_.back().size.width &&
+      if (dataset != nullptr && size_of(dataset).width < size_of(datasets_.back()).width &&
           GDALGetRasterCount(dataset) == GDALGetRasterCount(dataset_.get()) &&
           GDALGetMaskFlags(reduced) == GDALGetMaskFlags(band)) {
         add_level(dataset);
@@ -114,10 +128,10 @@ bool is_exposed_like_photo(GDALDatasetH dataset) {
 
 // Whether a file without a georeference holds colours, and not measurements.
 bool is_photo(GDALDatasetH dataset) {
-  const std::string_view driver = GDALGetDriverShortName(GDALGetDatasetDriver(dataset));
   GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
   const int mask = GDALGetMaskFlags(band);
-  if (driver == "GTiff" && (mask == GMF_NODATA || mask == GMF_PER_DATASET)) return false;
+  const bool has_gaps = mask == GMF_NODATA || mask == GMF_PER_DATASET;
+  if ((has_gaps && driver_of(dataset) == "GTiff") || scaling_of(band) != Scaling()) return false;
   if (!metadata(dataset, "SOURCE_COLOR_SPACE", "IMAGE_STRUCTURE").empty() ||
       GDALGetRasterColorInterpretation(band) == GCI_CyanBand) {
     return true;
@@ -127,29 +141,52 @@ bool is_photo(GDALDatasetH dataset) {
   return type == GDT_Byte || (type == GDT_UInt16 && is_exposed_like_photo(dataset));
 }
 
+RasterOrPhoto open_photo(const std::filesystem::path& path, Format format, Dataset dataset,
+                         const ExtractSettings& settings, const OpenOptions& options) {
+  const bool is_deep = GDALGetRasterDataType(GDALGetRasterBand(dataset.get(), 1)) == GDT_UInt16;
+  // 16-bit grey may be a scan or a thermal frame: it is shown as a scan until a range is chosen.
+  const bool takes_range = is_deep && data_bands(dataset.get()).size() == 1;
+  const bool has_range = takes_range && !settings.range.empty();
+  const auto make_renderer = [&] {
+    const std::vector<double> full{0, is_deep ? 65535.0 : 255.0};
+    return BandRenderer(dataset.get(), Content::photo,
+                        {.range = has_range ? settings.range : full});
+  };
+  MediaInfo info = camera_info(dataset.get());
+  if (takes_range) info.rendering = make_renderer().description();
+
+  // GDAL reads any window of a large picture at once; the others read from the top.
+  const bool needs_windows =
+      size_of(dataset.get()).area() > kHeldWhole.pixels && block_of(dataset.get()).height > 1;
+  if (!has_range && !needs_windows && (format == Format::jpeg || is_read_by_vips(format))) {
+    check_gdal_memory();
+    return {nullptr, info};
+  }
+  BandRenderer renderer = make_renderer();
+  return {std::make_unique<Raster>(std::move(dataset), std::move(renderer), std::move(info),
+                                   orientation_by_vips(path, format), options)};
+}
+
 }  // namespace
 
-RasterOrPhoto open_with_gdal(const std::filesystem::path& path, ExtractSettings settings,
-                             bool has_other_decoder, const OpenOptions& options) {
+RasterOrPhoto open_with_gdal(const std::filesystem::path& path, Format format,
+                             const ExtractSettings& settings, const OpenOptions& options) {
   Dataset dataset = open_dataset(path, options.threads);
   const auto georeference = georeference_of(dataset.get());
-  GDALRasterBandH band = GDALGetRasterBand(dataset.get(), 1);
   if (!georeference && is_photo(dataset.get())) {
-    // 16-bit grey may be a scan or a thermal frame: it is shown as a scan until a range is chosen.
-    const bool is_deep = GDALGetRasterDataType(band) == GDT_UInt16;
-    const bool is_ambiguous = is_deep && data_bands(dataset.get()).size() == 1;
-    if (!is_ambiguous || settings.range.empty()) {
-      settings = {.range = {0, is_deep ? 65535.0 : 255.0}};
-      // GDAL reads any window of a large picture at once; the others read from the top.
-      const bool is_large = size_of(dataset.get()).area() > kHeldWhole.pixels;
-      if (has_other_decoder && (!is_large || block_of(dataset.get()).height == 1)) {
-        MediaInfo photo = camera_info(dataset.get());
-        if (is_ambiguous) photo.rendering = BandRenderer(dataset.get(), settings).description();
-        return {nullptr, photo};
-      }
-    }
+    return open_photo(path, format, std::move(dataset), settings, options);
   }
-  return {std::make_unique<Raster>(std::move(dataset), georeference, settings, options)};
+  BandRenderer renderer(dataset.get(), georeference ? Content::scene : Content::measurements,
+                        settings);
+  MediaInfo info = camera_info(dataset.get());
+  info.rendering = renderer.description();
+  info.bands = renderer.band_count();
+  if (georeference) info.footprint = footprint_of(*georeference, size_of(dataset.get()));
+  // A georeference speaks of the pixels as they are stored, whatever a camera's tag says.
+  const Orientation orientation =
+      georeference ? georeference->orientation : orientation_by_vips(path, format);
+  return {std::make_unique<Raster>(std::move(dataset), std::move(renderer), std::move(info),
+                                   orientation, options)};
 }
 
 }  // namespace quadrat::media

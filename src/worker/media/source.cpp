@@ -1,11 +1,12 @@
 #include "worker/media/source.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <cmath>
 
 #include "worker/media/decoders.h"
 #include "worker/media/format.h"
-#include "worker/media/gdal.h"
+#include "worker/media/georeference.h"
 #include "worker/media/pixels.h"
 
 namespace quadrat::media {
@@ -16,15 +17,6 @@ bool may_be_raster(const std::filesystem::path& path, const Identified& file) {
   if (file.may_hold_measurements || file.format == Format::bmp) return true;
   return (file.format == Format::png || file.format == Format::jpeg) &&
          has_georeference_sidecar(path);
-}
-
-std::string_view vips_name(Format format) {
-  constexpr std::pair<Format, std::string_view> kNames[] = {
-      {Format::png, "png"},   {Format::tiff, "tiff"}, {Format::pnm, "ppm"},
-      {Format::webp, "webp"}, {Format::gif, "gif"},   {Format::jxl, "jxl"}};
-  const auto* found =
-      std::ranges::find(kNames, format, [](const auto& name) { return name.first; });
-  return found != std::end(kNames) ? found->second : "";
 }
 
 class ImageSource final : public PixelSource {
@@ -63,6 +55,7 @@ bool same_shape(Size preview, Size picture) {
 std::unique_ptr<PixelSource> open_picture(const std::filesystem::path& path,
                                           const ExtractSettings& settings,
                                           const OpenOptions& options) {
+  errno = 0;  // or check_allocations would blame this file for an earlier one
   const Identified file = identify(path);
   const Format format = file.format;
   if (format == Format::tiff || format == Format::raw) {
@@ -74,13 +67,10 @@ std::unique_ptr<PixelSource> open_picture(const std::filesystem::path& path,
   if (format == Format::heif) return open_heif(path, options);
 
   RasterOrPhoto found;
-  if (may_be_raster(path, file)) {
-    const bool has_other_decoder = format == Format::jpeg || !vips_name(format).empty();
-    found = open_with_gdal(path, settings, has_other_decoder, options);
-  }
+  if (may_be_raster(path, file)) found = open_with_gdal(path, format, settings, options);
   if (found.raster) return std::move(found.raster);
   if (format == Format::jpeg) return open_jpeg(path, options);
-  return open_with_vips(path, vips_name(format), std::move(found.photo), options);
+  return open_with_vips(path, format, std::move(found.photo), options);
 }
 
 std::unique_ptr<PixelSource> source_of(Image image, MediaInfo info) {

@@ -16,12 +16,12 @@ constexpr Knot kColourIntegers[] = {{-2000, 2},   {0, 10},      {100, 24},   {30
                                     {1000, 76},   {2000, 100},  {3500, 118}, {7000, 132},
                                     {12000, 168}, {20000, 192}, {65535, 255}};
 
-// Reflectance from 0 to 1. No sensor's counts are that small, so at 2 the curve starts again, for
-// radiances, 8-bit values and reflectance times 10,000.
-constexpr Knot kColourFloats[] = {{-0.2, 2},    {0, 12},     {0.01, 28}, {0.03, 52},   {0.1, 96},
-                                  {0.2, 132},   {0.4, 176},  {1, 245},   {1.999, 252}, {2, 12},
-                                  {30, 36},     {100, 68},   {255, 100}, {1000, 138},  {3500, 186},
-                                  {10000, 222}, {65535, 252}};
+// Reflectance from 0 to 1, which up to 0.35 looks as it does in integers times 10,000; then
+// radiances, 8-bit values and counts.
+constexpr Knot kColourFloats[] = {{-0.2, 2},   {0, 10},     {0.01, 24},   {0.03, 42},
+                                  {0.1, 76},   {0.2, 100},  {0.35, 118},  {1, 146},
+                                  {2, 150},    {30, 160},   {100, 176},   {255, 194},
+                                  {1000, 216}, {3500, 236}, {10000, 247}, {65535, 255}};
 
 // Counts, elevations in metres, and hundredths of a kelvin.
 constexpr Knot kGreyIntegers[] = {{-11000, 4},  {-100, 18},   {0, 26},      {100, 44},

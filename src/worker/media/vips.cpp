@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "quadrat/base/error.h"
 #include "worker/media/encode.h"
+#include "worker/media/limits.h"
 
 namespace quadrat::media {
 namespace {
@@ -38,6 +39,7 @@ std::string cause_of(const vips::VError& error) {
     line.remove_prefix(colon + 2);
   std::string cause(line);
   vips_error_clear();
+  check_allocations();
   return cause;
 }
 

@@ -12,7 +12,8 @@ namespace quadrat::media {
 // Starts libvips, once: silent, without a cache, and with only the loaders that quadrat needs.
 void start_vips();
 
-// The first line of what went wrong, without the name of libvips' function.
+// The first line of what went wrong, without the name of libvips' function. Throws
+// std::bad_alloc instead if memory ran out.
 std::string cause_of(const vips::VError& error);
 
 // A copy with three bands, or with a fourth for transparency if some pixels have no data.

@@ -19,6 +19,32 @@ using vips::VImage;
 
 constexpr int kStripRows = 16;
 
+// Empty for a format that is left to other decoders.
+std::string_view vips_name(Format format) {
+  constexpr std::pair<Format, std::string_view> kNames[] = {
+      {Format::png, "png"},   {Format::tiff, "tiff"}, {Format::pnm, "ppm"},
+      {Format::webp, "webp"}, {Format::gif, "gif"},   {Format::jxl, "jxl"}};
+  const auto* found =
+      std::ranges::find(kNames, format, [](const auto& name) { return name.first; });
+  return found != std::end(kNames) ? found->second : "";
+}
+
+// Reads only the header, until pixels are asked for.
+VImage load_from(const Descriptor& file, Format format) {
+  VImage image;
+  const auto source = vips::VSource::new_from_descriptor(file.get());
+  vips_source_rewind(source.get_source());
+  vips::VOption* options = VImage::option()
+                               ->set("source", source)
+                               ->set("access", VIPS_ACCESS_SEQUENTIAL)
+                               ->set("fail_on", VIPS_FAIL_ON_ERROR)
+                               ->set("out", &image);
+  // Or libvips refuses a strip, or Photoshop's layers, of 50 MB. open_dataset has limited these.
+  if (format == Format::tiff) options->set("unlimited", true);
+  VImage::call(fmt::format("{}load_source", vips_name(format)).c_str(), options);
+  return image;
+}
+
 std::span<const std::uint8_t> blob(const VImage& image, const char* name) {
   if (image.get_typeof(name) == 0) return {};
   std::size_t length = 0;
@@ -50,7 +76,7 @@ VImage to_8_bits(VImage image) {
 
 class VipsPhoto final : public Photo {
  public:
-  VipsPhoto(const std::filesystem::path& path, std::string_view format, MediaInfo known,
+  VipsPhoto(const std::filesystem::path& path, Format format, MediaInfo known,
             const OpenOptions& options)
       : Photo(options), file_(open_for_reading(path)), format_(format) {
     info_ = std::move(known);
@@ -82,25 +108,17 @@ class VipsPhoto final : public Photo {
   void load() {
     rows_.reset();
     image_ = VImage();
-    const auto source = vips::VSource::new_from_descriptor(file_.get());
-    vips_source_rewind(source.get_source());
-    vips::VOption* options = VImage::option()
-                                 ->set("source", source)
-                                 ->set("access", VIPS_ACCESS_SEQUENTIAL)
-                                 ->set("fail_on", VIPS_FAIL_ON_ERROR)
-                                 ->set("out", &image_);
-    // Or libvips refuses a strip, or Photoshop's layers, of 50 MB. open_dataset has limited these.
-    if (format_ == "tiff") options->set("unlimited", true);
-    VImage::call((format_ + "load_source").c_str(), options);
+    image_ = load_from(file_, format_);
   }
 
   void read_header(const std::filesystem::path& path) {
     load();
     stored_ = {image_.width(), image_.height()};
-    const bool streams = (format_ == "png" && image_.get_typeof("interlaced") == 0) ||
-                         format_ == "tiff" || format_ == "ppm";
+    const bool streams = (format_ == Format::png && image_.get_typeof("interlaced") == 0) ||
+                         format_ == Format::tiff || format_ == Format::pnm;
     check_size(stored_, streams ? kReadInRows : kHeldWhole, std::filesystem::file_size(path));
-    if (format_ == "ppm") check_plain_pnm(MappedFile(file_, path), stored_.area() * image_.bands());
+    if (format_ == Format::pnm)
+      check_plain_pnm(MappedFile(file_, path), stored_.area() * image_.bands());
     orientation_ = Orientation(vips_image_get_orientation(image_.get_image()));
     info_.size = orientation_.upright(stored_);
     const Exif exif = read_exif(blob(image_, VIPS_META_EXIF_NAME));
@@ -136,7 +154,7 @@ class VipsPhoto final : public Photo {
   }
 
   Descriptor file_;
-  std::string format_;
+  Format format_;
   VImage image_;
   std::optional<vips::VRegion> rows_;
   Size stored_;
@@ -145,9 +163,23 @@ class VipsPhoto final : public Photo {
 
 }  // namespace
 
-std::unique_ptr<PixelSource> open_with_vips(const std::filesystem::path& path,
-                                            std::string_view format, MediaInfo known,
-                                            const OpenOptions& options) {
+bool is_read_by_vips(Format format) { return !vips_name(format).empty(); }
+
+Orientation orientation_by_vips(const std::filesystem::path& path, Format format) {
+  if (format != Format::tiff && format != Format::png) return {};
+  start_vips();
+  const Descriptor file = open_for_reading(path);
+  try {
+    return Orientation(vips_image_get_orientation(load_from(file, format).get_image()));
+  } catch (const vips::VError&) {
+    check_allocations();
+    vips_error_clear();
+    return {};  // GDAL reads kinds of samples that libvips does not
+  }
+}
+
+std::unique_ptr<PixelSource> open_with_vips(const std::filesystem::path& path, Format format,
+                                            MediaInfo known, const OpenOptions& options) {
   start_vips();
   return std::make_unique<VipsPhoto>(path, format, std::move(known), options);
 }

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "worker/media/gdal.h"
+#include "worker/media/georeference.h"
 #include "worker/render/labels.h"
 
 namespace quadrat::render {
@@ -36,12 +37,6 @@ void describe_classes(GDALRasterBand& band, const std::vector<labelling::TileCla
   band.SetDescription("class");
 }
 
-void place(GDALDatasetH dataset, media::Georeference georeference, int tile_size) {
-  for (const int term : {1, 2, 4, 5}) georeference.transform[term] *= tile_size;
-  GDALSetGeoTransform(dataset, georeference.transform.data());
-  GDALSetProjection(dataset, georeference.crs.c_str());
-}
-
 }  // namespace
 
 void write_label_geotiff(const std::filesystem::path& source, const LabelMap& map,
@@ -59,7 +54,7 @@ void write_label_geotiff(const std::filesystem::path& source, const LabelMap& ma
     if (!done) throw Error(About(as_printable(out.string())), "{}", media::gdal_cause());
   };
   check(dataset != nullptr);
-  if (georeference) place(dataset.get(), *georeference, grid.tile_size);
+  if (georeference) media::write_georeference(dataset.get(), *georeference, grid.tile_size);
   GDALSetMetadataItem(dataset.get(), "TIFFTAG_SOFTWARE", "quadrat", nullptr);
   GDALRasterBand& band = *GDALRasterBand::FromHandle(GDALGetRasterBand(dataset.get(), 1));
   describe_classes(band, map.classes);
