@@ -52,6 +52,33 @@ def open_file(page, name):
     return page.get_by_role("dialog", name="Viewer")
 
 
+def likes(page):
+    return page.get_by_role("group", name="Like", exact=True).locator(".example")
+
+
+def like_first_hit(page):
+    expect(page.locator(".results")).to_have_attribute("aria-busy", "false")
+    count = likes(page).count()
+    cards(page).first.press("y")
+    expect(likes(page)).to_have_count(count + 1)
+
+
+def search_words(page, words):
+    page.get_by_role("searchbox").fill(words)
+    page.keyboard.press("Enter")
+
+
+def answer_name(page, name):
+    page.get_by_label("Name", exact=True).fill(name)
+    page.keyboard.press("Enter")
+
+
+def save_search(page, name):
+    button(page, "Save").click()
+    answer_name(page, name)
+    expect(page.get_by_text(f"Saved as “{name}”")).to_be_visible()
+
+
 def expect_hits(page, hits):
     """The grid starts with these hits of the API."""
     for rank, hit in enumerate(hits):

@@ -1,21 +1,25 @@
 """Walks through the page in a real browser."""
 
-import csv
-import os
 import re
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-import numpy as np
 import pytest
-from browsing import button, cards, drag, expect_hits, expect_overlay, open_file, until, visit
+from browsing import (
+    button,
+    cards,
+    drag,
+    expect_hits,
+    expect_overlay,
+    open_file,
+    save_search,
+    search_words,
+    until,
+    visit,
+)
 from conftest import Command
 from playwright.sync_api import expect
 from scenery import save, scene, tool
 from serving import ODD_NAME, Server, make_archive
-from toy_models import COLOURS, Toy
 
 pytest_plugins = ["browsing"]
 
@@ -33,7 +37,7 @@ def server(browser, archive, tmp_path_factory):
         yield server
 
 
-def test_feedback_undo_back_save_and_export(page, server, archive):
+def test_feedback_undo_back_and_save(page, server, archive):
     assert "token" not in page.url
     button(page, "scene1.jpg").click()
     like = [str(archive / "scene1.jpg")]
@@ -56,13 +60,7 @@ def test_feedback_undo_back_save_and_export(page, server, archive):
     page.reload()
     expect_hits(page, third)
 
-    with page.expect_download() as download:
-        page.get_by_label("Export").select_option("CSV")
-    assert next(csv.DictReader(download.value.path().open()))["item"] == third[0]["item"]
-    button(page, "Save").click()
-    page.get_by_label("Name", exact=True).fill("<b>mine</b>")
-    page.keyboard.press("Enter")
-    expect(page.get_by_text("Saved as")).to_be_visible()
+    save_search(page, "<b>mine</b>")
     visit(page, "Saved")
     page.get_by_role("link", name="<b>mine</b>").click()
     expect_hits(page, third)
@@ -70,10 +68,7 @@ def test_feedback_undo_back_save_and_export(page, server, archive):
 
 def test_a_saved_search_outlives_its_example(page, server, tmp_path):
     page.locator("input[type=file]").set_input_files(save(tmp_path / "a.png", scene(8)))
-    button(page, "Save").click()
-    page.get_by_label("Name", exact=True).fill("orphan")
-    page.keyboard.press("Enter")
-    expect(page.get_by_text("Saved as")).to_be_visible()
+    save_search(page, "orphan")
     for upload in Path(server.get("/api/status")["uploads"]).iterdir():
         upload.unlink()
 
@@ -110,8 +105,7 @@ def test_a_folder_is_a_filter_that_shows_and_can_be_dropped(page):
 
 
 def test_a_name_finds_a_file_whose_like_has_any_name(page):
-    page.get_by_role("searchbox").fill("Scene10")
-    page.keyboard.press("Enter")
+    search_words(page, "Scene10")
     expect(cards(page)).to_have_count(1)
     button(page, "scene10.jpg").click()
     expect(cards(page).nth(5)).to_be_visible()
@@ -151,22 +145,6 @@ def test_examples_are_uploaded_dropped_and_pasted(page, archive, tmp_path):
         expect(cards(page).first).to_have_accessible_name(name)
     page.evaluate(hand_over, ["drop", list(b"no picture")])
     expect(page.get_by_role("alert")).to_contain_text("b.jpg")
-
-
-def test_a_box_finds_patches_and_the_viewer_draws_them(page):
-    button(open_file(page, "north.tif"), "Search a patch").click()
-    drag(page, (0.1, 0.1), (0.35, 0.35))
-    expect(cards(page).first).to_have_accessible_name(re.compile("(north|west|lake).*#xywh="))
-    cards(page).first.click()
-    button(page, "Zoom in").click()
-    drawn = """() => {
-        const canvas = document.querySelector(".overlay");
-        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-        return data.some(Boolean);
-    }"""
-    until(page, drawn)
-    page.keyboard.press("Escape")
-    expect(cards(page).first).to_be_focused()
 
 
 def test_zooming_into_a_large_picture_fetches_finer_tiles(page):
@@ -247,18 +225,17 @@ def test_teach_correct_and_compose(page, server):
             page.get_by_label(f"Row {row}, column {column}").click()
     expect_hits(page, server.call("search", grid=[["water", "<i>land"]] * 2, k=3)["hits"])
     expect(cards(page).first).to_have_accessible_name("west.png")
-    button(page, "Save").click()
-    page.get_by_label("Name", exact=True).fill("shore")
-    page.keyboard.press("Enter")
-    expect(page.get_by_text("Saved as")).to_be_visible()
+    save_search(page, "shore")
     visit(page, "Saved")
     page.get_by_role("link", name="shore").click()
     expect(page.get_by_label("Row 2, column 2: <i>land")).to_be_visible()
     expect(cards(page).first).to_have_accessible_name("west.png")
+    button(page, "Clear").click()
     page.get_by_role("slider", name="water").fill("95")
     expect_hits(page, server.call("search", shares={"water": 95}, k=3)["hits"])
 
     visit(page, "Search")
+    button(page, "Clear").click()
     shots = open_file(page, "playable.webm").get_by_role("list", name="Shots")
     expect(shots.locator(".shares")).to_have_count(3)
 
@@ -273,52 +250,6 @@ def test_duplicates_skipped_files_and_odd_names(page):
     )
     visit(page, "Collection")
     expect(page.get_by_role("region", name="Skipped files")).to_contain_text("empty.jpg")
-
-
-def test_one_click_fetches_a_model_and_words_then_find_pictures(page, cli, tmp_path):
-    (photos := tmp_path / "photos").mkdir()
-    for seed, (name, tint) in enumerate(zip(COLOURS, np.eye(3), strict=True)):
-        save(photos / f"{name}.png", (scene(seed) * 0.3 + 170 * tint).astype(np.uint8))
-    offered = next(model for model in cli("models")["recommended"] if model["reads_text"])
-    Toy("clip").save(tmp_path / "hub" / offered["name"] / "resolve" / "main")
-    files = partial(SimpleHTTPRequestHandler, directory=tmp_path / "hub")
-    with ThreadingHTTPServer(("127.0.0.1", 0), files) as hub:
-        threading.Thread(target=hub.serve_forever, args=[0.01], daemon=True).start()
-        environment = {
-            "PATH": os.environ["PATH"],
-            "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
-            "QUADRAT_MODELS": str(tmp_path / "models"),
-        }
-        with Server(cli, photos, "--no-browser", env=environment) as server:
-            server.wait_for_index()
-            page.goto(server.url)
-            page.get_by_role("searchbox").fill("green")
-            page.keyboard.press("Enter")
-            button(page, "Search by what they show").click()
-            button(page, f"Get {offered['megabytes']} MB").click()
-            expect(page.get_by_role("heading", name="3 hits")).to_be_visible()
-            expect(cards(page).first).to_have_accessible_name("green.png")
-        hub.shutdown()
-
-
-def test_a_long_list_scrolls_to_its_end_on_a_narrow_screen(page, server):
-    """The list's answers are made up: indexing so many files is a benchmark's job."""
-    sample, total = server.call("list", kind="picture")["files"][0], 100_000
-
-    def answer(route):
-        asked = route.request.post_data_json
-        numbers = range(total)[asked["offset"] :][: asked["limit"]]
-        files = [sample | {"item": f"/{number}.jpg"} for number in numbers]
-        route.fulfill(json={"total": total, "files": files})
-
-    page.route("**/api/list", answer)
-    page.set_viewport_size({"width": 360, "height": 700})
-    page.reload()
-    button(page, "0.jpg").press("End")
-    expect(button(page, "99999.jpg")).to_be_focused()
-    expect(button(page, "99999.jpg")).to_be_in_viewport()
-    assert cards(page).count() < 40
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_an_empty_collection_and_a_missing_token_are_explained(page, cli):

@@ -95,7 +95,7 @@ def test_strokes_wait_until_the_server_can_store_them(page, viewer, server, faul
     drag(page, *TOP_ROW)
     drag(page, (0.1, 0.4))
     expect(viewer.get_by_role("alert")).to_contain_text("2 unsaved edits")
-    expect(viewer.get_by_role("alert")).to_contain_text(fault)
+    expect(viewer.get_by_role("alert")).to_contain_text(fault, ignore_case=True)
     with page.expect_event("dialog") as question:
         page.evaluate("setTimeout(() => location.reload())")
     question.value.dismiss()

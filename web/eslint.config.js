@@ -9,4 +9,6 @@ export default [
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     },
   },
+  // Node's runner awaits each test itself.
+  { files: ["**/*.test.ts"], rules: { "@typescript-eslint/no-floating-promises": "off" } },
 ];

@@ -4,12 +4,13 @@ import { useShortcuts, useWindowEvent } from "./hooks";
 import { Notice } from "./parts/controls";
 import { DropZone } from "./parts/DropZone";
 import { Header } from "./parts/Header";
+import { IndexingFault } from "./parts/Indexing";
 import { Navigation } from "./parts/Navigation";
 import { Toasts } from "./parts/Toasts";
 import { Options } from "./search/Options";
-import { connection, fault, info, status } from "./state/collection";
-import { route } from "./state/route";
-import { isSearch, undo } from "./state/search";
+import { connection, fault, info, settledRevision } from "./state/collection";
+import { isSearch } from "./state/query";
+import { journey, route } from "./state/route";
 import { loadTeaching } from "./state/teaching";
 import { attempt } from "./state/toasts";
 import type { Info } from "./types";
@@ -27,9 +28,10 @@ function Workspace({ info }: { info: Info }) {
   const hasOptions = view !== "saved" && view !== "collection";
   // Another tab or the command line may have taught, and indexing may have moved marked files.
   const reload = () => connection.value === "open" && void attempt(loadTeaching);
-  useEffect(() => void reload(), [connection.value, status.value?.indexing]);
+  useEffect(() => void reload(), [connection.value, settledRevision.value]);
   useWindowEvent("focus", reload);
-  useShortcuts({ "Control+z": view === "teach" ? undefined : undo });
+  const showsHits = view === "search" || view === "compose";
+  useShortcuts({ "Control+z": showsHits ? () => journey.undo() : undefined });
   const views = {
     search: <SearchView />,
     teach: <TeachView />,
@@ -45,14 +47,16 @@ function Workspace({ info }: { info: Info }) {
         onOptions={() => setWantsOptions(!wantsOptions)}
       />
       <Navigation />
-      {fault.value && (
+      {fault.value ? (
         <p class="banner warning" role="alert">
           {fault.value}
         </p>
+      ) : (
+        <IndexingFault />
       )}
       <div class="content">
         {views[view]}
-        {hasOptions && wantsOptions && <Options ranked={view === "search" && isSearch(query)} />}
+        {hasOptions && wantsOptions && <Options ranked={showsHits && isSearch(query)} />}
       </div>
       {open !== undefined && <Viewer item={open} />}
       <DropZone />

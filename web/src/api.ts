@@ -1,3 +1,4 @@
+import { ApiError, type Failure } from "./errors";
 import type { Answers, Facts, Folders, Status } from "./types";
 
 /** Moves the token from the address bar to this origin's storage, so that no bookmark holds it. */
@@ -5,30 +6,13 @@ function takeToken(): void {
   const token = new URLSearchParams(location.search).get("token");
   if (token === null) return;
   localStorage.setItem("token", token);
-  history.replaceState(null, "", location.pathname + location.hash);
+  history.replaceState(history.state, "", location.pathname + location.hash);
 }
 
 takeToken();
 
 // Read each time: a tab that is open follows a restarted server once another tab has its token.
 const token = (): string => localStorage.getItem("token") ?? "";
-
-export class ApiError extends Error {
-  constructor(
-    message: string,
-    readonly status: number,
-  ) {
-    super(message);
-  }
-}
-
-/** Whether the server has said that this request can never succeed. */
-export const isRefusal = (error: unknown): boolean =>
-  error instanceof ApiError && error.status === 400;
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
 
 export const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -38,8 +22,7 @@ export async function request(url: string, init: RequestInit = {}): Promise<Resp
     throw init.signal?.aborted ? error : new Error("The server gave no answer.");
   });
   if (response.ok) return response;
-  const { error } = (await response.json()) as { error: string };
-  throw new ApiError(error, response.status);
+  throw new ApiError((await response.json()) as Failure, response.status);
 }
 
 export function post(name: string, options: object, signal?: AbortSignal): Promise<Response> {
@@ -59,23 +42,15 @@ async function get<Answer>(url: string): Promise<Answer> {
 }
 
 export const fetchStatus = () => get<Status>("api/status");
-export const fetchFacts = (id: string) => get<Facts>(mediaUrl(id, "facts"));
+export const fetchFacts = (id: number | string, page?: number) =>
+  get<Facts>(mediaUrl(id, "facts", { page }));
 export const fetchFolders = (under?: string) =>
   get<Folders>(under ? `api/folders?under=${encodeURIComponent(under)}` : "api/folders");
 
-/** Hands an answer to the browser as a download. */
-export async function saveAs(name: string, answer: Promise<Response>): Promise<void> {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(await (await answer).blob());
-  link.download = name;
-  link.click();
-  URL.revokeObjectURL(link.href);
-}
-
 /** Stores a file on the server and gives its item. */
-export async function upload(file: File): Promise<string> {
+export async function upload(file: File, signal: AbortSignal): Promise<string> {
   const url = `api/uploads?name=${encodeURIComponent(file.name)}`;
-  const response = await request(url, { method: "POST", body: file });
+  const response = await request(url, { method: "POST", body: file, signal });
   return ((await response.json()) as { item: string }).item;
 }
 

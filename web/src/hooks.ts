@@ -1,40 +1,73 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "./api";
+import { messageOf } from "./errors";
 import { connection } from "./state/collection";
+
+/** A refresh waits this many times as long as the last load took, to leave the server time. */
+const REST = 2;
 
 export interface Loaded<T> {
   value?: T;
   error?: string;
   busy: boolean;
+  retry: () => void;
+}
+
+interface Outcome<T> {
+  key: string;
+  version: unknown;
+  restsUntil: number;
+  value?: T;
+  error?: string;
 }
 
 /**
  * Loads again when the inputs change, cancelling the request before and keeping its last value.
- * What has failed is tried again when the server comes back.
+ * A new `version` of the collection refreshes the value quietly, and cancels nothing: it may change
+ * faster than the server answers. What has failed is tried again when the server comes back.
  */
 export function useLoaded<T>(
   load: (signal: AbortSignal) => Promise<T> | undefined,
   inputs: unknown[],
+  version?: unknown,
 ): Loaded<T> {
   const [retries, setRetries] = useState(0);
+  const [refreshes, setRefreshes] = useState(0);
+  const [outcome, setOutcome] = useState<Outcome<T>>();
   const key = JSON.stringify([inputs, retries]);
-  const [state, setState] = useState<{ key?: string; value?: T; error?: string }>({});
   useLayoutEffect(() => {
     const controller = new AbortController();
+    const start = Date.now();
     const settle = (result: { value?: T; error?: string }): void => {
-      if (!controller.signal.aborted) setState({ key, ...result });
+      const restsUntil = Date.now() + REST * (Date.now() - start);
+      if (!controller.signal.aborted) setOutcome({ key, version, restsUntil, ...result });
     };
     Promise.resolve(load(controller.signal)).then(
       (value) => settle({ value }),
       (error: unknown) => settle({ error: messageOf(error) }),
     );
     return () => controller.abort();
-  }, [key]);
+  }, [key, refreshes]);
+
+  const busy = outcome?.key !== key;
+  const isOutdated = !busy && outcome.version !== version;
   useEffect(() => {
-    if (connection.value === "open" && state.error !== undefined) setRetries(retries + 1);
+    if (!isOutdated) return;
+    const timer = setTimeout(() => setRefreshes(refreshes + 1), outcome.restsUntil - Date.now());
+    return () => clearTimeout(timer);
+  }, [isOutdated, outcome]);
+
+  const retry = () => setRetries(retries + 1);
+  useEffect(() => {
+    if (connection.value === "open" && outcome?.error !== undefined) retry();
   }, [connection.value]);
-  const busy = state.key !== key;
-  return { value: state.value, error: busy ? undefined : state.error, busy };
+  return { value: outcome?.value, error: busy ? undefined : outcome.error, busy, retry };
+}
+
+/** `value`, or while `isHeld` what it was before. */
+export function useHeld<T>(value: T, isHeld: boolean): T {
+  const held = useRef(value);
+  if (!isHeld) held.current = value;
+  return held.current;
 }
 
 /** A function that never changes and always calls the newest `callback`. */

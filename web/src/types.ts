@@ -3,7 +3,19 @@
 export type Region = [x: number, y: number, width: number, height: number];
 export type Shares = Record<string, number>;
 export type LabelGrid = (string | null)[][];
-export type Example = string | { item: string; relevance: number };
+export type Verdict = "like" | "unlike";
+
+/** With the `hash` of its content, the server finds it when its file has moved. */
+export interface Mark {
+  item: string;
+  hash?: string;
+  relevance?: number;
+}
+
+export type Example = string | Mark;
+
+/** Why a file cannot be read. */
+export type Absence = "offline" | "gone";
 
 export interface Filter {
   under?: string[];
@@ -20,7 +32,6 @@ export interface Query extends Filter {
   unlike?: Example[];
   text?: string[];
   not_text?: string[];
-  k?: number;
   tiles?: boolean;
   weight?: Record<string, number>;
   learner?: string;
@@ -31,11 +42,16 @@ export interface Query extends Filter {
   among?: Query;
   explain?: boolean;
   grid?: LabelGrid;
-  layout?: string;
+  layout?: Example;
   shares?: Shares;
-  shares_like?: string;
+  shares_like?: Example;
   /** The saved search that this one came from. */
   recall?: string;
+}
+
+export interface SavedSearch {
+  name: string;
+  query: Query;
 }
 
 export interface Entry {
@@ -43,6 +59,8 @@ export interface Entry {
   path: string;
   /** A file's number, or an upload's id. */
   content: number | string;
+  hash?: string;
+  state?: Absence;
   width: number;
   height: number;
   bounds?: number[];
@@ -54,6 +72,12 @@ export interface Facts {
   height: number;
   bytes: number;
   duration?: number;
+  /** Only if there are several. */
+  pages?: number;
+  /** The time of a video's first frame on the file's own clock. */
+  start?: number;
+  /** A video's media type with its codecs, if browsers have one for it. */
+  type?: string | null;
 }
 
 /** An upload has no date. */
@@ -63,6 +87,7 @@ export interface Hit extends Entry {
   distance: number;
   score?: number;
   time?: number;
+  page?: number;
   start?: number;
   end?: number;
   region?: Region;
@@ -81,8 +106,21 @@ export interface Folders {
   folders: { folder: string; files: number }[];
 }
 
+/** How many files an analysis has got through. */
+export interface Analysis {
+  name: "look" | "moments" | "tiles" | "model" | "patches" | "labels";
+  done: number;
+  failed: number;
+  total: number;
+}
+
+/** An example as the collection knows it now. */
+export type KnownMark = Mark & Partial<Pick<Entry, "content" | "state">>;
+
 export interface Answer {
   hits: Hit[];
+  examples?: KnownMark[];
+  analyses?: Analysis[];
   survivors?: string[];
   passes?: { name: string; seconds: number; kept: number }[];
   warnings: string[];
@@ -94,8 +132,25 @@ export interface Progress {
   total: number;
 }
 
+export interface IndexOptions {
+  tiles?: boolean;
+  model?: string;
+}
+
+export interface IndexReport {
+  added: number;
+  updated: number;
+  moved: number;
+  removed: number;
+  skipped: number;
+  offline: string[];
+}
+
 export interface Status extends Progress {
   indexing: boolean;
+  /** Of the latest run. */
+  options: IndexOptions;
+  report?: IndexReport;
   error: string;
   warnings: string[];
   requests: (Progress & { command: string })[];
@@ -117,6 +172,7 @@ export interface Info {
   tiles: number;
   bytes: number;
   roots: string[];
+  analyses?: Analysis[];
   settings: { tiles: boolean; tile_size: number; model: string };
   features: Feature[];
   tile_features: Feature[];
@@ -146,6 +202,7 @@ export interface Labels {
   labels: LabelGrid;
   shares: Shares;
   time?: number;
+  page?: number;
 }
 
 export interface Suggestion {
@@ -172,12 +229,13 @@ export interface Model {
 /** What each command answers. */
 export interface Answers {
   search: Answer;
-  searches: { searches: { name: string; query: Query }[] };
-  list: { total: number; files: (FileEntry & { date: string })[] };
+  searches: { searches: SavedSearch[] };
+  list: { total: number; analyses?: Analysis[]; files: (FileEntry & { date: string })[] };
   info: Info;
   index: Status;
+  stop: Status;
   shots: { shots: Shot[] };
-  duplicates: { details: Copy[][] };
+  duplicates: { details: Copy[][]; analyses?: Analysis[] };
   classes: Teaching;
   mark: Teaching;
   train: { warnings: string[] };

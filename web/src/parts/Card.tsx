@@ -12,7 +12,7 @@ import { Thumbnail } from "./Thumbnail";
 const TILES_ACROSS = 2;
 
 interface Props {
-  entry: Entry & { region?: Region };
+  entry: Entry & { region?: Region; page?: number; pages?: number };
   /** A video's length, or a hit's moment. */
   seconds?: number;
   note: string;
@@ -23,11 +23,11 @@ interface Props {
 }
 
 export function Card({ entry, seconds, note, action, markable, isCurrent }: Props) {
-  const { item, path, content, region } = entry;
+  const { item, path, content, state, region, page, pages } = entry;
   const open = () => openViewer(item);
-  const similar = () => findSimilar(item);
-  const like = () => mark(item, "like");
-  const unlike = () => mark(item, "unlike");
+  const similar = () => findSimilar(entry);
+  const like = () => mark(entry, "like");
+  const unlike = () => mark(entry, "unlike");
   const keys = { o: open, s: similar, ...(markable && { y: like, n: unlike }) };
   const small = { look: "icon", tabIndex: -1 } as const;
   return (
@@ -42,7 +42,7 @@ export function Card({ entry, seconds, note, action, markable, isCurrent }: Prop
         {region ? (
           <InContext item={item} tile={region} file={entry} across={TILES_ACROSS} />
         ) : (
-          <Thumbnail item={item} content={content} />
+          <Thumbnail item={item} content={content} state={state} />
         )}
       </button>
       {seconds !== undefined && (
@@ -50,6 +50,8 @@ export function Card({ entry, seconds, note, action, markable, isCurrent }: Prop
           <Play size={10} fill="currentColor" /> {clock(seconds)}
         </span>
       )}
+      {page && <span class="badge">Page {page}</span>}
+      {pages && <span class="badge">{pages} pages</span>}
       <div class="actions">
         {markable && (
           <>

@@ -4,7 +4,7 @@ import { Toasts } from "./Toasts";
 
 interface Props {
   label: string;
-  class?: string;
+  class?: "sheet" | "viewer";
   onClose: () => void;
   children: ComponentChildren;
 }
@@ -15,10 +15,12 @@ export function Dialog({ label, class: look = "sheet", onClose, children }: Prop
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
+    // The viewer's first button closes it, which Space must not do by chance.
+    if (look === "viewer") element?.focus();
     return () => element?.close();
   }, []);
   return (
-    <dialog ref={dialog} class={look} aria-label={label} onCancel={onClose}>
+    <dialog ref={dialog} class={look} aria-label={label} tabIndex={-1} onCancel={onClose}>
       {children}
       <Toasts />
     </dialog>

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { runShortcut } from "../hooks";
+import { journey, noteSpot } from "../state/route";
 
 const GAP = 8;
 const WIDE_CELL = 160;
@@ -12,6 +13,8 @@ const TALLEST = 8_000_000;
 
 interface Props {
   label: string;
+  /** Names what is listed, so that the grid is found as it was left. Give it as the key too. */
+  list: string;
   count: number;
   /** One element of each cell should be `data-stop`; the arrow keys move between those. */
   cell: (index: number, isCurrent: boolean) => ComponentChildren;
@@ -30,7 +33,7 @@ function measure(count: number, width: number, height: number) {
 }
 
 /** A scrolling grid of squares, of which only those in sight exist. */
-export function Grid({ label, count, cell, onVisible, opened }: Props) {
+export function Grid({ label, list, count, cell, onVisible, opened }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const [{ width, height }, setSize] = useState({ width: 0, height: 0 });
   const [scrollTop, setScrollTop] = useState(0);
@@ -50,7 +53,24 @@ export function Grid({ label, count, cell, onVisible, opened }: Props) {
   const end = width && Math.min(count, (Math.ceil((top + height) / pitch) + SPARE_ROWS) * columns);
   const tabStop = current >= first && current < end ? current : first;
 
-  useEffect(() => onVisible(firstInSight, end), [firstInSight, end, count]);
+  // The place is counted in cells, so that it outlasts a change of width.
+  const passed = useRef(journey.spotIn(list));
+  const scrollTo = (y: number) => {
+    scroller.current?.scrollTo({ top: y / speed });
+    setScrollTop(scroller.current?.scrollTop ?? 0);
+  };
+  useLayoutEffect(() => {
+    if (width > 0) scrollTo((passed.current / columns) * pitch);
+  }, [width]);
+  const onScroll = (y: number) => {
+    setScrollTop(y);
+    passed.current = ((y * speed) / pitch) * columns;
+    noteSpot(list, passed.current);
+  };
+
+  useEffect(() => {
+    if (width > 0) onVisible(firstInSight, end);
+  }, [firstInSight, end, count]);
   // The cell may not exist until the grid has scrolled to it, and its files have come.
   const takeFocus = () => {
     const selector = `[aria-posinset="${current + 1}"] [data-stop]`;
@@ -64,7 +84,7 @@ export function Grid({ label, count, cell, onVisible, opened }: Props) {
   const moveTo = (wanted: number) => () => {
     const index = Math.max(0, Math.min(count - 1, wanted));
     const y = Math.floor(index / columns) * pitch;
-    scroller.current?.scrollTo({ top: Math.min(y, Math.max(top, y + pitch - height)) / speed });
+    scrollTo(Math.min(y, Math.max(top, y + pitch - height)));
     wantsFocus.current = true;
     setCurrent(index);
   };
@@ -72,7 +92,7 @@ export function Grid({ label, count, cell, onVisible, opened }: Props) {
   useEffect(() => {
     const index = opened < 0 ? wasOpened.current : opened;
     wasOpened.current = opened;
-    if (index < 0) return;
+    if (index < 0 || width === 0) return;
     moveTo(index)();
     if (index === current) takeFocus();
   }, [opened]);
@@ -92,7 +112,7 @@ export function Grid({ label, count, cell, onVisible, opened }: Props) {
     <div
       class="grid"
       ref={scroller}
-      onScroll={(event) => setScrollTop(event.currentTarget.scrollTop)}
+      onScroll={(event) => onScroll(event.currentTarget.scrollTop)}
       onKeyDown={(event) => runShortcut(event, keys)}
     >
       <ul aria-label={label} style={{ height: `${scrollHeight}px`, "--side": `${pitch - GAP}px` }}>

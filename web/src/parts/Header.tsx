@@ -3,20 +3,20 @@ import { useRef } from "preact/hooks";
 import { percent } from "../format";
 import { Words } from "../search/Words";
 import { status } from "../state/collection";
-import { linkTo } from "../state/route";
 import { searchByFiles } from "../state/search";
 import { Button, Spinner } from "./controls";
 import { Keys } from "./Keys";
+import { Link } from "./Link";
 
 function Progress() {
   if (!status.value?.indexing) return null;
   const { stage, done, total } = status.value;
   return (
-    <a class="progress" href={linkTo({ view: "collection", query: {} })} aria-label="Indexing">
+    <Link class="progress" to={{ view: "collection" }} aria-label="Indexing">
       <Spinner />
       <span class="stage-name">{stage}</span>
       {total > 0 && percent(done / total)}
-    </a>
+    </Link>
   );
 }
 
@@ -30,10 +30,10 @@ export function Header({ showsOptions, onOptions }: Props) {
   const chooser = useRef<HTMLInputElement>(null);
   return (
     <header class="top">
-      <a class="brand" href={linkTo({ view: "search", query: {} })}>
+      <Link class="brand" to={{ view: "search", query: {} }}>
         <img src="icon.svg" alt="quadrat" />
         <span aria-hidden>quadrat</span>
-      </a>
+      </Link>
       <Words />
       <Button
         look="quiet"

@@ -19,7 +19,7 @@ export function InContext({ item, tile: [x, y, side], file, across }: Props) {
   const part = (pixels: number) => `${(100 * pixels) / span}%`;
   const around = itemAt({ ...parseItem(item), region: [left, top, span, span] });
   return (
-    <Thumbnail item={around} content={file.content}>
+    <Thumbnail item={around} content={file.content} state={file.state}>
       <span
         class="outline"
         style={{ left: part(x - left), top: part(y - top), width: part(side) }}

@@ -12,6 +12,8 @@ const KEYS = {
   "Ctrl-Z": "Undo",
   "/": "Search by words",
   "J, K": "Next or previous, in the viewer",
+  "+, −, arrows": "Zoom and pan in a picture",
+  "Space, ←, →": "Pause and seek in a video",
   "W, M, L": "Watch a video; move; show the labels",
   B: "Draw a box; Enter takes the middle of the view",
   P: "Paint; Enter paints the middle of the view",

@@ -1,7 +1,7 @@
 import { Bookmark, Brush, Copy, Database, Images, Shapes } from "lucide-preact";
 import { info } from "../state/collection";
-import { linkTo, query, route } from "../state/route";
-import { filterOf } from "../state/search";
+import { route } from "../state/route";
+import { Link } from "./Link";
 
 const PLACES = [
   ["search", "Search", Images],
@@ -17,10 +17,7 @@ export function Navigation() {
   return (
     <nav>
       {PLACES.map(([view, name, Icon]) => (
-        <a
-          href={linkTo({ view, query: filterOf(query.value) })}
-          aria-current={route.value.view === view && "page"}
-        >
+        <Link to={{ view }} aria-current={route.value.view === view && "page"}>
           <span
             class="counted"
             aria-hidden
@@ -29,7 +26,7 @@ export function Navigation() {
             <Icon size={20} />
           </span>
           {name}
-        </a>
+        </Link>
       ))}
     </nav>
   );

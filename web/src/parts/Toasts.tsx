@@ -2,7 +2,7 @@ import { Unplug, X } from "lucide-preact";
 import { countOf } from "../format";
 import { connection } from "../state/collection";
 import { discardHindered, hindrance, unsaved } from "../state/outbox";
-import { dismiss, toasts } from "../state/toasts";
+import { dismiss, toasts, type Toast } from "../state/toasts";
 import { Button, Spinner } from "./controls";
 
 const REMEDIES = {
@@ -29,15 +29,29 @@ function Trouble() {
   );
 }
 
+function Message({ toast }: { toast: Toast }) {
+  const { text, tone, action } = toast;
+  const act = () => {
+    dismiss(toast);
+    action?.run();
+  };
+  return (
+    <div class={`toast ${tone}`} role={tone === "error" ? "alert" : undefined}>
+      {tone === "busy" && <Spinner />}
+      <span>{text}</span>
+      {action && <Button label={action.label} onClick={act} />}
+      {tone !== "busy" && (
+        <Button look="icon" icon={X} label="Dismiss" onClick={() => dismiss(toast)} />
+      )}
+    </div>
+  );
+}
+
 export function Toasts() {
   return (
     <div class="toasts" aria-live="polite">
       {toasts.value.map((toast) => (
-        <div class={`toast ${toast.tone}`} role={toast.tone === "error" ? "alert" : undefined}>
-          {toast.tone === "busy" && <Spinner />}
-          <span>{toast.text}</span>
-          <Button look="icon" icon={X} label="Dismiss" onClick={() => dismiss(toast)} />
-        </div>
+        <Message toast={toast} />
       ))}
       <Trouble />
     </div>

@@ -1,6 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { BUSY_POLL_MS, poll, status } from "../state/collection";
 import { Notice } from "./controls";
+import { StopButton } from "./Indexing";
 
 /** Fills a view while the server works, with the progress of `command`, or else of indexing. */
 export function Waiting({ title, command }: { title: string; command?: string }) {
@@ -15,6 +16,7 @@ export function Waiting({ title, command }: { title: string; command?: string })
     <Notice title={title}>
       {progress && <p>{progress.stage}</p>}
       {progress && progress.total > 0 && <progress value={progress.done} max={progress.total} />}
+      {!command && <StopButton />}
     </Notice>
   );
 }

@@ -1,4 +1,4 @@
-import { LoaderCircle, type LucideIcon } from "lucide-preact";
+import { LoaderCircle, RotateCw, TriangleAlert, type LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 
 interface ButtonProps {
@@ -10,17 +10,21 @@ interface ButtonProps {
   pressed?: boolean;
   disabled?: boolean;
   tabIndex?: number;
+  /** Whether a double click counts twice. */
+  repeats?: boolean;
   /** Without one, the button submits its form. */
   onClick?: () => void;
 }
 
-export function Button({ label, icon: Icon, look, shortcut, pressed, ...rest }: ButtonProps) {
+export function Button(props: ButtonProps) {
+  const { label, icon: Icon, look, shortcut, pressed, repeats, ...rest } = props;
   return (
     <button
       type={rest.onClick ? "button" : "submit"}
       class={`button ${look ?? "plain"}`}
       aria-label={label}
       aria-pressed={pressed}
+      data-repeats={repeats}
       title={shortcut ? `${label} (${shortcut})` : label}
       {...rest}
     >
@@ -48,6 +52,16 @@ export function Notice({ icon: Icon, title, children }: NoticeProps) {
       <h2>{title}</h2>
       {children}
     </div>
+  );
+}
+
+/** Fills a view whose request has failed. */
+export function Failed(props: { title: string; error?: string; onRetry: () => void }) {
+  return (
+    <Notice icon={TriangleAlert} title={props.title}>
+      {props.error && <p>{props.error}</p>}
+      <Button icon={RotateCw} label="Try again" onClick={props.onRetry} />
+    </Notice>
   );
 }
 
@@ -113,19 +127,26 @@ export function Switch({ label, value, onChange }: FieldProps<boolean>) {
   );
 }
 
-export function Slider(
-  props: FieldProps<number> & { max: number; step: number; text: string; colour?: string },
-) {
+interface SliderProps extends FieldProps<number> {
+  value: number;
+  min?: number;
+  max: number;
+  step: number;
+  text: string;
+  colour?: string;
+}
+
+export function Slider(props: SliderProps) {
+  const { value, min = 0, max, step } = props;
   return (
     <label class="slider">
       <span>{props.label}</span>
       <input
         type="range"
         aria-label={props.label}
-        style={{ "--tone": props.colour, "--filled": `${(100 * (props.value ?? 0)) / props.max}%` }}
-        max={props.max}
-        step={props.step}
-        value={props.value}
+        aria-valuetext={props.text}
+        style={{ "--tone": props.colour, "--filled": `${(100 * (value - min)) / (max - min)}%` }}
+        {...{ min, max, step, value }}
         onInput={(event) => props.onChange(event.currentTarget.valueAsNumber)}
       />
       <span class="value">{props.text}</span>

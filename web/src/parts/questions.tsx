@@ -10,14 +10,18 @@ interface Question {
   children?: ComponentChildren;
 }
 
-/** Stays open if `onSubmit` fails. */
-function Form(props: Question & { action: string; disabled?: boolean; onSubmit: () => unknown }) {
-  const { title, action, disabled, onSubmit, onClose, children } = props;
+interface FormProps extends Question {
+  action: string;
+  disabled?: boolean;
+  onSubmit: () => unknown;
+}
+
+/** Stays open if `onSubmit` fails, or gives false. */
+export function Form({ title, action, disabled, onSubmit, onClose, children }: FormProps) {
   const submit = (event: Event) => {
     event.preventDefault();
     void attempt(async () => {
-      await onSubmit();
-      onClose();
+      if ((await onSubmit()) !== false) onClose();
     });
   };
   return (
@@ -34,22 +38,36 @@ function Form(props: Question & { action: string; disabled?: boolean; onSubmit: 
   );
 }
 
-export function Confirm({ onYes, ...question }: Question & { onYes: () => unknown }) {
-  return <Form {...question} action="Delete" onSubmit={onYes} />;
+interface ConfirmProps extends Question {
+  action?: string;
+  onYes: () => unknown;
+}
+
+export function Confirm({ action = "Delete", onYes, ...question }: ConfirmProps) {
+  return <Form {...question} action={action} onSubmit={onYes} />;
 }
 
 interface NameProps extends Question {
   initial?: string;
   /** What the button says for a name. */
   action: (name: string) => string;
+  /** Why a name will not do. */
+  objection?: (name: string) => string | undefined;
   onAnswer: (name: string) => unknown;
 }
 
-export function AskName({ initial = "", action, onAnswer, children, ...question }: NameProps) {
+export function AskName(props: NameProps) {
+  const { initial = "", action, objection, onAnswer, children, ...question } = props;
   const [typed, setTyped] = useState(initial);
   const name = typed.trim();
+  const problem = objection?.(name);
   return (
-    <Form {...question} action={action(name)} disabled={!name} onSubmit={() => onAnswer(name)}>
+    <Form
+      {...question}
+      action={action(name)}
+      disabled={!name || problem !== undefined}
+      onSubmit={() => onAnswer(name)}
+    >
       {children}
       <label class="field">
         <span>Name</span>
@@ -59,6 +77,7 @@ export function AskName({ initial = "", action, onAnswer, children, ...question 
           onInput={(event) => setTyped(event.currentTarget.value)}
         />
       </label>
+      {problem && <p class="banner warning">{problem}</p>}
     </Form>
   );
 }

@@ -1,11 +1,31 @@
 import { X } from "lucide-preact";
 import { nameOf } from "../address";
 import { day } from "../format";
+import { summaryOf } from "../state/query";
 import { query } from "../state/route";
 import { refine } from "../state/search";
-import type { Filter } from "../types";
+import type { Filter, Query } from "../types";
 
-/** The filters that are in force, each of which a click takes away. */
+/** A chip for each option that has a text. A click takes the option away. */
+function Chips({ texts }: { texts: Partial<Record<keyof Query, string>> }) {
+  return (
+    <>
+      {Object.entries(texts).map(
+        ([option, text]) =>
+          text && (
+            <button
+              class="chip active"
+              title="Drop this"
+              onClick={() => refine({ [option]: undefined })}
+            >
+              <span>{text}</span> <X size={13} />
+            </button>
+          ),
+      )}
+    </>
+  );
+}
+
 export function ActiveFilters({ except }: { except?: keyof Filter }) {
   const { under, name, kind, after, before, bbox } = query.value;
   const texts: Record<keyof Filter, string | undefined> = {
@@ -16,21 +36,13 @@ export function ActiveFilters({ except }: { except?: keyof Filter }) {
     before: before && `Before ${day(before)}`,
     bbox: bbox && "In an area",
   };
-  return (
-    <>
-      {Object.entries(texts).map(
-        ([filter, text]) =>
-          text &&
-          filter !== except && (
-            <button
-              class="chip active"
-              title="Drop this filter"
-              onClick={() => refine({ [filter]: undefined })}
-            >
-              <span>{text}</span> <X size={13} />
-            </button>
-          ),
-      )}
-    </>
-  );
+  if (except) texts[except] = undefined;
+  return <Chips texts={texts} />;
+}
+
+/** What ranks the hits besides their examples. */
+export function ActiveClauses() {
+  const clauses = ["text", "grid", "layout", "shares", "shares_like"] as const;
+  const texts = clauses.map((name) => [name, summaryOf({ [name]: query.value[name] })] as const);
+  return <Chips texts={Object.fromEntries(texts)} />;
 }

@@ -1,15 +1,17 @@
-import { FolderOpen, SearchX, TriangleAlert } from "lucide-preact";
+import { FolderOpen, SearchX } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { call } from "../api";
 import { countOf, day, month } from "../format";
 import { useLoaded } from "../hooks";
 import { Card } from "../parts/Card";
-import { Notice, Select } from "../parts/controls";
+import { Failed, Notice, Select } from "../parts/controls";
 import { Grid } from "../parts/Grid";
+import { Incomplete } from "../parts/Indexing";
 import { Waiting } from "../parts/Waiting";
 import { info, placeOf, revision, status } from "../state/collection";
-import { query, route } from "../state/route";
-import { filterOf, sequence } from "../state/search";
+import { filterOf } from "../state/query";
+import { journey, route } from "../state/route";
+import { sequence } from "../state/search";
 import { ActiveFilters } from "./ActiveFilters";
 import { Folders } from "./Folders";
 
@@ -35,26 +37,35 @@ function NoFiles() {
   );
 }
 
+function spanAround(first: number, end: number) {
+  const offset = Math.max(0, Math.round(first / STRIDE) - 1) * STRIDE;
+  return { offset, limit: (Math.round(end / STRIDE) + 1) * STRIDE - offset };
+}
+
+interface Props {
+  action: "similar" | "open";
+  hint: string;
+}
+
 /** Every file that passes the filters. Only the part around the view is fetched. */
-export function Browse({ action, hint }: { action: "similar" | "open"; hint: string }) {
-  const [order, setOrder] = useState("newest");
-  const [span, setSpan] = useState({ offset: 0, limit: 2 * STRIDE });
-  const [first, setFirst] = useState(0);
-  const listing = { ...filterOf(query.value), order };
-  const { value, error, busy } = useLoaded(
-    async (signal) => ({ ...span, ...(await call("list", { ...listing, ...span }, signal)) }),
-    [listing, span, revision.value],
+export function Browse({ action, hint }: Props) {
+  const { query, order = "newest" } = route.value;
+  const listing = { ...filterOf(query), order };
+  const list = JSON.stringify(listing);
+  const [inSight, setInSight] = useState<{ list: string; first: number; end: number }>();
+  const passed = Math.floor(journey.spotIn(list));
+  const { first, end } = inSight?.list === list ? inSight : { first: passed, end: passed + STRIDE };
+  const span = spanAround(first, end);
+  const { value, error, busy, retry } = useLoaded(
+    async (signal) => ({ list, ...span, ...(await call("list", { ...listing, ...span }, signal)) }),
+    [list, span],
+    revision.value,
   );
   useEffect(() => {
     sequence.value = value?.files.map((file) => file.item) ?? [];
   }, [value]);
 
   const fileAt = (index: number) => value?.files[index - value.offset];
-  const fetchAround = (first: number, end: number) => {
-    const offset = Math.max(0, Math.round(first / STRIDE) - 1) * STRIDE;
-    setSpan({ offset, limit: (Math.round(end / STRIDE) + 1) * STRIDE - offset });
-    setFirst(first);
-  };
   const cell = (index: number, isCurrent: boolean) => {
     const file = fileAt(index);
     return (
@@ -82,23 +93,26 @@ export function Browse({ action, hint }: { action: "similar" | "open"; hint: str
               : month(top.date)
             : Boolean(value?.total) && hint}
         </p>
-        <Select label="Order" value={order} choices={ORDERS} onChange={setOrder} />
+        <Select
+          label="Order"
+          value={order}
+          choices={ORDERS}
+          onChange={(order) => journey.visit({ order })}
+        />
       </div>
       <Folders />
-      {error && (
-        <Notice icon={TriangleAlert} title="The files could not be listed">
-          <p>{error}</p>
-        </Notice>
-      )}
+      <Incomplete analyses={value?.analyses} subject="Searches improve" />
+      {error && <Failed title="The files could not be listed" error={error} onRetry={retry} />}
       {value?.total === 0 && (!busy || status.value?.indexing) && <NoFiles />}
       {value && value.total > 0 && (
         <Grid
-          key={JSON.stringify(listing)}
+          key={value.list}
+          list={value.list}
           label="Files"
           count={value.total}
           cell={cell}
           opened={opened < 0 ? -1 : value.offset + opened}
-          onVisible={fetchAround}
+          onVisible={(first, end) => setInSight({ list: value.list, first, end })}
         />
       )}
     </>

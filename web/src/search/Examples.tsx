@@ -1,42 +1,51 @@
 import { ThumbsDown, ThumbsUp, X } from "lucide-preact";
-import { itemOf } from "../address";
 import { Button } from "../parts/controls";
 import { Thumbnail } from "../parts/Thumbnail";
 import { titleOf } from "../state/collection";
+import { asMark, followMark } from "../state/query";
 import { openViewer, query } from "../state/route";
 import { mark } from "../state/search";
+import type { KnownMark, Mark, Verdict } from "../types";
 
-function Marks({ verdict }: { verdict: "like" | "unlike" }) {
-  const items = query.value[verdict]?.map(itemOf);
-  if (!items?.length) return null;
+function Marked({ example, known }: { example: Mark; known: KnownMark[] }) {
+  const { item, content, state }: KnownMark = followMark(example, known) ?? example;
+  return (
+    <span class="example">
+      <button title={titleOf(item)} onClick={() => openViewer(item)}>
+        <Thumbnail {...{ item, content, state }} />
+      </button>
+      <Button
+        look="icon"
+        icon={X}
+        label={`Remove ${titleOf(item)}`}
+        onClick={() => mark(example)}
+      />
+    </span>
+  );
+}
+
+function Marks({ verdict, known }: { verdict: Verdict; known: KnownMark[] }) {
+  const examples = query.value[verdict]?.map(asMark);
+  if (!examples?.length) return null;
   const [Icon, label] = verdict === "like" ? [ThumbsUp, "Like"] : [ThumbsDown, "Unlike"];
   return (
     <div class={`marks ${verdict}`} role="group" aria-label={label}>
       <span class="verdict">
         <Icon size={16} /> {label}
       </span>
-      {items.map((item) => (
-        <span class="example" key={item}>
-          <button title={titleOf(item)} onClick={() => openViewer(item)}>
-            <Thumbnail item={item} />
-          </button>
-          <Button
-            look="icon"
-            icon={X}
-            label={`Remove ${titleOf(item)}`}
-            onClick={() => mark(item)}
-          />
-        </span>
+      {examples.map((example) => (
+        <Marked key={example.item} {...{ example, known }} />
       ))}
     </div>
   );
 }
 
-export function Examples() {
+/** The marks of the search, each under the name that its file has now. */
+export function Examples({ known = [] }: { known?: KnownMark[] }) {
   return (
     <div class="examples">
-      <Marks verdict="like" />
-      <Marks verdict="unlike" />
+      <Marks verdict="like" known={known} />
+      <Marks verdict="unlike" known={known} />
     </div>
   );
 }

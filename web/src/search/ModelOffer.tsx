@@ -4,6 +4,7 @@ import { fileSize } from "../format";
 import { useLoaded } from "../hooks";
 import { Button, Spinner } from "../parts/controls";
 import { Dialog } from "../parts/Dialog";
+import { StopButton } from "../parts/Indexing";
 import { reindex, status } from "../state/collection";
 import { startSearch } from "../state/search";
 
@@ -25,7 +26,12 @@ export function ModelOffer({ words, onClose }: { words?: string; onClose: () => 
       </p>
       {busy && <Spinner />}
       {error && <p class="banner warning">{error}</p>}
-      {indexing && <p class="banner">You can add one when indexing has ended.</p>}
+      {indexing && (
+        <p class="banner">
+          <span>You can add one when indexing has ended. What it has read is kept.</span>
+          <StopButton />
+        </p>
+      )}
       <ul class="rows">
         {value?.recommended
           .filter((model) => model.reads_text)

@@ -1,12 +1,14 @@
+import { LABELS } from "../errors";
 import { Button, Input, Select, Slider, Switch } from "../parts/controls";
-import { info } from "../state/collection";
-import { go, query } from "../state/route";
+import { info, readsWords } from "../state/collection";
+import { query } from "../state/route";
 import { refine } from "../state/search";
+import { Folders } from "./Folders";
 
 const numberOrNone = (text: string) => (text === "" ? undefined : Number(text));
 
 function Filters() {
-  const { under, name, kind, after, before, bbox } = query.value;
+  const { name, kind, after, before, bbox } = query.value;
   return (
     <section>
       <h2>Filters</h2>
@@ -20,29 +22,24 @@ function Filters() {
         ]}
         onChange={(kind) => refine({ kind })}
       />
-      <Input
-        label="In the folder"
-        value={under?.[0]}
-        placeholder={info.value?.roots[0]}
-        onChange={(folder) => refine({ under: folder ? [folder] : [] })}
-      />
-      <Input label="Path contains" value={name} onChange={(name) => refine({ name })} />
+      <Folders />
+      <Input label={LABELS.name} value={name} onChange={(name) => refine({ name })} />
       <div class="pair">
         <Input
-          label="From"
+          label={LABELS.after}
           type="date"
           value={after?.slice(0, 10)}
           onChange={(after) => refine({ after })}
         />
         <Input
-          label="Before"
+          label={LABELS.before}
           type="date"
           value={before?.slice(0, 10)}
           onChange={(before) => refine({ before })}
         />
       </div>
       <Input
-        label="Area in degrees"
+        label={LABELS.bbox}
         value={bbox?.toString()}
         placeholder="west, south, east, north"
         onChange={(bbox) => refine({ bbox })}
@@ -63,9 +60,9 @@ function Ranking() {
           onChange={(tiles) => refine({ tiles, weight: {} })}
         />
       )}
-      {info.value?.settings.model && (
+      {readsWords.value && (
         <Input
-          label="Not these words"
+          label={LABELS.not_text}
           value={not_text?.join(", ")}
           onChange={(words) => refine({ not_text: words ? [words] : [] })}
         />
@@ -82,7 +79,7 @@ function Ranking() {
           onChange={(learner) => refine({ learner })}
         />
         <Input
-          label="Hits from one file"
+          label={LABELS.per_file}
           type="number"
           placeholder="Any"
           value={per_file?.toString()}
@@ -97,7 +94,7 @@ function Weights() {
   const { tiles, weight } = query.value;
   const features = (tiles ? info.value?.tile_features : info.value?.features) ?? [];
   const weigh = (name: string, value: number) =>
-    go({ query: { ...query.value, weight: { ...weight, [name]: value } } }, { quietly: true });
+    refine({ weight: { ...weight, [name]: value } }, `weight of ${name}`);
   return (
     <section>
       <h2>
@@ -133,13 +130,13 @@ function Layers() {
       />
       <div class="pair">
         <Input
-          label="It passes on"
+          label={LABELS.keep}
           placeholder="N or auto"
           value={keep}
           onChange={(keep) => refine({ keep })}
         />
         <Input
-          label="Within distance"
+          label={LABELS.within}
           type="number"
           placeholder="Any"
           value={within?.toString()}

@@ -1,91 +1,29 @@
-import { Bookmark, ListFilter, SearchX, TriangleAlert, Undo2, X } from "lucide-preact";
+import { SearchX } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { call } from "../api";
-import { countOf } from "../format";
-import { useLoaded } from "../hooks";
+import { useHeld, useLoaded } from "../hooks";
 import { Card } from "../parts/Card";
-import { Button, Notice, Select, Spinner } from "../parts/controls";
+import { Failed, Notice } from "../parts/controls";
 import { Grid } from "../parts/Grid";
+import { Incomplete } from "../parts/Indexing";
 import { Waiting } from "../parts/Waiting";
-import { info, status } from "../state/collection";
-import { go, query, route } from "../state/route";
-import * as search from "../state/search";
+import { revision, status } from "../state/collection";
+import { filterOf } from "../state/query";
+import { journey, route } from "../state/route";
+import { hits, optionsOf, PAGE_OF_HITS, sequence } from "../state/search";
 import { labellerInUse } from "../state/teaching";
-import { attempt } from "../state/toasts";
 import type { Answer } from "../types";
-import { ActiveFilters } from "./ActiveFilters";
-import { SaveDialog } from "./SaveDialog";
+import { Examples } from "./Examples";
+import { CombineOffer, remedyFor, TileOffer } from "./Offers";
+import { Toolbar } from "./Toolbar";
 
-const MOST_HITS = 5000;
+const MOST_HITS = 6400;
 
-const FORMATS: [string, string][] = [
-  ["", "Export…"],
-  ["csv", "CSV"],
-  ["geojson", "GeoJSON"],
-  ["json", "JSON"],
-];
-
-function Toolbar({
-  answer,
-  busy,
-  markable,
-}: {
-  answer?: Answer;
-  busy: boolean;
-  markable: boolean;
-}) {
-  const [isSaving, setSaving] = useState(false);
-  const [format, setFormat] = useState("");
-  const exportAs = async (chosen: string) => {
-    setFormat(chosen);
-    await attempt(() => search.download(chosen as "csv" | "geojson" | "json"));
-    setFormat("");
-  };
-  const narrow = () =>
-    search.refine({ among: query.value, keep: undefined, within: undefined, layer: undefined });
-  return (
-    <div class="toolbar">
-      <h1>{answer ? countOf(answer.hits.length, "hit") : "Hits"}</h1>
-      {query.value.recall && (
-        <span class="chip">
-          <Bookmark size={13} /> <span>{query.value.recall}</span>
-        </span>
-      )}
-      <ActiveFilters />
-      <p class="hint">
-        {busy ? <Spinner /> : markable && "Mark hits with the thumbs, and the ranking follows."}
-      </p>
-      {answer?.survivors && (
-        <Button
-          icon={ListFilter}
-          label={`Search among the ${countOf(answer.survivors.length, "survivor")}`}
-          onClick={narrow}
-        />
-      )}
-      <Button
-        look="quiet"
-        icon={Undo2}
-        label="Undo"
-        shortcut="Ctrl-Z"
-        disabled={search.earlier.value.length === 0}
-        onClick={search.undo}
-      />
-      <Button look="quiet" icon={Bookmark} label="Save" onClick={() => setSaving(true)} />
-      <Select
-        label="Export"
-        value={format}
-        choices={FORMATS}
-        onChange={(to) => void exportAs(to)}
-      />
-      <Button
-        look="quiet"
-        icon={X}
-        label="Clear"
-        onClick={() => search.startSearch({}, route.value.view)}
-      />
-      {isSaving && <SaveDialog onClose={() => setSaving(false)} />}
-    </div>
-  );
+/** How many hits to ask for, so that some lie beyond the first `seen`. */
+function enoughFor(seen: number): number {
+  let count = PAGE_OF_HITS;
+  while (count <= seen && count < MOST_HITS) count *= 2;
+  return count;
 }
 
 function Remarks({ answer }: { answer: Answer }) {
@@ -95,6 +33,7 @@ function Remarks({ answer }: { answer: Answer }) {
   );
   return (
     <>
+      <Incomplete analyses={answer.analyses} subject="The hits improve" />
       {answer.warnings.map((warning) => (
         <p class="banner warning">{warning}</p>
       ))}
@@ -103,59 +42,83 @@ function Remarks({ answer }: { answer: Answer }) {
   );
 }
 
-/** The hits of the search in the URL. Scrolling to their end asks for more. */
-export function Results({ markable }: { markable: boolean }) {
-  // Hits hold still while indexing goes on, and are found again when it ends.
-  const {
-    value: answer,
-    error,
-    busy,
-  } = useLoaded(
-    async (signal) => call("search", await search.optionsOf(query.value, signal), signal),
-    [query.value, status.value?.indexing, info.value?.settings.model, labellerInUse.value],
+/** Scrolling to the end of the hits asks for more. */
+function OneSearch() {
+  const { query, open, began } = route.value;
+  const list = JSON.stringify([began, filterOf(query)]);
+  const [k, setK] = useState(() => enoughFor(2 * journey.spotIn(list)));
+  const [isAiming, setAiming] = useState(false);
+
+  // The hits follow the marks and the collection, but not while the viewer walks through them, and
+  // indexing does not move a thumb from under the pointer.
+  const isViewing = open !== undefined;
+  const asked = useHeld(query, isViewing);
+  const version = useHeld(revision.value, isViewing || (isAiming && !!status.value?.indexing));
+  const remedy = remedyFor(asked);
+  const { value, error, busy, retry } = useLoaded(
+    async (signal) => {
+      if (remedy) return undefined;
+      const answer = await call("search", { ...(await optionsOf(asked, signal)), k }, signal);
+      return { answer, isAll: answer.hits.length < k };
+    },
+    [asked, k, labellerInUse.value, remedy === undefined],
+    version,
   );
+  const { answer, isAll = false } = value ?? {};
   useEffect(() => {
-    search.hits.value = answer?.hits ?? [];
-    search.sequence.value = search.hits.value.map((hit) => hit.item);
-    return () => void (search.hits.value = []);
+    hits.value = answer?.hits;
+    sequence.value = answer?.hits.map((hit) => hit.item) ?? [];
+    return () => void (hits.value = undefined);
   }, [answer]);
 
-  const { k = search.PAGE_OF_HITS, like, text } = query.value;
-  const extend = (_first: number, end: number) => {
-    if (end >= k && k < MOST_HITS) go({ query: { ...query.value, k: 2 * k } }, { quietly: true });
-  };
   const cell = (index: number, isCurrent: boolean) => {
     const hit = answer?.hits[index];
     if (!hit) return null;
     const note = (hit.score ?? hit.distance).toFixed(2);
-    return <Card entry={hit} seconds={hit.time} action="open" {...{ note, markable, isCurrent }} />;
+    return <Card entry={hit} seconds={hit.time} action="open" markable {...{ note, isCurrent }} />;
   };
-  return (
-    <section class="results" aria-busy={busy}>
-      <Toolbar {...{ answer, busy, markable }} />
-      {answer && <Remarks answer={answer} />}
-      {error !== undefined && text && status.value?.indexing ? (
-        <Waiting title="Getting ready to search by words" />
-      ) : error !== undefined ? (
-        <Notice icon={TriangleAlert} title="This search could not be made">
-          <p>{error}</p>
-        </Notice>
-      ) : !answer ? (
-        <Waiting title="Searching" command="search" />
-      ) : answer.hits.length === 0 ? (
+  const body = () => {
+    if (remedy) return remedy;
+    if (error)
+      return <Failed title="This search could not be made" error={error} onRetry={retry} />;
+    if (!answer) return <Waiting title="Searching" command="search" />;
+    if (answer.hits.length === 0) {
+      return (
         <Notice icon={SearchX} title="Nothing was found">
           <p>Loosen the filters or the layers under Options.</p>
         </Notice>
-      ) : (
-        <Grid
-          key={JSON.stringify([like?.[0], text])}
-          label="Hits"
-          count={answer.hits.length}
-          cell={cell}
-          opened={answer.hits.findIndex(({ item }) => item === route.value.open)}
-          onVisible={extend}
-        />
-      )}
+      );
+    }
+    return (
+      <Grid
+        key={list}
+        list={list}
+        label="Hits"
+        count={answer.hits.length}
+        cell={cell}
+        opened={answer.hits.findIndex(({ item }) => item === open)}
+        onVisible={(_first, end) => setK(Math.max(k, enoughFor(end)))}
+      />
+    );
+  };
+  return (
+    <section
+      class="results"
+      aria-busy={busy}
+      onPointerOver={({ target }) => setAiming(!!(target as Element).closest(".actions"))}
+      onPointerLeave={() => setAiming(false)}
+    >
+      <Examples known={answer?.examples} />
+      <Toolbar {...{ answer, isAll, busy }} />
+      <CombineOffer />
+      <TileOffer />
+      {answer && <Remarks answer={answer} />}
+      {body()}
     </section>
   );
+}
+
+/** The hits of the search. Another search never shows this one's. */
+export function Results() {
+  return <OneSearch key={route.value.began} />;
 }

@@ -4,21 +4,19 @@ import { call } from "../api";
 import { countOf } from "../format";
 import { useLoaded, useShortcuts } from "../hooks";
 import { Button } from "../parts/controls";
-import { query, route } from "../state/route";
-import { filterOf, refine, startSearch } from "../state/search";
+import { readsWords } from "../state/collection";
+import { filterOf } from "../state/query";
+import { journey, query, route } from "../state/route";
+import { refine, startSearch } from "../state/search";
 import { attempt } from "../state/toasts";
 import { ModelOffer } from "./ModelOffer";
-
-const readsText = async () => Boolean((await call("models")).current?.reads_text);
 
 async function countNamed(name: string): Promise<number> {
   return (await call("list", { ...filterOf(query.value), name, limit: 0 })).total;
 }
 
 function searchByWords(words: string): void {
-  const options = { text: words ? [words] : [], name: undefined };
-  if (route.value.view === "search" && !query.value.tiles) refine(options);
-  else startSearch(options);
+  startSearch({ text: [words], name: undefined });
 }
 
 /** Words may be meant as a file's name or as what it shows. This leads to the other meaning. */
@@ -31,15 +29,11 @@ export function OtherMeaning() {
     [words, filterOf(query.value)],
   );
   if (name && !text) {
-    const search = async () => ((await readsText()) ? searchByWords(name) : setOffering(true));
+    const search = () => (readsWords.value ? searchByWords(name) : setOffering(true));
     return (
       <div class="banner">
         <span>These are found by their names and folders.</span>
-        <Button
-          icon={Sparkles}
-          label="Search by what they show"
-          onClick={() => void attempt(search)}
-        />
+        <Button icon={Sparkles} label="Search by what they show" onClick={search} />
         {isOffering && <ModelOffer words={name} onClose={() => setOffering(false)} />}
       </div>
     );
@@ -59,11 +53,13 @@ export function Words() {
   const words = typed.trim();
   const [isOffering, setOffering] = useState(false);
   const asked = query.value.text?.join(", ") ?? query.value.name ?? "";
-  useEffect(() => setTyped(asked), [asked]);
+  useEffect(() => setTyped(asked), [asked, route.value.began]);
   useShortcuts({ "/": () => input.current?.focus() });
 
   const search = async () => {
-    if (!words || (await readsText())) searchByWords(words);
+    if (words === asked) journey.visit({ view: "search" });
+    else if (!words) refine({ text: [], name: undefined });
+    else if (readsWords.value) searchByWords(words);
     else if ((await countNamed(words)) > 0) startSearch({ name: words });
     else setOffering(true);
   };

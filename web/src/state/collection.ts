@@ -1,10 +1,11 @@
 // What the server holds and is doing, kept fresh by polling.
 
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { folderOf, nameOf, parseItem } from "../address";
-import { ApiError, call, fetchFacts, fetchStatus, pause } from "../api";
+import { call, fetchFacts, fetchStatus, pause } from "../api";
+import { ApiError } from "../errors";
 import { clock } from "../format";
-import type { FileEntry, Info, Status } from "../types";
+import type { FileEntry, IndexOptions, Info, Status } from "../types";
 import { attempt } from "./toasts";
 
 export const BUSY_POLL_MS = 700;
@@ -14,19 +15,26 @@ export const connection = signal<"open" | "lost" | "refused">("open");
 export const status = signal<Status | undefined>(undefined);
 export const info = signal<Info | undefined>(undefined);
 
-/** What is wrong with the collection, or ended its indexing. */
+/** Whether the collection has a model that reads words. */
+export const readsWords = signal(false);
+
+/** Why the server cannot read the collection. */
 export const fault = signal("");
 
 /** Changes when what was fetched may be out of date. */
 export const revision = signal("");
+
+/** The same for what is costly to fetch: it holds still while files are indexed. */
+export const settledRevision = computed(() => (status.value?.indexing ? "" : revision.value));
 
 export function isUpload(item: string): boolean {
   return status.value !== undefined && item.startsWith(`${status.value.uploads}/`);
 }
 
 export function titleOf(item: string): string {
-  const { file, time } = parseItem(item);
+  const { file, time, page } = parseItem(item);
   const name = isUpload(file) ? "Your example" : nameOf(file);
+  if (page !== undefined) return `${name}, page ${page}`;
   return time === undefined ? name : `${name} at ${clock(time)}`;
 }
 
@@ -36,7 +44,8 @@ export function placeOf(path: string): string {
   return folderOf(path).slice(root.lastIndexOf("/") + 1);
 }
 
-async function lookUp(item: string): Promise<FileEntry> {
+/** The file that an item is, or is part of. */
+export async function lookUp(item: string): Promise<FileEntry> {
   if (isUpload(item)) {
     const path = parseItem(item).file;
     return { item: path, path, content: nameOf(path), ...(await fetchFacts(nameOf(path))) };
@@ -48,7 +57,7 @@ async function lookUp(item: string): Promise<FileEntry> {
 
 const files = new Map<string, Promise<FileEntry>>();
 
-/** The file that an item is, or is part of. */
+/** The same, remembered until the collection changes. */
 export function fileEntry(item: string): Promise<FileEntry> {
   const entry = files.get(item) ?? lookUp(item);
   files.set(item, entry);
@@ -58,15 +67,19 @@ export function fileEntry(item: string): Promise<FileEntry> {
 
 async function refresh(): Promise<void> {
   const now = await fetchStatus();
-  const stamp = [now.revision, now.indexing].join();
-  const summary = stamp === revision.value ? info.value : await call("info");
-  if (stamp !== revision.value) files.clear();
+  const stamp = [now.revision, now.indexing, now.stage, now.done].join();
+  const isNew = stamp !== revision.value;
+  const summary = isNew ? await call("info") : info.value;
+  const hasNewModel = summary?.settings.model !== info.value?.settings.model;
+  const reads = hasNewModel ? (await call("models")).current?.reads_text : readsWords.value;
+  if (isNew) files.clear();
   batch(() => {
     status.value = now;
     info.value = summary;
+    readsWords.value = reads ?? false;
     revision.value = stamp;
     connection.value = "open";
-    fault.value = now.error && `Indexing stopped: ${now.error}`;
+    fault.value = "";
   });
 }
 
@@ -85,10 +98,13 @@ export async function watchServer(): Promise<never> {
   }
 }
 
-export async function reindex(options: { tiles?: boolean; model?: string } = {}): Promise<void> {
+async function steerIndexing(command: "index" | "stop", options: IndexOptions = {}): Promise<void> {
   await attempt(async () => {
-    await call("index", options);
+    await call(command, options);
     revision.value = "";
     await refresh();
   });
 }
+
+export const reindex = (options?: IndexOptions) => steerIndexing("index", options);
+export const stopIndexing = () => steerIndexing("stop");

@@ -1,7 +1,8 @@
 // The edits of classes and marks. Whatever takes a mark away can be undone.
 
 import { signal } from "@preact/signals";
-import { call, isRefusal, messageOf } from "../api";
+import { call } from "../api";
+import { isRefusal, messageOf } from "../errors";
 import { countOf } from "../format";
 import type { Class } from "../types";
 import { submit, type Marks } from "./outbox";

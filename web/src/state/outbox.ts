@@ -2,7 +2,8 @@
 // one, and each is tried until the server has stored it or has said that it never will.
 
 import { batch, signal } from "@preact/signals";
-import { isRefusal, messageOf, pause } from "../api";
+import { pause } from "../api";
+import { isRefusal, messageOf } from "../errors";
 import { tell } from "./toasts";
 
 const RETRY_MS = 2000;

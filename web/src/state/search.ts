@@ -1,95 +1,82 @@
+// What the user can do to the search.
+
 import { signal } from "@preact/signals";
-import { itemOf, parseItem } from "../address";
-import { call, post, saveAs, upload } from "../api";
+import { parseItem } from "../address";
+import { call, upload } from "../api";
 import { fileSize } from "../format";
-import type { Filter, Hit, Query } from "../types";
+import type { Hit, Mark, Query, Verdict } from "../types";
 import { info, status } from "./collection";
-import { go, query, route, type Route, type View } from "./route";
+import type { Route } from "./links";
+import { filterOf, isComposed, isSearch, withMark } from "./query";
+import { journey, query, route } from "./route";
 import { attempt } from "./toasts";
 
 export const PAGE_OF_HITS = 100;
 
-/** The hits on screen, which the viewer draws. */
-export const hits = signal<Hit[]>([]);
+/** The hits on screen, which the viewer draws. Undefined while there is no answer. */
+export const hits = signal<Hit[] | undefined>(undefined);
 
 /** The items on screen in their order, which the viewer steps through. */
 export const sequence = signal<string[]>([]);
 
-export const earlier = signal<Route[]>([]);
-
-export function filterOf({ under, name, kind, after, before, bbox }: Query): Filter {
-  return { under, name, kind, after, before, bbox };
+/**
+ * The item before or after the one in the viewer, or else its file. From an example, which is not
+ * among them, the way leads to the first hit.
+ */
+export function neighbour(by: -1 | 1): string | undefined {
+  const { open = "" } = route.value;
+  const items = sequence.value;
+  return items[items.indexOf(items.includes(open) ? open : parseItem(open).file) + by];
 }
 
-export function isSearch({ like, text }: Query): boolean {
-  return Boolean(like?.length) || Boolean(text?.length);
-}
-
-export function isComposed({ grid, layout, shares, shares_like }: Query): boolean {
-  return (
-    Boolean(layout ?? shares_like) ||
-    Object.keys(shares ?? {}).length > 0 ||
-    Boolean(grid?.flat().some(Boolean))
-  );
-}
-
-function change(to: Partial<Route>): void {
-  earlier.value = [...earlier.value, { ...route.value, open: undefined }];
-  go(to);
-}
-
-export function undo(): void {
-  const last = earlier.value.at(-1);
-  earlier.value = earlier.value.slice(0, -1);
-  if (last) go(last);
+export function showNeighbour(by: -1 | 1): void {
+  const item = neighbour(by);
+  if (item !== undefined) journey.open(item);
 }
 
 /** Changes some options of the search. */
-export function refine(options: Query): void {
-  change({ query: { ...query.value, ...options } });
+export function refine(options: Query, gesture?: string): void {
+  journey.step({ ...query.value, ...options }, gesture);
+}
+
+/** Changes the layout or shares. They join a search of another kind only if the user says so. */
+export function compose(options: Query, gesture?: string): void {
+  if (isSearch(query.value) && !isComposed(query.value)) journey.beginWithStep(options, gesture);
+  else refine(options, gesture);
 }
 
 /** A new search under the same filters. */
-export function startSearch(options: Query, view: View = "search"): void {
-  change({ view, query: { ...filterOf(query.value), ...options }, open: undefined });
+export function startSearch(options: Query, change: Partial<Route> = {}): void {
+  journey.begin({ ...filterOf(query.value), ...options }, { view: "search", ...change });
 }
 
-export function findSimilar(item: string): void {
-  const isPatch = parseItem(item).region !== undefined;
-  startSearch({ like: [item], name: undefined, tiles: isPatch && Boolean(info.value?.tiles) });
+export function findSimilar({ item, hash }: Mark, change?: Partial<Route>): void {
+  const tiles = parseItem(item).region !== undefined && Boolean(info.value?.tiles);
+  startSearch({ like: [{ item, hash }], name: undefined, tiles }, change);
 }
 
-/** Without a verdict, takes the item's mark away. */
-export function mark(item: string, verdict?: "like" | "unlike"): void {
-  const others = (name: "like" | "unlike") =>
-    (query.value[name] ?? []).filter((example) => itemOf(example) !== item);
-  const marks = { like: others("like"), unlike: others("unlike") };
-  if (verdict) marks[verdict].push(item);
-  refine(marks);
+/** Without a verdict, takes the mark away. */
+export function mark(example: Mark, verdict?: Verdict): void {
+  journey.step(withMark(query.value, example, verdict));
 }
 
 export function searchByFiles(files: Iterable<File>): void {
   const chosen = [...files];
   if (chosen.length === 0) return;
-  void attempt(async () => {
+  void attempt(async (signal) => {
     const like = [];
     const limit = status.value?.largest_upload ?? Infinity;
     for (const file of chosen) {
       if (file.size > limit) throw new Error(`${file.name}: is larger than ${fileSize(limit)}`);
-      like.push(await upload(file));
+      like.push(await upload(file, signal));
     }
     startSearch({ like, name: undefined });
   }, "Reading the example…");
 }
 
+/** The options of `search` that ask for the first hits of a query. */
 export async function optionsOf(search: Query, signal?: AbortSignal): Promise<object> {
   const first = search.among && (await call("search", await optionsOf(search.among), signal));
   const among = first && (first.survivors ?? first.hits.map((hit) => hit.item));
-  return { k: PAGE_OF_HITS, ...search, among };
-}
-
-export async function download(format: "csv" | "geojson" | "json"): Promise<void> {
-  const flag = format === "json" ? {} : { [format]: true };
-  const options = { ...(await optionsOf(query.value)), ...flag };
-  await saveAs(`${query.value.recall ?? "hits"}.${format}`, post("search", options));
+  return { ...search, k: PAGE_OF_HITS, among };
 }

@@ -2,13 +2,18 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import { call } from "../api";
-import type { Answers, Teaching } from "../types";
+import type { Answers, Class, Teaching } from "../types";
 import { info } from "./collection";
 import { allSaved, unsaved } from "./outbox";
 import { attempt } from "./toasts";
 
 export const stored = signal<Teaching>({ classes: [], marks: [] });
 export const classes = computed(() => stored.value.classes);
+
+/** Names that differ only in case are one name. */
+export function classNamed(name?: string | null): Class | undefined {
+  return classes.value.find((each) => each.name.toLowerCase() === name?.toLowerCase());
+}
 
 /** Each marked item's class, with the edits that are still on their way. */
 export const marks = computed(() => {
@@ -53,7 +58,7 @@ effect(() => {
   const names = classes.value.map(({ name }) => name);
   const chosen = brush.peek();
   if (unsaved.value.length > 0 || (chosen === null && names.length > 0)) return;
-  brush.value = names.find((name) => name.toLowerCase() === chosen?.toLowerCase()) ?? names[0];
+  brush.value = classNamed(chosen)?.name ?? names[0];
 });
 
 export async function loadTeaching(): Promise<void> {

@@ -8,6 +8,7 @@ import { unsaved } from "../state/outbox";
 import {
   brush,
   classes,
+  classNamed,
   isTraining,
   itemsOfClass,
   labeller,
@@ -22,6 +23,10 @@ function ClassRow({ name, colour }: Class) {
   const close = () => setAsking(undefined);
   const count = itemsOfClass(name).length;
   const remove = () => lessons.deleteClass({ name, colour });
+  const objection = (to: string) => {
+    const other = classNamed(to)?.name ?? name;
+    return other === name ? undefined : `There is a class “${other}” already.`;
+  };
   return (
     <li>
       <input
@@ -55,7 +60,8 @@ function ClassRow({ name, colour }: Class) {
           title={`Rename “${name}”`}
           initial={name}
           action={() => "Rename"}
-          onAnswer={(to) => to !== name && lessons.renameClass(name, to)}
+          objection={objection}
+          onAnswer={(to) => lessons.renameClass(name, to)}
           onClose={close}
         />
       )}
@@ -102,6 +108,7 @@ function History() {
         icon={Undo2}
         label="Undo"
         shortcut="Ctrl-Z"
+        repeats
         disabled={lessons.done.value.length === 0}
         onClick={lessons.undoLesson}
       />
@@ -110,6 +117,7 @@ function History() {
         icon={Redo2}
         label="Redo"
         shortcut="Ctrl-Shift-Z"
+        repeats
         disabled={lessons.undone.value.length === 0}
         onClick={lessons.redoLesson}
       />

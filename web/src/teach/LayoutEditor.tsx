@@ -1,7 +1,7 @@
 import { useRef, useState } from "preact/hooks";
 import { Select } from "../parts/controls";
-import { go, query } from "../state/route";
-import { filterOf, startSearch } from "../state/search";
+import { query } from "../state/route";
+import { compose } from "../state/search";
 import type { Class, LabelGrid } from "../types";
 
 const USUAL_SIDE = 4;
@@ -16,7 +16,7 @@ function resampled(grid: LabelGrid, side: number): LabelGrid {
 
 export function LayoutEditor({ classes }: { classes: Class[] }) {
   const [brush, setBrush] = useState(classes[0]?.name ?? null);
-  const isNewStroke = useRef(true);
+  const stroke = useRef("");
   const grid = query.value.grid ?? resampled([], USUAL_SIDE);
   const colourOf = (name: string | null) => classes.find((each) => each.name === name)?.colour;
 
@@ -24,23 +24,21 @@ export function LayoutEditor({ classes }: { classes: Class[] }) {
   const paint = (x: number, y: number) => {
     const row = grid[y];
     if (!row || row[x] === brush) return;
-    const painted = { grid: grid.with(y, row.with(x, brush)) };
-    if (isNewStroke.current) startSearch(painted, "compose");
-    else go({ query: { ...filterOf(query.value), ...painted } }, { quietly: true });
-    isNewStroke.current = false;
+    compose({ grid: grid.with(y, row.with(x, brush)), layout: undefined }, stroke.current);
   };
   const cell = (name: string | null, x: number, y: number) => {
-    const begin = () => {
-      isNewStroke.current = true;
+    const begin = ({ timeStamp }: Event) => {
+      stroke.current = `stroke at ${timeStamp}`;
       paint(x, y);
     };
     return (
       <button
         aria-label={`Row ${y + 1}, column ${x + 1}: ${name ?? "anything"}`}
         style={{ background: colourOf(name) }}
+        data-repeats
         onPointerDown={(event) => {
           event.currentTarget.releasePointerCapture(event.pointerId); // a finger may then move on
-          begin();
+          begin(event);
         }}
         onPointerEnter={(event) => {
           if (event.buttons === 1) paint(x, y);
@@ -57,7 +55,7 @@ export function LayoutEditor({ classes }: { classes: Class[] }) {
           label="Cells"
           value={String(grid.length)}
           choices={SIDES}
-          onChange={(side) => startSearch({ grid: resampled(grid, Number(side)) }, "compose")}
+          onChange={(side) => compose({ grid: resampled(grid, Number(side)), layout: undefined })}
         />
       </h2>
       <div class="buttons" role="group" aria-label="Brush">

@@ -1,50 +1,49 @@
 import { Button, Slider } from "../parts/controls";
-import { go, query } from "../state/route";
-import { filterOf, startSearch } from "../state/search";
+import { sumOf, withShare } from "../state/query";
+import { journey, query } from "../state/route";
+import { compose } from "../state/search";
 import type { Class } from "../types";
 import { SharesBar } from "./SharesBar";
 
 const STEP = 5;
 
-export function SharesEditor({ classes }: { classes: Class[] }) {
-  const shares = new Map(Object.entries(query.value.shares ?? {}));
-  const sumOf = (parts: [string, number][]) => parts.reduce((sum, [, share]) => sum + share, 0);
+/** A slider's first stop, before 0%. */
+const ANY = -STEP;
 
-  // The other classes give way, so that the sum stays within 100.
-  const set = (name: string, share: number) => {
-    const others = [...shares].filter(([other]) => other !== name);
-    const scale = Math.min(1, (100 - share) / Math.max(1, sumOf(others)));
-    const scaled = others.map(([other, part]): [string, number] => [
-      other,
-      Math.floor(part * scale),
-    ]);
-    const wanted = Object.fromEntries([...scaled, [name, share]]);
-    go({ query: { ...filterOf(query.value), shares: wanted } }, { quietly: shares.size > 0 });
-  };
+/** Goes by the shares from before this slider was touched, so that those which gave way return. */
+function setShare(name: string, share: number): void {
+  const gesture = `share of ${name}`;
+  const { shares = {} } = journey.before(gesture);
+  const wanted = withShare(shares, name, share === ANY ? undefined : share);
+  compose({ shares: wanted, shares_like: undefined }, gesture);
+}
+
+export function SharesEditor({ classes }: { classes: Class[] }) {
+  const { shares } = query.value;
+  const shareOf = new Map(Object.entries(shares ?? {}));
   return (
     <section>
       <h2>
         Shares
-        {shares.size > 0 && (
-          <Button look="quiet" label="Reset" onClick={() => startSearch({}, "compose")} />
-        )}
+        {shares && <Button look="quiet" label="Reset" onClick={() => compose({ shares: {} })} />}
       </h2>
-      <SharesBar shares={query.value.shares ?? {}} whole={100} />
+      <SharesBar shares={shares ?? {}} whole={100} />
       {classes.map(({ name, colour }) => {
-        const share = shares.get(name);
+        const share = shareOf.get(name);
         return (
           <Slider
             label={name}
             colour={colour}
-            value={share ?? 0}
+            value={share ?? ANY}
             text={share === undefined ? "any" : `${share}%`}
+            min={ANY}
             max={100}
             step={STEP}
-            onChange={(to) => set(name, to)}
+            onChange={(to) => setShare(name, to)}
           />
         );
       })}
-      {shares.size > 0 && <p>{100 - sumOf([...shares])}% may be any other class.</p>}
+      {shares && <p>{100 - sumOf(shares)}% may be any other class.</p>}
     </section>
   );
 }

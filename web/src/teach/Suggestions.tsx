@@ -1,16 +1,17 @@
-import { CircleCheck, TriangleAlert } from "lucide-preact";
+import { CircleCheck } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { parseItem } from "../address";
 import { call } from "../api";
 import { percent } from "../format";
 import { useLoaded } from "../hooks";
-import { Notice } from "../parts/controls";
+import { Failed, Notice } from "../parts/controls";
 import { InContext } from "../parts/InContext";
 import { Waiting } from "../parts/Waiting";
-import { fileEntry, titleOf } from "../state/collection";
+import { fileEntry, settledRevision, titleOf } from "../state/collection";
 import { markTiles } from "../state/lessons";
+import { filterOf } from "../state/query";
 import { openViewer, query } from "../state/route";
-import { filterOf, sequence } from "../state/search";
+import { sequence } from "../state/search";
 import { colours, labellerInUse, marks } from "../state/teaching";
 import type { Filter, Suggestion } from "../types";
 
@@ -60,12 +61,13 @@ async function suggest(filter: Filter, signal: AbortSignal): Promise<Suggestion[
 /** The tiles whose marks would teach the most. */
 export function Suggestions() {
   const filter = filterOf(query.value);
-  const { value, error, busy } = useLoaded(
+  const { value, error, busy, retry } = useLoaded(
     (signal) => suggest(filter, signal),
     [filter, labellerInUse.value],
+    settledRevision.value,
   );
   useEffect(() => void (sequence.value = value?.map(({ item }) => item) ?? []), [value]);
-  if (error) return <Notice icon={TriangleAlert} title={error} />;
+  if (error) return <Failed title="No tiles could be chosen" error={error} onRetry={retry} />;
   if (busy || !value) return <Waiting title="Looking for doubtful tiles" command="suggest" />;
   if (value.length === 0) return <Notice icon={CircleCheck} title="No tile is left to ask about" />;
   return (

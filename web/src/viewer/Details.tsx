@@ -1,14 +1,15 @@
 import { ChartBarStacked, Download, Film, LayoutGrid } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { folderOf, nameOf } from "../address";
-import { mediaUrl, request, saveAs } from "../api";
+import { folderOf, stemOf } from "../address";
+import { mediaUrl, request } from "../api";
 import { clock, day, fileSize, percent } from "../format";
 import { Button } from "../parts/controls";
+import { Link } from "../parts/Link";
 import { isUpload, placeOf } from "../state/collection";
-import { linkTo, route } from "../state/route";
+import { download } from "../state/downloads";
+import { route } from "../state/route";
 import { hits, startSearch } from "../state/search";
 import { colours } from "../state/teaching";
-import { attempt } from "../state/toasts";
 import { SharesBar } from "../teach/SharesBar";
 import type { FileEntry, Labels } from "../types";
 
@@ -45,10 +46,10 @@ interface Props {
 }
 
 function ClassShares({ file, item, labels }: Required<Props>) {
-  const download = () =>
-    saveAs(
-      `${nameOf(file.path).replace(/\.\w+$/, "")}.labels.tif`,
-      request(mediaUrl(file.content, "labels")),
+  const example = { item, hash: file.hash };
+  const downloadLabels = () =>
+    download(`${stemOf(file.path)}.labels.tif`, (signal) =>
+      request(mediaUrl(file.content, "labels"), { signal }),
     );
   return (
     <section aria-label="Class shares">
@@ -65,35 +66,34 @@ function ClassShares({ file, item, labels }: Required<Props>) {
         <Button
           icon={LayoutGrid}
           label="Same layout"
-          onClick={() => startSearch({ layout: item }, "compose")}
+          onClick={() => startSearch({ layout: example }, { view: "compose" })}
         />
         <Button
           icon={ChartBarStacked}
           label="Same shares"
-          onClick={() => startSearch({ shares_like: item }, "compose")}
+          onClick={() => startSearch({ shares_like: example }, { view: "compose" })}
         />
         {file.kind === "picture" && (
-          <Button
-            icon={Download}
-            label="Labels as GeoTIFF"
-            onClick={() => void attempt(download)}
-          />
+          <Button icon={Download} label="Labels as GeoTIFF" onClick={downloadLabels} />
         )}
       </div>
     </section>
   );
 }
 
-/** The longest stretch that the server converts. */
-const LONGEST_CLIP = 30;
+function ClipButton({ file, around }: { file: FileEntry; around: number }) {
+  const name = `${stemOf(file.path)}-${Math.round(around)}s.mp4`;
+  const ask = (signal: AbortSignal) =>
+    request(mediaUrl(file.content, "clip", { around }), { signal });
+  return <Button icon={Film} label="Download this clip" onClick={() => download(name, ask)} />;
+}
 
 function Match({ file }: { file: FileEntry }) {
-  const rank = hits.value.findIndex(({ item }) => item === route.value.open);
-  const hit = hits.value[rank];
+  const rank = hits.value?.findIndex(({ item }) => item === route.value.open) ?? -1;
+  const hit = hits.value?.[rank];
   if (!hit) return null;
-  const { score, distance, region, bounds, start, end } = hit;
+  const { score, distance, region, bounds, time, start, end } = hit;
   const isStretch = start !== undefined && end !== undefined && end > start;
-  const clip = isStretch && { t: start, seconds: Math.min(end - start, LONGEST_CLIP) };
   return (
     <section>
       <h2>Hit {rank + 1}</h2>
@@ -106,31 +106,23 @@ function Match({ file }: { file: FileEntry }) {
           ...position(region && bounds),
         }}
       />
-      {clip && (
-        <a
-          class="button plain"
-          href={mediaUrl(file.content, "clip", clip)}
-          download={`${nameOf(file.path)}-${Math.round(clip.t)}s.mp4`}
-        >
-          <Film size={17} /> Download this clip
-        </a>
-      )}
+      {time !== undefined && !file.state && <ClipButton file={file} around={time} />}
     </section>
   );
 }
 
 export function Details({ file, item, labels }: Props) {
-  const folder = linkTo({ view: "search", query: { under: [folderOf(file.item)] } });
   const facts = {
     Date: file.date && `${day(file.date)}, ${file.date.slice(11, 16)}`,
     Pixels: `${file.width} × ${file.height}`,
+    Pages: file.pages,
     Length: file.duration !== undefined && clock(file.duration),
     Size: fileSize(file.bytes),
     ...position(file.bounds),
     Folder: !isUpload(file.item) && (
-      <a href={folder} title={file.path}>
+      <Link to={{ view: "search", query: { under: [folderOf(file.item)] } }} title={file.path}>
         {placeOf(file.path)}
-      </a>
+      </Link>
     ),
   };
   return (
@@ -140,9 +132,11 @@ export function Details({ file, item, labels }: Props) {
       <section>
         <h2>File</h2>
         <FactList facts={facts} />
-        <a class="button plain" href={mediaUrl(file.content, "original")} download>
-          <Download size={17} /> Download
-        </a>
+        {!file.state && (
+          <a class="button plain" href={mediaUrl(file.content, "original")} download>
+            <Download size={17} /> Download
+          </a>
+        )}
       </section>
     </>
   );

@@ -30,15 +30,20 @@ export function keyFrameNear(shots: Shot[] | undefined, time: number): number {
 /** Each shot's key frames, over their class shares. */
 export function ShotStrip({ file, shots, time, labels, onPick }: Props) {
   const current = shotAt(shots, time);
+  const keyTime = keyFrameNear(shots, time);
   const strip = useRef<HTMLOListElement>(null);
   useEffect(() => {
-    strip.current?.querySelector("[aria-current=true]")?.scrollIntoView({ inline: "nearest" });
-  }, [current]);
+    strip.current?.querySelector("button[aria-current=true]")?.scrollIntoView({ inline: "center" });
+  }, [keyTime]);
 
   const keyFrame = (t: number) => {
     const shares = labelsAt(labels, t)?.shares;
     return (
-      <button aria-label={`Go to ${clock(t)}`} onClick={() => onPick(t)}>
+      <button
+        aria-label={`Go to ${clock(t)}`}
+        aria-current={t === keyTime}
+        onClick={() => onPick(t)}
+      >
         <img src={mediaUrl(file.content, "thumbnail", { t })} alt="" loading="lazy" />
         <span class="badge">{clock(t)}</span>
         {shares && <SharesBar shares={shares} />}

@@ -4,12 +4,14 @@ import { call } from "../api";
 import { clock } from "../format";
 import { useLoaded } from "../hooks";
 import { Button } from "../parts/controls";
+import { ABSENCES } from "../parts/Thumbnail";
 import { route } from "../state/route";
 import { findSimilar } from "../state/search";
 import { labellerInUse } from "../state/teaching";
 import { Classes } from "../teach/Classes";
 import type { FileEntry, Shot } from "../types";
 import { Details } from "./Details";
+import { PageStrip } from "./PageStrip";
 import { Player } from "./Player";
 import { keyFrameNear, labelsAt, ShotStrip } from "./ShotStrip";
 import { Still } from "./Still";
@@ -30,8 +32,9 @@ export function Stage({ file, address, shots }: Props) {
   const isTeaching = view === "teach";
   const isVideo = file.kind === "video";
   const [showsLabels, setShowsLabels] = useState(isTeaching || view === "compose");
+  const canPlay = isVideo && !file.state;
   const [tool, setTool] = useState<Tool>(
-    isTeaching ? "paint" : isVideo && !address.region && !showsLabels ? "watch" : "move",
+    isTeaching ? "paint" : canPlay && !address.region && !showsLabels ? "watch" : "move",
   );
   const start = address.time ?? (showsLabels ? keyFrameNear(shots, 0) : 0);
   const [cue, setCue] = useState({ time: start });
@@ -48,8 +51,15 @@ export function Stage({ file, address, shots }: Props) {
   );
   const keyTime = keyFrameNear(shots, time);
   const isKeyFrame = sameTime(time, keyTime);
-  const labels = labelsAt(labelled.value?.pictures, keyTime);
-  const frameAt = (seconds: number) => ({ file: file.item, time: isVideo ? seconds : undefined });
+  const labels = labelsAt(
+    labelled.value?.pictures.filter(({ page }) => page === address.page),
+    keyTime,
+  );
+  const frameAt = (seconds: number) => ({
+    file: file.item,
+    time: isVideo ? seconds : undefined,
+    page: address.page,
+  });
   const frame = frameAt(
     isKeyFrame ? keyTime : Math.min(time, Math.max(0, (file.duration ?? 0) - LAST_FRAME)),
   );
@@ -66,19 +76,20 @@ export function Stage({ file, address, shots }: Props) {
     setTool("move");
   };
   const offered: Tool[] = ["move", "box"];
-  if (isVideo) offered.unshift("watch");
+  if (canPlay) offered.unshift("watch");
   if (isTeaching) offered.push("paint");
   return (
     <>
       <Tools
-        {...{ offered, tool }}
+        {...{ offered, tool, isVideo }}
         showsLabels={showsLabels && tool !== "watch"}
         isBusy={isLabelled && labelled.busy}
         onTool={choose}
         onLabels={toggleLabels}
-        onSimilar={() => findSimilar(itemAt({ ...frame, region }))}
+        onSimilar={() => findSimilar({ item: itemAt({ ...frame, region }), hash: file.hash })}
       />
       <div class="stage">
+        {file.state && <p class="banner warning">{ABSENCES[file.state].text}</p>}
         {labelled.error && <p class="banner warning">{labelled.error}</p>}
         {labels && showsLabels && !isKeyFrame && tool !== "watch" && (
           <p class="banner">
@@ -96,6 +107,7 @@ export function Stage({ file, address, shots }: Props) {
             {...{ file, tool, isTeaching }}
           />
         )}
+        {file.pages && <PageStrip file={file} count={file.pages} current={address.page} />}
         {shots && (
           <ShotStrip {...{ file, shots, time }} labels={labelled.value?.pictures} onPick={jump} />
         )}

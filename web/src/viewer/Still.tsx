@@ -1,8 +1,13 @@
 import { useMemo, useState } from "preact/hooks";
 import { itemAt, parseItem, sameFrame, type Address } from "../address";
 import { call } from "../api";
+import { countOf } from "../format";
 import { useLoaded, useShortcuts } from "../hooks";
+import { Button } from "../parts/controls";
+import { info } from "../state/collection";
 import { markTiles } from "../state/lessons";
+import { asMark } from "../state/query";
+import { closeViewer, route } from "../state/route";
 import { findSimilar, hits } from "../state/search";
 import { brush, classes, colours, labellerInUse, marks, tileSize } from "../state/teaching";
 import { tell } from "../state/toasts";
@@ -14,6 +19,9 @@ import { Zoom } from "./Zoom";
 
 const COLOURS = { chosen: "#fde047", hit: "#5eead4", doubtful: "#ffffff", eraser: "#000000" };
 const SUGGESTIONS = 5;
+
+/** How many of the hits in one picture stand out. */
+const BEST = 5;
 
 interface Props {
   file: FileEntry;
@@ -38,6 +46,32 @@ function marksIn(frame: Address, { width, height }: FileEntry): (Box & { item: s
   });
 }
 
+/** The worst first, so that the best lie on top. The further down the ranking, the fainter. */
+function hitsIn(frame: Address): Box[] {
+  const found = (hits.value ?? []).flatMap(({ item }, rank) =>
+    boxIn(frame, item, { colour: COLOURS.hit, text: String(rank + 1) }),
+  );
+  const styled = found.map((box, i) =>
+    i < BEST
+      ? { ...box, bold: true }
+      : { ...box, text: undefined, opacity: 0.7 - (0.5 * i) / found.length },
+  );
+  return styled.reverse();
+}
+
+function Tally({ here }: { here: number }) {
+  return (
+    <p class="banner" role="status">
+      <span>
+        {hits.value
+          ? `${here} of the best ${countOf(hits.value.length, "hit")} lie here.`
+          : "Searching…"}
+      </span>
+      <Button label="See all hits" onClick={closeViewer} />
+    </p>
+  );
+}
+
 function brushKeys() {
   const names = [null, ...classes.value.map(({ name }) => name)];
   return Object.fromEntries(names.map((name, key) => [key, () => void (brush.value = name)]));
@@ -60,8 +94,10 @@ export function Still({ file, address, tool, labels, isTeaching }: Props) {
 
   const drawBox = (stroke: Point[], isDone: boolean) => {
     const region = boxOf(stroke, file, tileSize.value);
-    setDraft(region ? [{ region, colour: COLOURS.chosen }] : []);
-    if (isDone && region) findSimilar(here(region));
+    setDraft(region && !isDone ? [{ region, colour: COLOURS.chosen }] : []);
+    // Tiles are drawn in place. Whole pictures can only be shown as a list.
+    const open = info.value?.tiles ? route.value.open : undefined;
+    if (isDone && region) findSimilar({ item: here(region), hash: file.hash }, { open });
   };
   const paint = (stroke: Point[], isDone: boolean) => {
     const name = brush.value;
@@ -77,21 +113,25 @@ export function Still({ file, address, tool, labels, isTeaching }: Props) {
   const questions = (doubtful ?? []).flatMap(({ item }) =>
     boxIn(address, item, { colour: COLOURS.doubtful, dashed: true, text: "?" }),
   );
-  const found = hits.value.flatMap(({ item }, rank) =>
-    boxIn(address, item, { colour: COLOURS.hit, text: String(rank + 1) }),
+  const { query } = route.value;
+  const found = hitsIn(address);
+  const examples = (query.like ?? []).flatMap((example) =>
+    boxIn(address, asMark(example).item, { colour: COLOURS.chosen, dashed: true }),
   );
   const chosen = address.region ? [{ region: address.region, colour: COLOURS.chosen }] : [];
+  const boxes = isTeaching ? [...marked, ...questions] : [...found, ...examples];
   return (
     <Zoom
       file={file}
-      time={address.time}
-      focus={address.region}
+      address={address}
       overlay={{
         labels: image,
         grid: tool === "paint" ? { ...file, tileSize: tileSize.value } : undefined,
-        boxes: [...(isTeaching ? [...marked, ...questions] : found), ...chosen, ...draft],
+        boxes: [...boxes, ...chosen, ...draft],
       }}
       onStroke={tool === "box" ? drawBox : tool === "paint" ? paint : undefined}
-    />
+    >
+      {!isTeaching && tool === "box" && examples.length > 0 && <Tally here={found.length} />}
+    </Zoom>
   );
 }

@@ -11,9 +11,11 @@ import {
 } from "lucide-preact";
 import { useShortcuts } from "../hooks";
 import { Button, Spinner } from "../parts/controls";
-import { go, route } from "../state/route";
-import { hits, mark } from "../state/search";
+import { verdictOn } from "../state/query";
+import { closeViewer, route } from "../state/route";
+import { hits, mark, neighbour, showNeighbour } from "../state/search";
 import { labeller } from "../state/teaching";
+import type { Verdict } from "../types";
 
 export type Tool = "watch" | "move" | "box" | "paint";
 
@@ -26,16 +28,17 @@ const TOOLS: Record<Tool, { label: string; icon: LucideIcon; shortcut: string }>
 
 /** Marks the hit that is open, and goes on to the next. */
 function Verdicts() {
-  const { view, open } = route.value;
-  const rank = view === "search" ? hits.value.findIndex((hit) => hit.item === open) : -1;
-  const give = (verdict: "like" | "unlike") => () => {
-    if (rank < 0 || open === undefined) return;
-    const next = hits.value[rank + 1]?.item;
-    mark(open, verdict);
-    go({ open: next }, { quietly: true });
+  const { query, open } = route.value;
+  const hit = hits.value?.find(({ item }) => item === open);
+  const give = (verdict: Verdict) => () => {
+    if (!hit) return;
+    mark(hit, verdict);
+    if (neighbour(1) === undefined) closeViewer();
+    else showNeighbour(1);
   };
   useShortcuts({ y: give("like"), n: give("unlike") });
-  if (rank < 0) return null;
+  if (!hit) return null;
+  const given = verdictOn(query, hit);
   return (
     <>
       <Button
@@ -43,6 +46,7 @@ function Verdicts() {
         icon={ThumbsUp}
         label="More like this"
         shortcut="Y"
+        pressed={given === "like"}
         onClick={give("like")}
       />
       <Button
@@ -50,6 +54,7 @@ function Verdicts() {
         icon={ThumbsDown}
         label="Less like this"
         shortcut="N"
+        pressed={given === "unlike"}
         onClick={give("unlike")}
       />
     </>
@@ -63,10 +68,12 @@ interface Props {
   showsLabels: boolean;
   onLabels: () => void;
   onSimilar: () => void;
+  isVideo: boolean;
   isBusy: boolean;
 }
 
-export function Tools({ offered, tool, onTool, showsLabels, onLabels, onSimilar, isBusy }: Props) {
+export function Tools(props: Props) {
+  const { offered, tool, onTool, showsLabels, onLabels, onSimilar, isVideo, isBusy } = props;
   useShortcuts({
     s: onSimilar,
     l: labeller.value ? onLabels : undefined,
@@ -99,7 +106,7 @@ export function Tools({ offered, tool, onTool, showsLabels, onLabels, onSimilar,
       <Button
         look="primary"
         icon={ScanSearch}
-        label={offered.includes("watch") ? "Search this frame" : "Find similar"}
+        label={isVideo ? "Search this frame" : "Find similar"}
         shortcut="S"
         onClick={onSimilar}
       />

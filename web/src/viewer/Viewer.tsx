@@ -1,17 +1,22 @@
-import { ArrowLeft, ChevronLeft, ChevronRight, TriangleAlert } from "lucide-preact";
-import { nameOf, parseItem } from "../address";
-import { call } from "../api";
+import { ArrowLeft, ChevronLeft, ChevronRight } from "lucide-preact";
+import { nameOf, parseItem, type Address } from "../address";
+import { call, fetchFacts } from "../api";
 import { useLoaded, useShortcuts } from "../hooks";
-import { Button, Notice } from "../parts/controls";
+import { Button, Failed } from "../parts/controls";
 import { Dialog } from "../parts/Dialog";
-import { fileEntry, isUpload, titleOf } from "../state/collection";
-import { closeViewer, go } from "../state/route";
-import { sequence } from "../state/search";
+import { isUpload, lookUp, titleOf } from "../state/collection";
+import { closeViewer } from "../state/route";
+import { neighbour, showNeighbour } from "../state/search";
 import { Stage } from "./Stage";
 
 async function open(item: string, signal: AbortSignal) {
-  const file = await fileEntry(item);
-  const address = file.item === item ? { file: item } : parseItem(item); // a name may hold "#t="
+  const file = await lookUp(item);
+  const address: Address = file.item === item ? { file: item } : parseItem(item); // a name may hold "#t="
+  if (file.pages) {
+    const { page = 1 } = address;
+    const size = file.state ? {} : await fetchFacts(file.content, page); // each has its own
+    return { file: { ...file, ...size }, address: { ...address, page } };
+  }
   if (file.kind !== "video") return { file, address };
   // Without its shots, as on a drive that is offline, a video still has its details.
   const shots = await call("shots", { video: file.item }, signal).catch(() => undefined);
@@ -19,20 +24,15 @@ async function open(item: string, signal: AbortSignal) {
 }
 
 export function Viewer({ item }: { item: string }) {
-  const { value, error, busy } = useLoaded((signal) => open(item, signal), [item]);
+  const { value, error, busy, retry } = useLoaded((signal) => open(item, signal), [item]);
   const path = value && !busy ? value.file.path : parseItem(item).file;
-  const position = sequence.value.indexOf(item);
-  const step = (by: number) => {
-    const open = position < 0 ? undefined : sequence.value[position + by];
-    return { disabled: open === undefined, onClick: () => open && go({ open }, { quietly: true }) };
-  };
-  const [previous, next] = [step(-1), step(1)];
-  useShortcuts({
-    k: previous.onClick,
-    ArrowLeft: previous.onClick,
-    j: next.onClick,
-    ArrowRight: next.onClick,
+  const step = (by: -1 | 1) => ({
+    repeats: true,
+    disabled: neighbour(by) === undefined,
+    onClick: () => showNeighbour(by),
   });
+  const [previous, next] = [step(-1), step(1)];
+  useShortcuts({ k: previous.onClick, j: next.onClick });
   return (
     <Dialog class="viewer" label="Viewer" onClose={closeViewer}>
       <header>
@@ -44,7 +44,9 @@ export function Viewer({ item }: { item: string }) {
       {value && !busy ? (
         <Stage key={item} {...value} />
       ) : (
-        <div class="stage">{error && <Notice icon={TriangleAlert} title={error} />}</div>
+        <div class="stage">
+          {error && <Failed title="This could not be opened" error={error} onRetry={retry} />}
+        </div>
       )}
     </Dialog>
   );

@@ -1,9 +1,12 @@
 import { Scan, ZoomIn, ZoomOut } from "lucide-preact";
 import OpenSeadragon from "openseadragon";
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Address } from "../address";
 import { mediaUrl } from "../api";
-import { useLatest } from "../hooks";
+import { useLatest, useShortcuts } from "../hooks";
 import { Button } from "../parts/controls";
+import { showNeighbour } from "../state/search";
 import type { Entry, Region } from "../types";
 import { drawOverlay, type Overlay } from "./overlay";
 import { pyramidOf } from "./pyramid";
@@ -13,14 +16,17 @@ import type { Point } from "./strokes";
 const SURROUNDINGS = 12;
 const BACKDROP_SIDE = 256;
 const ZOOM_STEP = 1.6;
+const PAN_PIXELS = 120;
 
 interface Props {
   file: Entry;
-  time?: number;
-  focus?: Region;
+  /** The view opens on its region, if it has one. */
+  address: Address;
   overlay: Overlay;
   /** With this, dragging draws a stroke, unless Shift is held. A stroke that is given up is empty. */
   onStroke?: (stroke: Point[], isDone: boolean) => void;
+  /** Lie on top. */
+  children?: ComponentChildren;
 }
 
 function frame({ viewport }: OpenSeadragon.Viewer, file: Entry, [x, y, w, h]: Region): void {
@@ -36,7 +42,7 @@ function frame({ viewport }: OpenSeadragon.Viewer, file: Entry, [x, y, w, h]: Re
 }
 
 /** A picture of any size to zoom and pan in. Give it a new key for another picture. */
-export function Zoom({ file, time, focus, overlay, onStroke }: Props) {
+export function Zoom({ file, address, overlay, onStroke, children }: Props) {
   const host = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const backdrop = useRef<HTMLImageElement>(null);
@@ -75,7 +81,7 @@ export function Zoom({ file, time, focus, overlay, onStroke }: Props) {
   useLayoutEffect(() => {
     const osd = OpenSeadragon({
       element: host.current ?? undefined,
-      tileSources: pyramidOf(file, time),
+      tileSources: pyramidOf(file, address),
       drawer: "canvas",
       showNavigationControl: false,
       gestureSettingsMouse: { clickToZoom: false, dblClickToZoom: true },
@@ -86,7 +92,7 @@ export function Zoom({ file, time, focus, overlay, onStroke }: Props) {
       timeout: 300_000, // the first look at a vast raster without overviews reads all of it
     });
     viewer.current = osd;
-    osd.addHandler("open", () => focus && frame(osd, file, focus));
+    osd.addHandler("open", () => address.region && frame(osd, file, address.region));
     osd.addHandler("update-viewport", redraw);
     osd.addHandler("fully-loaded-change", ({ fullyLoaded }) =>
       setState((now) => (now === "failed" ? now : fullyLoaded ? "shown" : "loading")),
@@ -113,9 +119,9 @@ export function Zoom({ file, time, focus, overlay, onStroke }: Props) {
       giveUp();
     });
     osd.addHandler("canvas-key", (event) => {
-      const { key } = event.originalEvent;
-      if (key === "Enter") extend(osd.viewport.getContainerSize().divide(2), true);
-      event.preventDefaultAction = !/^(Arrow.*|[-+=])$/.test(key); // its letters would turn the picture
+      const isEnter = event.originalEvent.key === "Enter";
+      if (isEnter) extend(osd.viewport.getContainerSize().divide(2), true);
+      event.preventDefaultAction = true; // the page's own keys work wherever the focus is
     });
     return () => {
       viewer.current = null;
@@ -127,26 +133,67 @@ export function Zoom({ file, time, focus, overlay, onStroke }: Props) {
     if (onStroke) viewer.current?.canvas.focus();
   }, [onStroke === undefined]);
 
+  const reopen = () => {
+    setState("loading");
+    viewer.current?.open({ tileSource: pyramidOf(file, address) });
+  };
   const zoomBy = (factor: number) => () =>
     viewer.current?.viewport.zoomBy(factor).applyConstraints();
+  // Left and Right turn to another file only from a photo that is seen whole.
+  const isMap = file.bounds !== undefined && file.bounds[0] !== file.bounds[2];
+  const arrow = (x: -1 | 0 | 1, y: number) => () => {
+    const viewport = viewer.current?.viewport;
+    if (!viewport) return;
+    const isWhole = viewport.getZoom() < 1.01 * viewport.getHomeZoom();
+    const pixels = new OpenSeadragon.Point(x, y).times(PAN_PIXELS);
+    if (x !== 0 && isWhole && !isMap && !onStroke) showNeighbour(x);
+    else viewport.panBy(viewport.deltaPointsFromPixels(pixels)).applyConstraints();
+  };
+  useShortcuts({
+    "+": zoomBy(ZOOM_STEP),
+    "=": zoomBy(ZOOM_STEP),
+    "-": zoomBy(1 / ZOOM_STEP),
+    ArrowLeft: arrow(-1, 0),
+    ArrowRight: arrow(1, 0),
+    ArrowUp: arrow(0, -1),
+    ArrowDown: arrow(0, 1),
+  });
   return (
     <div class={`zoom ${onStroke ? "drawing" : ""}`} aria-busy={state === "loading"}>
       {/* The stored thumbnail shows at once, where tiles of a vast raster may take long. */}
       <img
         ref={backdrop}
-        src={mediaUrl(file.content, "thumbnail", { t: time })}
+        src={mediaUrl(file.content, "thumbnail", { t: address.time, page: address.page })}
         width={BACKDROP_SIDE}
         height={BACKDROP_SIDE}
         alt=""
       />
       <div ref={host} class="tiles" />
       <canvas ref={canvas} class="overlay" />
-      {state === "failed" && (
-        <p class="banner warning">The file cannot be shown: it may be offline or have changed.</p>
+      {state === "failed" && !file.state && (
+        <p class="banner warning">
+          <span>Part of this picture could not be shown. Its file may have changed.</span>
+          <Button label="Try again" onClick={reopen} />
+        </p>
       )}
+      {children}
       <div class="zoom-buttons">
-        <Button look="icon" icon={ZoomIn} label="Zoom in" onClick={zoomBy(ZOOM_STEP)} />
-        <Button look="icon" icon={ZoomOut} label="Zoom out" onClick={zoomBy(1 / ZOOM_STEP)} />
+        <Button
+          look="icon"
+          icon={ZoomIn}
+          label="Zoom in"
+          shortcut="+"
+          repeats
+          onClick={zoomBy(ZOOM_STEP)}
+        />
+        <Button
+          look="icon"
+          icon={ZoomOut}
+          label="Zoom out"
+          shortcut="−"
+          repeats
+          onClick={zoomBy(1 / ZOOM_STEP)}
+        />
         <Button
           look="icon"
           icon={Scan}

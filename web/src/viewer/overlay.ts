@@ -7,6 +7,9 @@ export interface Box {
   colour: string;
   filled?: boolean;
   dashed?: boolean;
+  bold?: boolean;
+  /** Of the outline. */
+  opacity?: number;
   text?: string;
 }
 
@@ -69,14 +72,22 @@ function drawBox(context: CanvasRenderingContext2D, box: Box, at: Placement): vo
     context.globalAlpha = 1;
   }
   context.setLineDash(box.dashed ? [6, 4] : []);
-  context.lineWidth = box.filled ? 1 : 2;
+  if (box.bold) {
+    context.lineWidth = 5;
+    context.strokeStyle = "#000";
+    context.strokeRect(x, y, width, height);
+  }
+  context.lineWidth = box.bold ? 3 : box.filled || box.opacity ? 1 : 2;
   context.strokeStyle = box.filled ? "#fff" : box.colour;
+  context.globalAlpha = box.opacity ?? 1;
   context.strokeRect(x, y, width, height);
-  const label = box.text === undefined ? 0 : context.measureText(box.text).width + 8;
-  if (box.text === undefined || label > width) return;
-  context.fillRect(x, y, label, 16);
+  context.globalAlpha = 1;
+  if (box.text === undefined) return;
+  const label = context.measureText(box.text).width + 8;
+  const top = 2 * label > width ? y - 16 : y; // above a box that it would hide
+  context.fillRect(x, top, label, 16);
   context.fillStyle = "#000";
-  context.fillText(box.text, x + 4, y + 12);
+  context.fillText(box.text, x + 4, top + 12);
 }
 
 function drawGrid(context: CanvasRenderingContext2D, grid: TileGrid, at: Placement): void {

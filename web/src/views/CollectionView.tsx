@@ -1,12 +1,13 @@
 import { Grid3x3, RefreshCw, Sparkles } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { nameOf } from "../address";
-import { fileSize } from "../format";
+import { countOf, fileSize } from "../format";
 import { Button } from "../parts/controls";
+import { ANALYSES, coverageOf, StopButton } from "../parts/Indexing";
+import { Link } from "../parts/Link";
 import { ModelOffer } from "../search/ModelOffer";
-import { placeOf, reindex, status } from "../state/collection";
-import { linkTo } from "../state/route";
-import type { Info } from "../types";
+import { placeOf, readsWords, reindex, status } from "../state/collection";
+import type { Analysis, IndexReport, Info } from "../types";
 
 const PAGE = 200;
 
@@ -31,9 +32,45 @@ function Skipped({ files }: { files: Info["skipped"] }) {
   );
 }
 
+function findingsOf(report: IndexReport): string {
+  const counts = {
+    added: report.added,
+    changed: report.updated,
+    moved: report.moved,
+    removed: report.removed,
+    skipped: report.skipped,
+  };
+  const found = Object.entries(counts)
+    .filter(([, count]) => count > 0)
+    .map(([what, count]) => `${countOf(count, "file")} ${what}`);
+  const offline = report.offline.map(
+    (folder) => ` ${nameOf(folder)} is offline; its files are kept.`,
+  );
+  return `The last look found ${found.join(", ") || "no changes"}.${offline.join("")}`;
+}
+
+function Analyses({ analyses }: { analyses: Analysis[] }) {
+  return (
+    <section aria-label="Analyses">
+      <h2>What has been read</h2>
+      <ul class="rows">
+        {analyses.map((analysis) => (
+          <li class="analysis">
+            <strong>{ANALYSES[analysis.name]}</strong>
+            <progress value={analysis.done + analysis.failed} max={analysis.total} />
+            <span class="faint">{coverageOf(analysis)}</span>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
 export function CollectionView({ info }: { info: Info }) {
   const [isOffering, setOffering] = useState(false);
-  const disabled = status.value?.indexing === true || info.roots.length === 0;
+  const { indexing = false, report, warnings } = status.value ?? {};
+  const analyses = info.analyses?.filter(({ total }) => total > 0) ?? [];
+  const disabled = indexing || info.roots.length === 0;
   const figures = {
     Pictures: info.files - info.videos,
     Videos: info.videos,
@@ -57,7 +94,8 @@ export function CollectionView({ info }: { info: Info }) {
         <ul class="rows">
           {info.roots.map((root) => (
             <li>
-              <a href={linkTo({ view: "search", query: { under: [root] } })}>{root}</a>
+              <Link to={{ view: "search", query: { under: [root] } }}>{root}</Link>
+              {report?.offline.includes(root) && <span class="tag">Offline</span>}
             </li>
           ))}
         </ul>
@@ -76,14 +114,21 @@ export function CollectionView({ info }: { info: Info }) {
               onClick={() => void reindex({ tiles: true })}
             />
           )}
-          {!info.settings.model && (
+          {!readsWords.value && (
             <Button icon={Sparkles} label="Add search by words" onClick={() => setOffering(true)} />
           )}
+          {indexing && <StopButton />}
         </div>
-        {status.value?.warnings.map((warning) => (
+        {report && (
+          <p class="banner" role="status">
+            {findingsOf(report)}
+          </p>
+        )}
+        {warnings?.map((warning) => (
           <p class="banner warning">{warning}</p>
         ))}
       </section>
+      {analyses.length > 0 && <Analyses analyses={analyses} />}
       <Skipped files={info.skipped} />
       {isOffering && <ModelOffer onClose={() => setOffering(false)} />}
     </main>

@@ -1,39 +1,54 @@
-import { CopyCheck, Download, TriangleAlert } from "lucide-preact";
+import { CopyCheck, Download } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import { nameOf } from "../address";
-import { call, post, saveAs } from "../api";
+import { distinctFolders, nameOf } from "../address";
+import { call, post } from "../api";
 import { countOf, day, fileSize } from "../format";
 import { useLoaded } from "../hooks";
-import { Button, Notice } from "../parts/controls";
+import { Button, Failed, Notice } from "../parts/controls";
+import { Incomplete } from "../parts/Indexing";
+import { Scrolling } from "../parts/Scrolling";
 import { Thumbnail } from "../parts/Thumbnail";
 import { Waiting } from "../parts/Waiting";
 import { ActiveFilters } from "../search/ActiveFilters";
-import { placeOf, status } from "../state/collection";
-import { openViewer, query } from "../state/route";
-import { filterOf, sequence } from "../state/search";
-import { attempt } from "../state/toasts";
+import { settledRevision } from "../state/collection";
+import { download } from "../state/downloads";
+import { filterOf } from "../state/query";
+import { journey, openViewer, query } from "../state/route";
+import { sequence } from "../state/search";
 import type { Copy } from "../types";
 
 const PAGE = 40;
 
-function Member({ item, path, content, width, height, bytes, date, identical, reason }: Copy) {
+function Member({ copy, folder }: { copy: Copy; folder?: string }) {
+  const { item, path, content, state, width, height, bytes, date, identical, reason } = copy;
   return (
     <button class="copy" title={path} onClick={() => openViewer(item)}>
-      <Thumbnail item={item} content={content} />
+      <Thumbnail {...{ item, content, state }} />
       <span>
         <span class={`tag ${reason ? "best" : ""}`}>
           {reason ? `Best: ${reason}` : identical ? "The same bytes" : "A changed copy"}
         </span>
         <strong>{nameOf(path)}</strong>
-        <span class="faint">{placeOf(path)}</span>
+        <span class="faint">{folder}</span>
         <span class="faint">{`${width} × ${height}, ${fileSize(bytes)}, ${day(date)}`}</span>
       </span>
     </button>
   );
 }
 
-function Groups({ groups }: { groups: Copy[][] }) {
-  const [shown, setShown] = useState(PAGE);
+function Group({ copies }: { copies: Copy[] }) {
+  const folders = distinctFolders(copies.map(({ path }) => path));
+  return (
+    <section class="group" data-row>
+      {copies.map((copy, i) => (
+        <Member key={copy.item} copy={copy} folder={folders[i]} />
+      ))}
+    </section>
+  );
+}
+
+function Groups({ groups, list }: { groups: Copy[][]; list: string }) {
+  const [shown, setShown] = useState(() => journey.spotIn(list) + PAGE);
   if (groups.length === 0) {
     return (
       <Notice icon={CopyCheck} title="No duplicates">
@@ -42,28 +57,26 @@ function Groups({ groups }: { groups: Copy[][] }) {
     );
   }
   return (
-    <div class="scrolling">
-      {groups.slice(0, shown).map((group) => (
-        <section class="group" key={group[0]?.item}>
-          {group.map((copy) => (
-            <Member key={copy.item} {...copy} />
-          ))}
-        </section>
+    <Scrolling list={list}>
+      {groups.slice(0, shown).map((copies) => (
+        <Group key={copies[0]?.item} copies={copies} />
       ))}
       {groups.length > shown && <Button label="Show more" onClick={() => setShown(shown + PAGE)} />}
-    </div>
+    </Scrolling>
   );
 }
 
 export function DuplicatesView() {
   const filter = filterOf(query.value);
-  const { value, error, busy } = useLoaded(
+  const { value, error, busy, retry } = useLoaded(
     (signal) => call("duplicates", filter, signal),
-    [filter, status.value?.indexing],
+    [filter],
+    settledRevision.value,
   );
   const groups = busy ? undefined : value?.details;
   useEffect(() => void (sequence.value = groups?.flat().map(({ item }) => item) ?? []), [groups]);
-  const download = () => saveAs("copies.csv", post("duplicates", { ...filter, csv: true }));
+  const exportAll = () =>
+    download("copies.csv", (signal) => post("duplicates", { ...filter, csv: true }, signal));
   const spare = groups?.flatMap((group) => group.slice(1)) ?? [];
   const spareBytes = spare.reduce((sum, copy) => sum + copy.bytes, 0);
   return (
@@ -76,20 +89,14 @@ export function DuplicatesView() {
             `${countOf(spare.length, "spare file")}, ${fileSize(spareBytes)} in all. quadrat deletes nothing.`}
         </p>
         {spare.length > 0 && (
-          <Button
-            look="quiet"
-            icon={Download}
-            label="Export as CSV"
-            onClick={() => void attempt(download, "Comparing your files…")}
-          />
+          <Button look="quiet" icon={Download} label="Export as CSV" onClick={exportAll} />
         )}
       </div>
+      <Incomplete analyses={value?.analyses} subject="More may turn up" />
       {error ? (
-        <Notice icon={TriangleAlert} title="Copies could not be looked for">
-          <p>{error}</p>
-        </Notice>
+        <Failed title="Copies could not be looked for" error={error} onRetry={retry} />
       ) : groups ? (
-        <Groups groups={groups} />
+        <Groups groups={groups} list={JSON.stringify(filter)} />
       ) : (
         <Waiting title="Comparing your files" command="duplicates" />
       )}

@@ -1,44 +1,38 @@
-import { Bookmark, Trash2, TriangleAlert } from "lucide-preact";
+import { Bookmark, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { itemOf } from "../address";
 import { call } from "../api";
 import { useLoaded } from "../hooks";
-import { Button, Notice } from "../parts/controls";
+import { Button, Failed, Notice } from "../parts/controls";
+import { Link } from "../parts/Link";
 import { Confirm } from "../parts/questions";
 import { Thumbnail } from "../parts/Thumbnail";
-import { linkTo } from "../state/route";
-import { isComposed } from "../state/search";
-import type { Query } from "../types";
+import { settledRevision } from "../state/collection";
+import { asMark, isComposed, summaryOf } from "../state/query";
+import { journey, route } from "../state/route";
+import type { SavedSearch } from "../types";
 
 const PREVIEWS = 4;
 
-function summaryOf({ text, like, unlike, grid, layout, shares, shares_like }: Query): string {
-  return [
-    ...(text ?? []).map((words) => `“${words}”`),
-    ...Object.entries(shares ?? {}).map(([name, share]) => `${share}% ${name}`),
-    (grid ?? layout) && "A layout",
-    shares_like && "The shares of an example",
-    like?.length && `${like.length} liked`,
-    unlike?.length && `${unlike.length} unliked`,
-  ]
-    .filter(Boolean)
-    .join(", ");
-}
-
-function Saved({ name, query, onDeleted }: { name: string; query: Query; onDeleted: () => void }) {
+function Saved({ name, query, onDeleted }: SavedSearch & { onDeleted: () => void }) {
   const [isDeleting, setDeleting] = useState(false);
   const view = isComposed(query) ? "compose" : "search";
+  const remove = async () => {
+    await call("searches", { delete: name });
+    const open = route.value.query;
+    if (open.recall === name) journey.amend({ query: { ...open, recall: undefined } });
+    onDeleted();
+  };
   return (
     <li>
-      <a href={linkTo({ view, query: { ...query, k: undefined, recall: name } })}>
+      <Link to={{ view, query: { ...query, recall: name } }}>
         <div>
           <strong>{name}</strong>
           <p>{summaryOf(query)}</p>
         </div>
         {query.like?.slice(0, PREVIEWS).map((example) => (
-          <Thumbnail item={itemOf(example)} />
+          <Thumbnail item={asMark(example).item} />
         ))}
-      </a>
+      </Link>
       <Button
         look="icon"
         icon={Trash2}
@@ -48,7 +42,7 @@ function Saved({ name, query, onDeleted }: { name: string; query: Query; onDelet
       {isDeleting && (
         <Confirm
           title={`Delete “${name}” and its marks?`}
-          onYes={() => call("searches", { delete: name }).then(onDeleted)}
+          onYes={remove}
           onClose={() => setDeleting(false)}
         />
       )}
@@ -58,11 +52,15 @@ function Saved({ name, query, onDeleted }: { name: string; query: Query; onDelet
 
 export function SavedView() {
   const [deletions, setDeletions] = useState(0);
-  const { value, error } = useLoaded(() => call("searches"), [deletions]);
+  const { value, error, retry } = useLoaded(
+    () => call("searches"),
+    [deletions],
+    settledRevision.value,
+  );
   if (!value?.searches.length) {
     return (
       <main>
-        {error && <Notice icon={TriangleAlert} title={error} />}
+        {error && <Failed title="The searches could not be listed" error={error} onRetry={retry} />}
         {value && (
           <Notice icon={Bookmark} title="No saved searches">
             <p>Save a search to keep its marks, and run it again as the collection grows.</p>

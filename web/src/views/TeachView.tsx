@@ -1,21 +1,25 @@
-import { useState } from "preact/hooks";
 import { useShortcuts } from "../hooks";
 import { Button } from "../parts/controls";
 import { ActiveFilters } from "../search/ActiveFilters";
 import { Browse } from "../search/Browse";
 import { redoLesson, undoLesson } from "../state/lessons";
+import { journey, route } from "../state/route";
 import { labeller } from "../state/teaching";
 import { Classes } from "../teach/Classes";
 import { Painted } from "../teach/Painted";
 import { Suggestions } from "../teach/Suggestions";
 
-type Tab = "Pictures" | "Painted" | "Least sure tiles";
+const TABS = { pictures: "Pictures", painted: "Painted", doubtful: "Least sure tiles" };
 
 export function TeachView() {
-  const [tab, setTab] = useState<Tab>("Pictures");
+  const { tab = "pictures" } = route.value;
   useShortcuts({ "Control+z": undoLesson, "Control+Shift+z": redoLesson, "Control+y": redoLesson });
-  const tabButton = (name: Tab) => (
-    <Button label={name} pressed={tab === name} onClick={() => setTab(name)} />
+  const tabButton = (name: keyof typeof TABS) => (
+    <Button
+      label={TABS[name]}
+      pressed={tab === name}
+      onClick={() => journey.visit({ tab: name })}
+    />
   );
   return (
     <>
@@ -24,14 +28,14 @@ export function TeachView() {
       </aside>
       <main>
         <div class="tabs">
-          {tabButton("Pictures")}
-          {tabButton("Painted")}
-          {labeller.value && tabButton("Least sure tiles")}
-          {tab === "Least sure tiles" && <ActiveFilters />}
+          {tabButton("pictures")}
+          {tabButton("painted")}
+          {labeller.value && tabButton("doubtful")}
+          {tab === "doubtful" && <ActiveFilters />}
         </div>
-        {tab === "Pictures" && <Browse action="open" hint="Open a picture to paint its tiles." />}
-        {tab === "Painted" && <Painted />}
-        {tab === "Least sure tiles" && <Suggestions />}
+        {tab === "pictures" && <Browse action="open" hint="Open a picture to paint its tiles." />}
+        {tab === "painted" && <Painted />}
+        {tab === "doubtful" && <Suggestions />}
       </main>
     </>
   );

@@ -1,0 +1,65 @@
+"""What the page shows follows the collection, as files move and models arrive."""
+
+import pytest
+from browsing import button, cards, like_first_hit, likes, visit
+from playwright.sync_api import expect
+from scenery import album, save, scene
+from serving import Server
+
+pytest_plugins = ["browsing"]
+
+
+@pytest.fixture
+def photos(tmp_path):
+    return album(tmp_path.resolve() / "photos", 6)
+
+
+@pytest.fixture
+def server(browser, cli, photos):
+    with Server(cli, photos, "--no-browser") as server:
+        server.wait_for_index()
+        yield server
+
+
+def look_for_changes(page, found):
+    visit(page, "Collection")
+    button(page, "Look for changes").click()
+    expect(page.get_by_role("status")).to_contain_text(found)
+
+
+def test_a_mark_follows_its_file(page, photos):
+    button(page, "1.jpg").click()
+    liked = cards(page).first.get_attribute("aria-label")
+    like_first_hit(page)
+    expect(cards(page)).to_have_count(4)
+    order = [card.get_attribute("aria-label") for card in cards(page).all()]
+    (photos / liked).rename(photos / "renamed.jpg")
+    look_for_changes(page, "1 file moved")
+    page.go_back()
+    expect(likes(page).get_by_title("renamed.jpg", exact=True)).to_be_visible()
+    assert [card.get_attribute("aria-label") for card in cards(page).all()] == order
+    button(page, "Remove renamed.jpg").click()
+    expect(button(page, "renamed.jpg")).to_be_visible()
+
+
+def test_hits_follow_what_is_indexed_meanwhile(page, cli, photos):
+    button(page, "1.jpg").click()
+    expect(cards(page)).to_have_count(5)
+    save(photos / "twin.jpg", scene(1, 192, 128), quality=70)
+    cli("index")
+    expect(cards(page).first).to_have_accessible_name("twin.jpg")
+
+
+def test_deleted_and_offline_files_look_so(page, photos):
+    (photos / "2.jpg").unlink()
+    button(page, "1.jpg").click()
+    expect(button(page, "2.jpg")).to_have_text("Deleted")
+    expect(button(page, "3.jpg")).to_have_text("")
+    photos.rename(photos.with_name("unplugged"))
+    look_for_changes(page, "photos is offline")
+    expect(page.get_by_role("main")).not_to_contain_text("quadrat forget")
+    visit(page, "Search")
+    expect(button(page, "3.jpg")).to_have_text("Offline")
+    button(page, "3.jpg").click()
+    expect(page.get_by_role("dialog")).to_contain_text("is offline")
+    expect(page.get_by_role("link", name="Download")).to_be_hidden()
