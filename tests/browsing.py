@@ -4,6 +4,7 @@ It is both imported and a plugin, hence PYTEST_DONT_REWRITE.
 """
 
 import shutil
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -41,6 +42,11 @@ def button(scope, name):
 
 def visit(page, view):
     page.get_by_role("navigation").get_by_role("link", name=view).click()
+
+
+def follow_link(page, **fields):
+    """As from a bookmark."""
+    page.goto(f"{page.url.split('#')[0]}#{urlencode(fields)}")
 
 
 def cards(page):

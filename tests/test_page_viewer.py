@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 import pytest
-from browsing import button, cards, drag, expect_overlay, open_file, until
+from browsing import button, cards, drag, expect_overlay, follow_link, open_file, until
 from conftest import Command
 from PIL import Image
 from playwright.sync_api import expect
@@ -59,7 +59,7 @@ def server(browser, files, tmp_path_factory):
 
 
 def watch(page, path, seconds):
-    page.goto(f"{page.url.split('#')[0]}#open={path}%23t={seconds}")
+    follow_link(page, open=f"{path}#t={seconds}")
     until(page, f"{VIDEO}?.played.length > 0")
 
 
@@ -88,7 +88,7 @@ def test_sound_that_the_browser_lacks_is_converted(page, files):
 
 def test_a_stretch_that_fails_is_tried_again_and_a_stalled_one_cancelled(page, files):
     page.route("**/clip?*", lambda route: None)
-    page.goto(f"{page.url.split('#')[0]}#open={files / 'late.webm'}")
+    follow_link(page, open=files / "late.webm")
     button(page, "Cancel").click()
     page.route("**/clip?*", lambda route: route.abort())
     button(page, "Try again").click()
@@ -100,7 +100,7 @@ def test_a_stretch_that_fails_is_tried_again_and_a_stalled_one_cancelled(page, f
 
 def test_video_hits_are_judged_in_turn_and_a_clip_holds_its_hit(page, files):
     query = {"like": [f"{files / 'plain.webm'}#t=5"], "kind": "video", "name": "dolby"}
-    page.goto(f"{page.url.split('#')[0]}#query={json.dumps(query).replace('#', '%23')}")
+    follow_link(page, query=json.dumps(query))
     cards(page).first.click()
     with page.expect_download() as download:
         button(page, "Download this clip").click()
@@ -154,7 +154,7 @@ def test_keys_zoom_and_pan_a_raster(page):
 
 
 def test_a_box_on_a_raster_shows_its_hits_in_place(page):
-    page.goto(page.url + '&query={"kind":"picture"}')
+    follow_link(page, query=json.dumps({"kind": "picture"}))
     viewer = open_file(page, "map.tif")
     button(viewer, "Search a patch").click()
     page.locator(".zoom").evaluate("zoom => zoom.dataset.kept = 'yes'")

@@ -42,7 +42,6 @@ export class Journey {
 
   constructor(private readonly browser: Browser) {
     this.place = signal(this.read(0));
-    this.save();
   }
 
   /** To be called when the browser has moved to another entry. */
