@@ -2,6 +2,7 @@
 
 import pytest
 from browsing import button, cards, like_first_hit, likes, visit
+from PIL import Image
 from playwright.sync_api import expect
 from scenery import album, save, scene
 from serving import Server
@@ -63,3 +64,19 @@ def test_deleted_and_offline_files_look_so(page, photos):
     button(page, "3.jpg").click()
     expect(page.get_by_role("dialog")).to_contain_text("is offline")
     expect(page.get_by_role("link", name="Download")).to_be_hidden()
+
+
+def test_duplicates_show_whole_pictures_their_folders_and_what_differs(page, photos):
+    for folder in ("mine", "theirs"):
+        (photos / folder / "2019").mkdir(parents=True)
+    save(photos / "mine" / "2019" / "a.jpg", scene(30, 480, 320), quality=95)
+    small = Image.fromarray(scene(30, 480, 320)).resize((240, 160))
+    small.convert("L").save(photos / "theirs" / "2019" / "a.jpg")
+    os.link(photos / "1.jpg", photos / "link.jpg")
+    look_for_changes(page, "3 files added")
+    visit(page, "Duplicates")
+    best, copy = (page.locator(".copy", has_text=f"{who}/2019") for who in ("mine", "theirs"))
+    expect(best).to_contain_text("Best")
+    expect(copy).to_contain_text("grey")
+    expect(copy.locator("img")).to_have_css("object-fit", "contain")
+    expect(page.locator(".group", has_text="link.jpg")).to_contain_text("frees no space")

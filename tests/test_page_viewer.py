@@ -39,7 +39,7 @@ def files(tmp_path_factory):
         folder / "plain.webm",
         *sound,
         "-vf",
-        "scale=1280:720",
+        "scale=1280:720,setsar=1",
         "-c:v",
         "libopenh264",
         folder / "dolby.mp4",

@@ -31,7 +31,6 @@ export interface Failure {
   /** An option, a file or an item. */
   subject?: string;
   cause?: string;
-  needs_yes?: boolean;
 }
 
 function wordsFor({ error, subject, cause }: Failure): string {
@@ -41,14 +40,11 @@ function wordsFor({ error, subject, cause }: Failure): string {
 }
 
 export class ApiError extends Error {
-  readonly needsYes: boolean;
-
   constructor(
     failure: Failure,
     readonly status: number,
   ) {
     super(wordsFor(failure));
-    this.needsYes = failure.needs_yes ?? false;
   }
 }
 

@@ -54,7 +54,7 @@ function hitsIn(frame: Address): Box[] {
   const styled = found.map((box, i) =>
     i < BEST
       ? { ...box, bold: true }
-      : { ...box, text: undefined, opacity: 0.7 - (0.5 * i) / found.length },
+      : { ...box, text: undefined, opacity: 0.85 - (0.5 * i) / found.length },
   );
   return styled.reverse();
 }
@@ -116,7 +116,7 @@ export function Still({ file, address, tool, labels, isTeaching }: Props) {
   const { query } = route.value;
   const found = hitsIn(address);
   const examples = (query.like ?? []).flatMap((example) =>
-    boxIn(address, asMark(example).item, { colour: COLOURS.chosen, dashed: true }),
+    boxIn(address, asMark(example).item, { colour: COLOURS.chosen, dashed: true, bold: true }),
   );
   const chosen = address.region ? [{ region: address.region, colour: COLOURS.chosen }] : [];
   const boxes = isTeaching ? [...marked, ...questions] : [...found, ...examples];

@@ -77,7 +77,7 @@ function drawBox(context: CanvasRenderingContext2D, box: Box, at: Placement): vo
     context.strokeStyle = "#000";
     context.strokeRect(x, y, width, height);
   }
-  context.lineWidth = box.bold ? 3 : box.filled || box.opacity ? 1 : 2;
+  context.lineWidth = box.bold ? 3 : box.filled ? 1 : 2;
   context.strokeStyle = box.filled ? "#fff" : box.colour;
   context.globalAlpha = box.opacity ?? 1;
   context.strokeRect(x, y, width, height);

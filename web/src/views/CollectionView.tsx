@@ -32,21 +32,15 @@ function Skipped({ files }: { files: Info["skipped"] }) {
   );
 }
 
-function findingsOf(report: IndexReport): string {
-  const counts = {
-    added: report.added,
-    changed: report.updated,
-    moved: report.moved,
-    removed: report.removed,
-    skipped: report.skipped,
-  };
-  const found = Object.entries(counts)
+function findingsOf({ added, updated, moved, removed, skipped, offline }: IndexReport): string {
+  const found = Object.entries({ added, changed: updated, moved, removed })
     .filter(([, count]) => count > 0)
     .map(([what, count]) => `${countOf(count, "file")} ${what}`);
-  const offline = report.offline.map(
-    (folder) => ` ${nameOf(folder)} is offline; its files are kept.`,
-  );
-  return `The last look found ${found.join(", ") || "no changes"}.${offline.join("")}`;
+  return [
+    `The last look found ${found.join(", ") || "no changes"}.`,
+    ...(skipped > 0 ? [`It skipped ${countOf(skipped, "file")}.`] : []),
+    ...offline.map((folder) => `${nameOf(folder)} is offline; its files are kept.`),
+  ].join(" ");
 }
 
 function Analyses({ analyses }: { analyses: Analysis[] }) {
