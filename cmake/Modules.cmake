@@ -16,6 +16,8 @@ function(quadrat_module name)
   foreach(header IN LISTS arg_PUBLISHES)
     list(APPEND files ${PROJECT_SOURCE_DIR}/include/quadrat/${header})
     set_property(GLOBAL PROPERTY "quadrat_owner_of_${header}" ${name})
+    cmake_path(GET header PARENT_PATH folder)
+    set_property(GLOBAL APPEND PROPERTY quadrat_publishers_in_${folder} quadrat::${name})
   endforeach()
   set_property(GLOBAL APPEND PROPERTY quadrat_modules ${name})
   set_property(GLOBAL PROPERTY quadrat_files_of_${name} ${files})
@@ -38,9 +40,24 @@ function(quadrat_module name)
     add_executable(${name}_test ${tests})
     target_link_libraries(${name}_test PRIVATE quadrat::${name} ${arg_LINKS}
                                                GTest::gmock GTest::gtest_main)
+    if("quadrat::workers" IN_LIST arg_USES OR name STREQUAL "workers")
+      add_dependencies(${name}_test quadrat-worker)  # which it finds beside itself
+    endif()
+    if(QUADRAT_PRECOMPILE)
+      target_precompile_headers(${name}_test REUSE_FROM quadrat_testing)
+    endif()
     add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
   endif()
 endfunction()
+
+# Holds the precompiled header of the test programs: the modules' one, and GoogleTest.
+if(QUADRAT_TESTS AND QUADRAT_PRECOMPILE)
+  file(CONFIGURE OUTPUT testing.cpp CONTENT "int main() {}\n")
+  add_executable(quadrat_testing EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/testing.cpp)
+  target_link_libraries(quadrat_testing PRIVATE fmt::fmt nlohmann_json::nlohmann_json GTest::gmock)
+  target_precompile_headers(quadrat_testing PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.h
+                                                    <gmock/gmock.h>)
+endif()
 
 # To be called once every module has been declared.
 function(quadrat_check_includes)
