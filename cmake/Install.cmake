@@ -1,6 +1,6 @@
 # The components of `cmake --install`:
 #   program  quadrat, its worker and its shell completions
-#   library  the modules below the front ends, for find_package(quadrat)
+#   library  the public headers and the modules below the front ends, for find_package(quadrat)
 #   python   a wheel's contents; only when asked for by name
 
 include(GNUInstallDirs)
@@ -55,6 +55,18 @@ function(quadrat_export name)
   return(PROPAGATE exported uses imports)
 endfunction()
 
+# Declares a component of docs/reference/cpp.md that is no module. It stands for whichever modules
+# publish the headers in these folders of include/quadrat.
+function(quadrat_component name)
+  add_library(quadrat_${name} INTERFACE)
+  add_library(quadrat::${name} ALIAS quadrat_${name})
+  foreach(folder IN LISTS ARGN)
+    get_property(publishers GLOBAL PROPERTY quadrat_publishers_in_${folder})
+    list(REMOVE_DUPLICATES publishers)
+    target_link_libraries(quadrat_${name} INTERFACE ${publishers})
+  endforeach()
+endfunction()
+
 install(TARGETS quadrat quadrat-worker RUNTIME COMPONENT program)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
 if(NOT CMAKE_CROSSCOMPILING)
@@ -72,7 +84,12 @@ if(NOT CMAKE_CROSSCOMPILING)
   endforeach()
 endif()
 
-quadrat_export(commands)
+quadrat_component(indexing collection indexing)
+quadrat_component(search collection search)
+quadrat_component(semantic collection indexing search semantic)
+foreach(component commands indexing search semantic)
+  quadrat_export(${component})
+endforeach()
 install(DIRECTORY include/quadrat TYPE INCLUDE COMPONENT library)
 configure_package_config_file(cmake/quadrat-config.cmake.in quadrat-config.cmake
   INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_BINDIR

@@ -8,10 +8,9 @@ import sys
 from pathlib import Path
 
 import pytest
+import quadrat
 import tomllib
 from scenery import album
-
-import quadrat
 
 CHECKOUT = Path(__file__).parents[1]
 EXAMPLES = CHECKOUT / "examples"
@@ -69,6 +68,16 @@ def test_the_vector_index_needs_no_other_modules_library(prefix, tmp_path):
     links = (tmp_path / "build" / "build.ninja").read_text()
     assert "libquadrat_knn.a" in links
     assert not re.search("lib(vips|gdal|avcodec|heif|onnx|sqlite)", links, re.IGNORECASE)
+
+
+def test_programs_that_follow_the_reference_compile_and_link(prefix, tmp_path):
+    sources = CHECKOUT / "tests" / "documented"
+    reference = (CHECKOUT / "docs" / "reference" / "cpp.md").read_text()
+    used = "".join(path.read_text() for path in sources.glob("*.cpp"))
+    headers = re.findall(r"include/(quadrat/\S+\.h)", reference)
+    assert headers
+    assert [header for header in headers if header not in used] == []
+    build(sources, tmp_path, prefix)
 
 
 def test_the_python_example_of_the_vector_index():

@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
-#include "app/commands/options.h"
 #include "quadrat/collection/collection.h"
+#include "quadrat/commands/options.h"
 
 namespace quadrat::commands {
 

@@ -17,17 +17,21 @@ CommandLine parse(std::string_view line) {
 
 TEST(CommandLine, WordsBecomeTheCommandsArguments) {
   for (const auto& [line, arguments] :
-       {std::pair{"search a b -k 3 --per-file=2", R"({"examples":["a","b"],"k":"3","per_file":"2"})"},
-        {"search a --unlike b c --tiles", R"({"examples":["a"],"unlike":["b","c"],"tiles":"true"})"},
+       {std::pair{"search a b -k 3 --per-file=2",
+                  R"({"examples":["a","b"],"k":"3","per_file":"2"})"},
+        {"search a --unlike b c --tiles",
+         R"({"examples":["a"],"unlike":["b","c"],"tiles":"true"})"},
         {"search a --unlike b -- -c", R"({"examples":["a","-c"],"unlike":["b"]})"},
         {"search --unlike b a", R"({"examples":["a"],"unlike":["b"]})"},
         {"index [a,b] --exclude [c,d]", R"({"paths":["[a,b]"],"exclude":["[c,d]"]})"}}) {
-    EXPECT_EQ(nlohmann::json::parse(dump(parse(line).arguments)), nlohmann::json::parse(arguments)) << line;
+    EXPECT_EQ(nlohmann::json::parse(dump(parse(line).arguments)), nlohmann::json::parse(arguments))
+        << line;
   }
 }
 
 TEST(CommandLine, CommonOptionsStandOnEitherSideOfTheCommand) {
-  for (const char* words : {"--collection c --json --threads 2 info", "info --threads 2 --json --collection c"}) {
+  for (const char* words :
+       {"--collection c --json --threads 2 info", "info --threads 2 --json --collection c"}) {
     const CommandLine line = parse(words);
     EXPECT_EQ(line.command->name, "info");
     EXPECT_EQ(line.collection, "c");
@@ -38,12 +42,11 @@ TEST(CommandLine, CommonOptionsStandOnEitherSideOfTheCommand) {
 }
 
 TEST(CommandLine, AMistakeIsRefusedWithItsRemedy) {
-  for (const auto& [words, message] :
-       {std::pair{"serach a", "search"},
-        {"search a --unlkie b", "--unlike"},
-        {"search --like a --unlike b c", "c: follows --unlike"},
-        {"search a --json --csv", "choose one of"},
-        {"info --threads -1", "--threads"}}) {
+  for (const auto& [words, message] : {std::pair{"serach a", "search"},
+                                       {"search a --unlkie b", "--unlike"},
+                                       {"search --like a --unlike b c", "c: follows --unlike"},
+                                       {"search a --json --csv", "choose one of"},
+                                       {"info --threads -1", "--threads"}}) {
     const std::string_view line = words;
     EXPECT_THAT([&] { parse(line); }, fails_with<UsageError>(message));
   }

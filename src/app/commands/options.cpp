@@ -1,4 +1,4 @@
-#include "app/commands/options.h"
+#include "quadrat/commands/options.h"
 
 #include <fmt/ranges.h>
 

@@ -29,9 +29,10 @@ struct Example {
 };
 
 TEST(Options, TextIsReadAsTheJsonThatItSpells) {
-  for (const char* arguments :
-       {R"({"k": 5, "tiles": true, "bands": [4, 3], "weight": {"a=b": 0.5, "c": 2}, "like": ["/x"]})",
-        R"({"k": " 5.0", "tiles": "TRUE", "bands": "4, 3", "weight": "a=b=.5, c=2", "like": "/x"})"}) {
+  for (
+      const char* arguments :
+      {R"({"k": 5, "tiles": true, "bands": [4, 3], "weight": {"a=b": 0.5, "c": 2}, "like": ["/x"]})",
+       R"({"k": " 5.0", "tiles": "TRUE", "bands": "4, 3", "weight": "a=b=.5, c=2", "like": "/x"})"}) {
     Example given;
     given.options.assign(Json::parse(arguments));
     EXPECT_EQ(given.k, 5);
@@ -73,7 +74,8 @@ TEST(Options, AnOptionsTypeTellsWhatItNames) {
   for (const Option& option : given.options.all()) {
     if (option.names != Option::Names::nothing) naming[option.name] = option.names;
   }
-  EXPECT_EQ(naming, (decltype(naming){{"out", Option::Names::path}, {"like", Option::Names::item}}));
+  EXPECT_EQ(naming,
+            (decltype(naming){{"out", Option::Names::path}, {"like", Option::Names::item}}));
 }
 
 TEST(Commands, NoneDeclaresANameTwice) {

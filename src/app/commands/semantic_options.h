@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/commands/options.h"
+#include "quadrat/commands/options.h"
 #include "quadrat/semantic/wanted.h"
 
 namespace quadrat::commands {

@@ -8,7 +8,8 @@ namespace quadrat::server {
 namespace {
 
 Request with_headers(const std::map<std::string, std::string>& headers) {
-  return {.header = [=](const char* name) { return headers.contains(name) ? headers.at(name) : ""; }};
+  return {
+      .header = [=](const char* name) { return headers.contains(name) ? headers.at(name) : ""; }};
 }
 
 Status status_of(const auto& action) {
@@ -28,14 +29,16 @@ TEST(Access, OnlyLoopbackNamesAreAnswered) {
   for (const char* host : {"localhost", "LocalHost:80", "127.0.0.1:8000", "[::1]", "[::1]:9"}) {
     EXPECT_EQ(locality(host), Status::ok) << host;
   }
-  for (const char* host : {"", "example.org", "localhost.example.org", "127.0.0.1.example.org:80"}) {
+  for (const char* host :
+       {"", "example.org", "localhost.example.org", "127.0.0.1.example.org:80"}) {
     EXPECT_EQ(locality(host), Status::forbidden) << host;
   }
 }
 
 TEST(Access, OnlyTheServersOwnPageIsAnswered) {
   EXPECT_EQ(locality("localhost:1", "http://localhost:1"), Status::ok);
-  for (const char* origin : {"http://localhost:2", "http://localhost:10", "http://example.org", "null"}) {
+  for (const char* origin :
+       {"http://localhost:2", "http://localhost:10", "http://example.org", "null"}) {
     EXPECT_EQ(locality("localhost:1", origin), Status::forbidden) << origin;
   }
 }
@@ -47,7 +50,8 @@ TEST(Access, TheWholeTokenIsNeededInTheHeaderOrTheQuery) {
        {token, std::string(), token.substr(1), token + "0", access.ticket(), Access().token()}) {
     Request in_query = with_headers({});
     in_query.query.emplace("token", given);
-    for (const Request& request : {in_query, with_headers({{"Authorization", "Bearer " + given}})}) {
+    for (const Request& request :
+         {in_query, with_headers({{"Authorization", "Bearer " + given}})}) {
       EXPECT_EQ(status_of([&] { access.require_token(request); }),
                 given == token ? Status::ok : Status::unauthorized);
     }

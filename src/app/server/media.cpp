@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 
-#include "app/commands/options.h"
 #include "app/server/responses.h"
 #include "base/files.h"
 #include "base/text.h"
@@ -13,6 +12,7 @@
 #include "protocol/requests/pictures.h"
 #include "protocol/requests/playback.h"
 #include "protocol/workers/pool.h"
+#include "quadrat/commands/options.h"
 #include "records/json.h"
 #include "storage/sources/identity.h"
 

@@ -59,9 +59,11 @@ auto sent_home(const auto& thrown) {
 }
 
 TEST(Failure, KeepsItsTypeSubjectAndCode) {
-  EXPECT_THAT(sent_home(UsageError(About("k"), "is {}", "{odd}")), fails_with<UsageError>("k: is {odd}"));
+  EXPECT_THAT(sent_home(UsageError(About("k"), "is {}", "{odd}")),
+              fails_with<UsageError>("k: is {odd}"));
   EXPECT_THAT(sent_home(Error("is cut short")), fails_with("asked: is cut short"));
-  EXPECT_THAT(sent_home(std::bad_alloc()), fails_with<Lost>("asked: the decoder ran out of memory"));
+  EXPECT_THAT(sent_home(std::bad_alloc()),
+              fails_with<Lost>("asked: the decoder ran out of memory"));
   const auto full = std::make_error_code(std::errc::no_space_on_device);
   EXPECT_THAT(sent_home(SystemError(About("out"), full)),
               testing::Throws<SystemError>(testing::Property(&SystemError::code, full)));

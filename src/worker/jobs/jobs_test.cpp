@@ -28,7 +28,8 @@ TEST(Registration, TurnsATypedFunctionIntoAJobOfItsRequestsName) {
   const Registration registration(count_to);
   std::vector<int> parts;
   const Job& job = registered_jobs().at("count_to");
-  EXPECT_EQ(job(3, {}, [&](const Json& part) { parts.push_back(part); }).get<std::string>(), "done");
+  EXPECT_EQ(job(3, {}, [&](const Json& part) { parts.push_back(part); }).get<std::string>(),
+            "done");
   EXPECT_THAT(parts, testing::ElementsAre(1, 2, 3));
 }
 
@@ -61,7 +62,8 @@ TEST_F(Jobs, ABadFileFailsAloneAndUnderItsName) {
 }
 
 TEST_F(Jobs, ATableIsReadInItsEncoding) {
-  const auto rows = pool.call(requests::ReadCsv{folder.write("a.csv", "caf\xE9,\"a,b\"\n"), "latin1"});
+  const auto rows =
+      pool.call(requests::ReadCsv{folder.write("a.csv", "caf\xE9,\"a,b\"\n"), "latin1"});
   EXPECT_THAT(rows, testing::ElementsAre(testing::ElementsAre("café", "a,b")));
 }
 
