@@ -1,5 +1,7 @@
 #include "worker/video/playback.h"
 
+#include <algorithm>
+
 #include "worker/video/demuxer.h"
 #include "worker/video/reader.h"
 
@@ -8,11 +10,16 @@ namespace {
 
 // As RFC 6381 writes it, or else FFmpeg's name, which tells a browser that it cannot decode this.
 std::string codec_of(const AVStream& stream) {
+  const AVCodecParameters& codec = *stream.codecpar;
+  if (codec.codec_id == AV_CODEC_ID_HEVC) {  // for which FFmpeg often gives no name
+    const int profile = std::clamp(codec.profile, 1, 31);
+    return fmt::format("hvc1.{}.{:X}.L{}.B0", profile, 1U << profile, codec.level);
+  }
   char name[64];
   AVBPrint printer;
   av_bprint_init_for_buffer(&printer, name, sizeof name);
-  if (av_mime_codec_str(stream.codecpar, stream.avg_frame_rate, &printer) >= 0) return name;
-  return avcodec_get_name(stream.codecpar->codec_id);
+  if (av_mime_codec_str(&codec, stream.avg_frame_rate, &printer) >= 0) return name;
+  return avcodec_get_name(codec.codec_id);
 }
 
 bool fits_webm(const AVStream& stream) {
