@@ -6,7 +6,7 @@ from datetime import datetime
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 from test_video import MPEG4, TONE, error, ffmpeg, film, held, saved, scene, shots, still, streams
 
 H264 = ("-c:v", "libopenh264", "-b:v", "1M", "-g", 25)
@@ -173,22 +173,33 @@ def test_dates_and_places_in_other_forms(cli, tmp_path):
     assert dates == {name: f"{year}-07-01T12:00:00" for name, year in years.items()}
 
 
-def test_a_clip_is_a_live_photos_only_if_they_were_taken_together(cli, tmp_path):
+def apple_note(identifier):
+    entries = struct.pack(">HHHIIHHIII", 2, 1, 9, 1, 14, 0x11, 2, len(identifier) + 1, 44, 0)
+    return b"Apple iOS\0\0\1MM" + entries + identifier.encode() + b"\0"
+
+
+def test_a_clip_is_a_live_photos_only_if_dates_or_identifiers_agree(cli, tmp_path):
     folder = tmp_path / "in"
+    then = {"creationdate": "2024-05-05T09:59:59+0200"}
+    long_ago = {"creationdate": "2017-09-09T09:00:00+0200"}
     clips = {
-        "live": (2, {"creationdate": "2024-05-05T09:59:59+0200"}),
-        "older": (2, {"creationdate": "2017-09-09T09:00:00+0200"}),
+        "live": (2, then),
+        "older": (2, long_ago),
         "undated": (2, {}),
-        "long": (8, {"creationdate": "2024-05-05T10:00:00+0200"}),
+        "long": (8, then),
+        "redated": (2, {**long_ago, "content.identifier": "ID-of-redated"}),
+        "stranger": (2, {**then, "content.identifier": "ID-of-another"}),
     }
     for seed, (name, (seconds, keys)) in enumerate(clips.items()):
         with_keys(folder / f"{name}.mov", held([seed], 25 * seconds), **keys)
         exif = Image.Exif()
-        exif.get_ifd(0x8769)[0x9003] = "2024:05:05 10:00:00"
+        exif.get_ifd(ExifTags.IFD.Exif).update(
+            {
+                ExifTags.Base.DateTimeOriginal: "2024:05:05 10:00:00",
+                ExifTags.Base.MakerNote: apple_note(f"ID-of-{name}"),
+            }
+        )
         Image.fromarray(scene(10 + seed).astype(np.uint8)).save(folder / f"{name}.jpg", exif=exif)
-    assert {name for name in listed(cli, folder) if name.endswith(".mov")} == {
-        "older.mov",
-        "undated.mov",
-        "long.mov",
-    }
+    files = listed(cli, folder)
+    assert {name for name in clips if f"{name}.mov" not in files} == {"live", "redated"}
     assert cli.hits(saved(scene(1), tmp_path / "frame.png"))[0]["path"] == str(folder / "older.mov")

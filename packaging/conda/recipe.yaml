@@ -63,6 +63,7 @@ requirements:
     - libexif
     - libheif >=1.19
     - libraw >=0.22
+    - libtiff >=4.5
     - libwebp-base
     - llvm-openmp  # for the -fopenmp in its pkg-config file
   run:

@@ -1,2 +1,2 @@
 quadrat_module(media LINKS GDAL::GDAL hwy::hwy PkgConfig::vips PkgConfig::turbojpeg
-                           PkgConfig::photos ${CMAKE_DL_LIBS})
+                           PkgConfig::photos PkgConfig::tiff ${CMAKE_DL_LIBS})

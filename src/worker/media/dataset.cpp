@@ -15,12 +15,14 @@ namespace {
 constexpr std::size_t kMaxBlockBytes = std::size_t{1} << 30;
 constexpr int kMaxBands = 10'000;
 
-Dataset open_unchecked(const std::filesystem::path& path) {
+Dataset open_unchecked(const std::filesystem::path& path, const TiffDirectory& directory = {}) {
   open_for_reading(path);  // refuses pipes, and names the cause better
   CPLErrorReset();
   // An absolute path cannot be taken for a driver's prefix, such as GTIFF_DIR:.
-  Dataset dataset(GDALOpenEx(std::filesystem::absolute(path).c_str(),
-                             GDAL_OF_RASTER | GDAL_OF_READONLY, nullptr, nullptr, nullptr));
+  std::string name = std::filesystem::absolute(path);
+  if (directory.number > 0) name = fmt::format("GTIFF_DIR:off:{}:{}", directory.offset, name);
+  Dataset dataset(
+      GDALOpenEx(name.c_str(), GDAL_OF_RASTER | GDAL_OF_READONLY, nullptr, nullptr, nullptr));
   if (!dataset || GDALGetRasterCount(dataset.get()) == 0) {
     throw Error("damaged or cut short: {}", gdal_cause());
   }
@@ -50,11 +52,12 @@ void check_complete(GDALDatasetH dataset, std::uint64_t file_bytes) {
 
 }  // namespace
 
-Dataset open_dataset(const std::filesystem::path& path, int threads, bool may_be_blank) {
+Dataset open_dataset(const std::filesystem::path& path, int threads, bool may_be_blank,
+                     const TiffDirectory& directory) {
   start_gdal();
   const Format format = identify(path).format;
   CPLSetThreadLocalConfigOption("GDAL_NUM_THREADS", std::to_string(threads).c_str());
-  Dataset dataset = open_unchecked(path);
+  Dataset dataset = open_unchecked(path, directory);
   const Size size = size_of(dataset.get());
   const std::uint64_t bytes = std::filesystem::file_size(path);
   const bool has_windows = format == Format::tiff || format == Format::jpeg2000;
@@ -76,7 +79,8 @@ std::string_view metadata(GDALMajorObjectH object, const std::string& key, const
 }
 
 std::string_view driver_of(GDALDatasetH dataset) {
-  return GDALGetDriverShortName(GDALGetDatasetDriver(dataset));
+  GDALDriverH driver = GDALGetDatasetDriver(dataset);
+  return driver != nullptr ? GDALGetDriverShortName(driver) : "";  // a stack of bands has none
 }
 
 Size size_of(GDALDatasetH dataset) {

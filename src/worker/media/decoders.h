@@ -8,6 +8,7 @@
 #include <span>
 
 #include "worker/media/format.h"
+#include "worker/media/gdal.h"
 #include "worker/media/limits.h"
 #include "worker/media/pixels.h"
 #include "worker/media/source.h"
@@ -32,14 +33,21 @@ std::unique_ptr<PixelSource> open_heif(const std::filesystem::path& path,
 std::unique_ptr<PixelSource> open_camera_raw(const std::filesystem::path& path, bool is_tiff,
                                              const OpenOptions& options);
 
+// A file, or one directory of a TIFF.
+struct StoredPicture {
+  std::filesystem::path path;
+  Format format = Format::unknown;
+  TiffDirectory directory;
+};
+
 bool is_read_by_vips(Format format);
 
 // What a TIFF's or PNG's tag says, which GDAL does not pass on. As stored if libvips cannot tell.
-Orientation orientation_by_vips(const std::filesystem::path& path, Format format);
+Orientation orientation_by_vips(const StoredPicture& picture);
 
 // `known` is what another reader learnt of the file.
-std::unique_ptr<PixelSource> open_with_vips(const std::filesystem::path& path, Format format,
-                                            MediaInfo known, const OpenOptions& options);
+std::unique_ptr<PixelSource> open_with_vips(const StoredPicture& picture, MediaInfo known,
+                                            const OpenOptions& options);
 
 // What GDAL makes of a file: a raster, or else what it knows of the photo that the file is.
 struct RasterOrPhoto {
@@ -48,7 +56,7 @@ struct RasterOrPhoto {
 };
 
 // Without another decoder for its format, a photo too comes back as a raster.
-RasterOrPhoto open_with_gdal(const std::filesystem::path& path, Format format,
+RasterOrPhoto open_with_gdal(const StoredPicture& picture, Dataset dataset,
                              const ExtractSettings& settings, const OpenOptions& options);
 
 }  // namespace quadrat::media

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "base/dates.h"
+#include "base/text.h"
 
 namespace quadrat::media {
 namespace {
@@ -54,6 +55,11 @@ class Tags {
     return angle;
   }
 
+  std::span<const std::uint8_t> maker_note() const {
+    const ExifEntry* entry = exif_content_get_entry(data_->ifd[EXIF_IFD_EXIF], EXIF_TAG_MAKER_NOTE);
+    return entry != nullptr ? std::span(entry->data, entry->size) : std::span<std::uint8_t>();
+  }
+
  private:
   const ExifEntry* find(ExifIfd directory, int tag, ExifFormat format, unsigned size) const {
     const ExifEntry* entry =
@@ -71,6 +77,24 @@ double degrees(const GpsAngle& angle) {
   const bool is_negative =
       angle.hemisphere == 'S' || angle.hemisphere == 'W' || std::ranges::min(angle.parts) < 0;
   return is_negative ? -size : size;
+}
+
+// Apple's note is a header of 14 bytes and a big-endian directory, whose offsets count from the
+// note.
+std::string live_photo_id(std::span<const std::uint8_t> note) {
+  constexpr int kContentIdentifier = 0x11;
+  constexpr ExifByteOrder kOrder = EXIF_BYTE_ORDER_MOTOROLA;
+  const std::string_view text(reinterpret_cast<const char*>(note.data()), note.size());
+  if (!text.starts_with("Apple iOS") || note.size() < 16) return {};
+  const std::size_t end =
+      std::min<std::size_t>(note.size(), 16 + 12 * exif_get_short(&note[14], kOrder));
+  for (std::size_t at = 16; at + 12 <= end; at += 12) {
+    const std::size_t offset = exif_get_long(&note[at + 8], kOrder);
+    if (exif_get_short(&note[at], kOrder) != kContentIdentifier || offset >= note.size()) continue;
+    const std::string_view id = text.substr(offset, exif_get_long(&note[at + 4], kOrder));
+    return as_utf8(id.substr(0, id.find('\0')));
+  }
+  return {};
 }
 
 std::span<const std::uint8_t> from_tiff_header(std::span<const std::uint8_t> block) {
@@ -95,6 +119,7 @@ Exif read_exif(std::span<const std::uint8_t> block) {
   const auto longitude = tags.angle(EXIF_TAG_GPS_LONGITUDE, EXIF_TAG_GPS_LONGITUDE_REF);
   const auto latitude = tags.angle(EXIF_TAG_GPS_LATITUDE, EXIF_TAG_GPS_LATITUDE_REF);
   if (longitude && latitude) exif.position = gps_position(*longitude, *latitude);
+  exif.live_photo_id = live_photo_id(tags.maker_note());
   return exif;
 }
 

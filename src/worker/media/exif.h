@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "quadrat/records/record.h"
@@ -14,6 +15,7 @@ struct Exif {
   int orientation = 1;
   std::optional<std::int64_t> taken;
   std::optional<Footprint> position;
+  std::string live_photo_id;
 };
 
 // Reads from the first TIFF header in `block`, whatever precedes it. Damage reads as absence.

@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "quadrat/base/image.h"
+#include "worker/media/format.h"
 
 namespace quadrat::media {
 
@@ -40,7 +41,8 @@ using Transformer = std::unique_ptr<void, DestroyTransformer>;
 
 // Opens a raster for reading. Throws Error with the cause, also if it is past the limits.
 // A mask `may_be_blank` almost throughout, and so be tiny for its pixels.
-Dataset open_dataset(const std::filesystem::path& path, int threads = 1, bool may_be_blank = false);
+Dataset open_dataset(const std::filesystem::path& path, int threads = 1, bool may_be_blank = false,
+                     const TiffDirectory& directory = {});
 
 std::string_view driver_of(GDALDatasetH dataset);
 Size size_of(GDALDatasetH dataset);

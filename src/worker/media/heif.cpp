@@ -193,7 +193,10 @@ class Heif final : public Photo {
       orientation_ = Orientation(exif.orientation);
     }
     add_level(std::move(picture));
-    info_ = {.size = levels_[0].size, .taken = exif.taken, .footprint = exif.position};
+    info_ = {.size = levels_[0].size,
+             .taken = exif.taken,
+             .footprint = exif.position,
+             .live_photo_id = exif.live_photo_id};
     profile_ = profile_of(primary);
 
     heif_item_id id = 0;

@@ -154,7 +154,10 @@ class Jpeg final : public Photo {
                bytes.size());
     const Exif exif = exif_of(jpeg.state);
     orientation_ = Orientation(orientation.value_or(exif.orientation));
-    info_ = {.size = orientation_.upright(stored), .taken = exif.taken, .footprint = exif.position};
+    info_ = {.size = orientation_.upright(stored),
+             .taken = exif.taken,
+             .footprint = exif.position,
+             .live_photo_id = exif.live_photo_id};
     profile_ = profile_of(jpeg);
     for (const int scale : {1, 2, 4, 8}) {
       const Size size{(stored.width + scale - 1) / scale, (stored.height + scale - 1) / scale};

@@ -141,7 +141,7 @@ bool is_photo(GDALDatasetH dataset) {
   return type == GDT_Byte || (type == GDT_UInt16 && is_exposed_like_photo(dataset));
 }
 
-RasterOrPhoto open_photo(const std::filesystem::path& path, Format format, Dataset dataset,
+RasterOrPhoto open_photo(const StoredPicture& picture, Dataset dataset,
                          const ExtractSettings& settings, const OpenOptions& options) {
   const bool is_deep = GDALGetRasterDataType(GDALGetRasterBand(dataset.get(), 1)) == GDT_UInt16;
   // 16-bit grey may be a scan or a thermal frame: it is shown as a scan until a range is chosen.
@@ -158,23 +158,23 @@ RasterOrPhoto open_photo(const std::filesystem::path& path, Format format, Datas
   // GDAL reads any window of a large picture at once; the others read from the top.
   const bool needs_windows =
       size_of(dataset.get()).area() > kHeldWhole.pixels && block_of(dataset.get()).height > 1;
-  if (!has_range && !needs_windows && (format == Format::jpeg || is_read_by_vips(format))) {
+  if (!has_range && !needs_windows &&
+      (picture.format == Format::jpeg || is_read_by_vips(picture.format))) {
     check_gdal_memory();
     return {nullptr, info};
   }
   BandRenderer renderer = make_renderer();
   return {std::make_unique<Raster>(std::move(dataset), std::move(renderer), std::move(info),
-                                   orientation_by_vips(path, format), options)};
+                                   orientation_by_vips(picture), options)};
 }
 
 }  // namespace
 
-RasterOrPhoto open_with_gdal(const std::filesystem::path& path, Format format,
+RasterOrPhoto open_with_gdal(const StoredPicture& picture, Dataset dataset,
                              const ExtractSettings& settings, const OpenOptions& options) {
-  Dataset dataset = open_dataset(path, options.threads);
   const auto georeference = georeference_of(dataset.get());
   if (!georeference && is_photo(dataset.get())) {
-    return open_photo(path, format, std::move(dataset), settings, options);
+    return open_photo(picture, std::move(dataset), settings, options);
   }
   BandRenderer renderer(dataset.get(), georeference ? Content::scene : Content::measurements,
                         settings);
@@ -184,7 +184,7 @@ RasterOrPhoto open_with_gdal(const std::filesystem::path& path, Format format,
   if (georeference) info.footprint = footprint_of(*georeference, size_of(dataset.get()));
   // A georeference speaks of the pixels as they are stored, whatever a camera's tag says.
   const Orientation orientation =
-      georeference ? georeference->orientation : orientation_by_vips(path, format);
+      georeference ? georeference->orientation : orientation_by_vips(picture);
   return {std::make_unique<Raster>(std::move(dataset), std::move(renderer), std::move(info),
                                    orientation, options)};
 }

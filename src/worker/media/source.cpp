@@ -7,6 +7,7 @@
 #include "worker/media/decoders.h"
 #include "worker/media/format.h"
 #include "worker/media/georeference.h"
+#include "worker/media/pages.h"
 #include "worker/media/pixels.h"
 
 namespace quadrat::media {
@@ -59,18 +60,25 @@ std::unique_ptr<PixelSource> open_picture(const std::filesystem::path& path,
   const Identified file = identify(path);
   const Format format = file.format;
   if (format == Format::tiff || format == Format::raw) {
-    if (auto raw = open_camera_raw(path, format == Format::tiff, options)) return raw;
+    if (auto raw = open_camera_raw(path, format == Format::tiff, options)) {
+      check_page(options.page, 1);
+      return raw;
+    }
   }
   if (format == Format::unknown || format == Format::raw) {
     throw NotAPicture("not a picture in a format that quadrat reads");
   }
+  if (format == Format::tiff) return TiffPages(path).open_listed(options.page, settings, options);
+  check_page(options.page, 1);
   if (format == Format::heif) return open_heif(path, options);
 
   RasterOrPhoto found;
-  if (may_be_raster(path, file)) found = open_with_gdal(path, format, settings, options);
+  if (may_be_raster(path, file)) {
+    found = open_with_gdal({path, format}, open_dataset(path, options.threads), settings, options);
+  }
   if (found.raster) return std::move(found.raster);
   if (format == Format::jpeg) return open_jpeg(path, options);
-  return open_with_vips(path, format, std::move(found.photo), options);
+  return open_with_vips({path, format}, std::move(found.photo), options);
 }
 
 std::unique_ptr<PixelSource> source_of(Image image, MediaInfo info) {

@@ -47,6 +47,7 @@ class NotAPicture : public Error {
 struct OpenOptions {
   int threads = 1;
   std::function<void(double fraction)> on_progress;  // called during a long read
+  int page = 1;
 };
 
 // Opens a photo or a raster, going by its content. The messages of errors, here and in reading,

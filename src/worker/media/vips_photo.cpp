@@ -30,7 +30,7 @@ std::string_view vips_name(Format format) {
 }
 
 // Reads only the header, until pixels are asked for.
-VImage load_from(const Descriptor& file, Format format) {
+VImage load_from(const Descriptor& file, Format format, const TiffDirectory& directory) {
   VImage image;
   const auto source = vips::VSource::new_from_descriptor(file.get());
   vips_source_rewind(source.get_source());
@@ -40,7 +40,7 @@ VImage load_from(const Descriptor& file, Format format) {
                                ->set("fail_on", VIPS_FAIL_ON_ERROR)
                                ->set("out", &image);
   // Or libvips refuses a strip, or Photoshop's layers, of 50 MB. open_dataset has limited these.
-  if (format == Format::tiff) options->set("unlimited", true);
+  if (format == Format::tiff) options->set("unlimited", true)->set("page", directory.number);
   VImage::call(fmt::format("{}load_source", vips_name(format)).c_str(), options);
   return image;
 }
@@ -76,12 +76,14 @@ VImage to_8_bits(VImage image) {
 
 class VipsPhoto final : public Photo {
  public:
-  VipsPhoto(const std::filesystem::path& path, Format format, MediaInfo known,
-            const OpenOptions& options)
-      : Photo(options), file_(open_for_reading(path)), format_(format) {
+  VipsPhoto(const StoredPicture& picture, MediaInfo known, const OpenOptions& options)
+      : Photo(options),
+        file_(open_for_reading(picture.path)),
+        format_(picture.format),
+        directory_(picture.directory) {
     info_ = std::move(known);
     try {
-      read_header(path);
+      read_header(picture.path);
     } catch (const vips::VError& error) {
       fail(error);
     }
@@ -108,7 +110,7 @@ class VipsPhoto final : public Photo {
   void load() {
     rows_.reset();
     image_ = VImage();
-    image_ = load_from(file_, format_);
+    image_ = load_from(file_, format_, directory_);
   }
 
   void read_header(const std::filesystem::path& path) {
@@ -155,6 +157,7 @@ class VipsPhoto final : public Photo {
 
   Descriptor file_;
   Format format_;
+  TiffDirectory directory_;
   VImage image_;
   std::optional<vips::VRegion> rows_;
   Size stored_;
@@ -165,12 +168,13 @@ class VipsPhoto final : public Photo {
 
 bool is_read_by_vips(Format format) { return !vips_name(format).empty(); }
 
-Orientation orientation_by_vips(const std::filesystem::path& path, Format format) {
+Orientation orientation_by_vips(const StoredPicture& picture) {
+  const auto& [path, format, directory] = picture;
   if (format != Format::tiff && format != Format::png) return {};
   start_vips();
   const Descriptor file = open_for_reading(path);
   try {
-    return Orientation(vips_image_get_orientation(load_from(file, format).get_image()));
+    return Orientation(vips_image_get_orientation(load_from(file, format, directory).get_image()));
   } catch (const vips::VError&) {
     check_allocations();
     vips_error_clear();
@@ -178,10 +182,10 @@ Orientation orientation_by_vips(const std::filesystem::path& path, Format format
   }
 }
 
-std::unique_ptr<PixelSource> open_with_vips(const std::filesystem::path& path, Format format,
-                                            MediaInfo known, const OpenOptions& options) {
+std::unique_ptr<PixelSource> open_with_vips(const StoredPicture& picture, MediaInfo known,
+                                            const OpenOptions& options) {
   start_vips();
-  return std::make_unique<VipsPhoto>(path, format, std::move(known), options);
+  return std::make_unique<VipsPhoto>(picture, std::move(known), options);
 }
 
 }  // namespace quadrat::media

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "worker/media/format.h"
+#include "worker/media/source.h"
+
+namespace quadrat::media {
+
+// The pages of a TIFF. Overviews, thumbnails and masks are none. Where the file says that its
+// directories are the bands of a measurement, those of one measurement make one page.
+class TiffPages {
+ public:
+  // Throws, with the cause, if there are too many.
+  explicit TiffPages(std::filesystem::path path);
+
+  int count() const { return static_cast<int>(pages_.size()); }
+
+  // Says so if the chain of directories breaks off after these pages.
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
+  // As a picture of its own. `page` counts from 1.
+  std::unique_ptr<PixelSource> open(int page, const ExtractSettings& settings,
+                                    const OpenOptions& options) const;
+
+  // The same, with an info() that also has these warnings and lists the pages, though without the
+  // other ones' footprints.
+  std::unique_ptr<PixelSource> open_listed(int page, const ExtractSettings& settings,
+                                           const OpenOptions& options) const;
+
+ private:
+  struct Entry {
+    Size size;                         // upright
+    std::vector<TiffDirectory> bands;  // one directory, unless each holds a band
+  };
+
+  std::filesystem::path path_;
+  std::vector<Entry> pages_;
+  std::vector<std::string> warnings_;
+};
+
+// Throws UsageError unless a file of so many pages has this one.
+void check_page(int page, int count);
+
+}  // namespace quadrat::media
