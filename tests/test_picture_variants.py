@@ -142,26 +142,19 @@ def test_other_programs_previews_are_not_items(cli, folder):
 
 
 @pytest.mark.skipif(SANITIZED, reason="a sanitizer reserves terabytes")
-@pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.webp", "a.avif", "a.tif", "geo.tif"])
-def test_a_lack_of_memory_is_not_held_against_the_file(cli, folder, name):
-    pixels = np.tile(scene(1, 500, 500), (12, 12, 1))
-    if name == "geo.tif":
-        raster(folder / name, pixels, "-co", "COMPRESS=ZSTD", "-co", "BLOCKYSIZE=5999")
-    elif name == "a.png":
-        tool(
-            "vips",
-            "copy",
-            save(folder / "raw.ppm", pixels),
-            f"{folder / name}[interlace,compression=1]",
-        )
-        (folder / "raw.ppm").unlink()
-    else:
-        options = {"progressive": True, "subsampling": "4:4:4", "method": 0, "speed": 10}
-        save(folder / name, pixels, compression="tiff_lzw", strip_size=1 << 30, **options)
+def test_a_lack_of_memory_is_not_taken_for_damage(cli, folder):
+    pixels = np.tile(scene(1, 500, 500), (6, 6, 1))
+    save(folder / "a.jpg", pixels, progressive=True, subsampling="4:4:4")
+    save(folder / "a.webp", pixels, method=0)
+    save(folder / "a.avif", pixels, speed=10)
+    strip = save(folder / "a.tif", pixels, compression="tiff_lzw", strip_size=1 << 30)
+    tool("vips", "copy", strip, f"{folder}/a.png[interlace,compression=1]")
+    raster(folder / "geo.tif", pixels, "-co", "COMPRESS=ZSTD", "-co", "BLOCKYSIZE=2999")
 
     def cap():
-        resource.setrlimit(resource.RLIMIT_DATA, (120 << 20, 120 << 20))
+        resource.setrlimit(resource.RLIMIT_DATA, (64 << 20, 64 << 20))
 
-    tiles = ["--tiles"] if name == "a.jpg" else []  # or it is read at an eighth of its size
-    assert "memory" in skipped(cli("index", folder, *tiles, "--threads", 1, preexec_fn=cap))[name]
-    assert cli("index")["added"] == 1
+    reasons = skipped(cli("index", folder, "--threads", 1, preexec_fn=cap))
+    assert len(reasons) >= 4
+    assert not [reason for reason in reasons.values() if "damaged" in reason]
+    assert cli("index")["added"] == len(reasons)

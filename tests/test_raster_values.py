@@ -73,6 +73,14 @@ def test_near_infrared_that_is_declared_as_alpha_hides_nothing(cli, folder, tmp_
     }
 
 
+@pytest.mark.parametrize(("dtype", "opaque"), [("uint8", 254), ("uint16", 4095), ("int16", 32767)])
+def test_true_transparency_hides_at_any_depth(cli, folder, dtype, opaque):
+    alpha = np.tile(np.where(np.arange(320) < 64, 0, opaque), (240, 1))
+    raster(folder / "a.tif", np.dstack([scene(1), alpha]).astype(dtype), *RGB, "-co", "ALPHA=YES")
+    cli("index", folder, "--tiles")
+    assert cli("info")["tiles"] == 4 * 3
+
+
 @pytest.mark.parametrize(
     ("dtype", "bands", "fill"),
     [("uint16", 3, 0), ("uint8", 3, 0), ("uint16", 1, 0), ("float32", 1, -9999)],

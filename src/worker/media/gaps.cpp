@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <set>
 
 #include "worker/media/gdal.h"
@@ -68,7 +69,10 @@ bool holds_counts(GDALRasterBandH band) {
 bool is_transparency(GDALRasterBandH alpha) {
   const bool is_float = GDALDataTypeIsFloating(GDALGetRasterDataType(alpha)) != 0;
   const auto is_opaque = [&](float value) {
-    return value == 255 || value == 65535 || (is_float && value == 1);
+    // Lossy compression leaves 255 a little short; deeper bands have all of their 9 to 16 bits set.
+    if (value >= 250 && value <= 255) return true;
+    if (value > 255 && value <= 65535) return std::has_single_bit(static_cast<unsigned>(value) + 1);
+    return is_float && value == 1;
   };
   const Size size = size_of_band(alpha);
   // Near infrared is 0 over water, so a place that is mostly clear decides nothing.

@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::uint64_t kHarmlessPixels = 64'000'000;
 constexpr std::uint64_t kMostPixelsPerByte = 10'000;  // deflate at one bit a pixel reaches 8,256
+constexpr std::size_t kSpareBytes = 64 << 20;
 
 }  // namespace
 
@@ -37,6 +38,8 @@ void throw_truncated() { throw Error("the file is truncated: it ends before its 
 
 void check_allocations() {
   if (std::exchange(errno, 0) == ENOMEM) throw std::bad_alloc();
+  // errno knows nothing of a library's other threads, but what they lacked is still lacking.
+  ::operator delete(::operator new(kSpareBytes));
 }
 
 }  // namespace quadrat::media

@@ -26,7 +26,7 @@ void check_density(std::uint64_t pixels, std::uint64_t file_bytes);
 [[noreturn]] void throw_truncated();
 
 // To be called when a library has failed that has no code for a lack of memory. Throws
-// std::bad_alloc if the last thing that the system refused this thread was memory, as errno tells.
+// std::bad_alloc if the system has just refused memory, or has next to none to give.
 void check_allocations();
 
 }  // namespace quadrat::media
