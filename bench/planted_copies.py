@@ -3,8 +3,10 @@
 import io
 import random
 from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
-from PIL import Image, ImageEnhance
+from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageFont, ImageOps
 
 Edit = Callable[[Image.Image, random.Random], Image.Image]
 
@@ -63,3 +65,74 @@ def edited(picture: Image.Image, kind: str, chance: random.Random) -> Image.Imag
     for edit in EDITS[kind]:
         picture = edit(picture, chance)
     return picture
+
+
+def enlarge(picture: Image.Image, chance: random.Random) -> Image.Image:
+    scale = chance.choice([1.25, 1.5, 2, 3])
+    size = round(picture.width * scale), round(picture.height * scale)
+    filters = [Image.Resampling.BILINEAR, Image.Resampling.BICUBIC, Image.Resampling.LANCZOS]
+    return picture.resize(size, chance.choice(filters))
+
+
+def frame(picture: Image.Image, chance: random.Random) -> Image.Image:
+    width = round(chance.uniform(0.03, 0.12) * min(picture.size))
+    return ImageOps.expand(picture, width, chance.choice(["white", "black", "grey"]))
+
+
+def make_grey(picture: Image.Image, _: random.Random) -> Image.Image:
+    return picture.convert("L")
+
+
+def sharpen(picture: Image.Image, chance: random.Random) -> Image.Image:
+    return picture.filter(ImageFilter.UnsharpMask(1, chance.choice([30, 60]), 0))
+
+
+def watermark(picture: Image.Image, chance: random.Random) -> Image.Image:
+    marked = picture.copy()
+    font = ImageFont.load_default(max(10, picture.height // 16))
+    corner = chance.uniform(0.05, 0.6) * picture.width, chance.uniform(0.1, 0.85) * picture.height
+    ink = 255, 255, 255, chance.choice([70, 130, 255])
+    ImageDraw.Draw(marked, "RGBA").text(corner, "© sample", ink, font)
+    return marked
+
+
+# How a lesser version is made, and the formats and qualities that it may be saved in.
+JPEGS = [("jpg", 75), ("jpg", 85), ("jpg", 90), ("jpg", 95)]
+ANY = [*JPEGS, ("png", 0)]
+ALTERATIONS: dict[str, tuple[list[Edit], list[tuple[str, int]]]] = {
+    "reduced": ([resize], ANY),
+    "reduced and sharpened": ([resize, sharpen], ANY),
+    "saved at a lower quality": ([], [("jpg", 30), ("jpg", 50), ("jpg", 65)]),
+    "saved at a higher quality": ([], [("jpg", 92), ("jpg", 95), ("jpg", 100)]),
+    "converted to PNG": ([], [("png", 0)]),
+    "converted to WebP": ([], [("webp", 60), ("webp", 80), ("webp", 95)]),
+    "grey": ([make_grey], ANY),
+    "framed": ([frame], ANY),
+    "enlarged": ([enlarge], ANY),
+    "cropped": ([crop], ANY),
+    "cropped and enlarged": ([crop, enlarge], ANY),
+    "turned or mirrored": ([turn_or_mirror], JPEGS),
+    "tilted": ([tilt], ANY),
+    "lighter, darker, harder or richer": ([retone], ANY),
+    "sharpened": ([sharpen], ANY),
+    "watermarked": ([watermark], ANY),
+}
+
+
+def save_altered(source: Path, kind: str, stem: Path, chance: random.Random) -> None:
+    """Saves a lesser version of a picture, with no metadata, as `stem` with some extension."""
+    edits, formats = ALTERATIONS[kind]
+    picture = Image.open(source).convert("RGB")
+    for edit in edits:
+        picture = edit(picture, chance)
+    picture.info.clear()
+    extension, quality = chance.choice(formats)
+    picture.save(f"{stem}.{extension}", quality=quality)
+
+
+def families(result: Any) -> list[list[Any]]:
+    """The files of each family in the result of `duplicates`."""
+    by_number: dict[int, list[Any]] = {}
+    for group in result["details"]:
+        by_number.setdefault(group[0]["family"], []).extend(group)
+    return list(by_number.values())

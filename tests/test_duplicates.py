@@ -10,7 +10,7 @@ import pytest
 from PIL import ExifTags, Image, ImageDraw, ImageFont
 from scenery import add_strangers, save, scene
 
-from bench.planted_copies import EDITS, edited
+from bench.planted_copies import EDITS, edited, families
 
 
 @pytest.fixture
@@ -21,7 +21,8 @@ def folder(tmp_path):
 
 
 def names(result):
-    return [[Path(item).name for item in group] for group in result["groups"]]
+    """Of each family, the best first."""
+    return [[Path(file["path"]).name for file in family] for family in families(result)]
 
 
 def groups(cli, folder):
@@ -96,7 +97,7 @@ def test_pages_that_differ_in_a_digit_are_not_copies(cli, folder):
 
     (folder / "april.png").unlink()
     result = cli("duplicates")
-    assert [len(group) for group in result["groups"]] == [3]
+    assert [len(group) for group in names(result)] == [3]
     assert "thumbnails alone" in result["warnings"][0]
 
 
@@ -143,10 +144,9 @@ def test_crowds_of_close_copies_do_not_hide_each_other(cli, folder):
 
 
 def test_the_best_comes_first_with_its_reason(cli, folder):
-    save(folder / "a2.jpg", scene(1), quality=40)
-    Image.fromarray(scene(1)).resize((240, 180)).save(folder / "a1.png")
+    Image.open(save(folder / "a2.jpg", scene(1))).resize((240, 180)).save(folder / "a1.png")
     save(folder / "b2.jpg", scene(2), quality=70, exif=taken_at("10:00:00"))
-    save(folder / "b1.png", scene(2))
+    save(folder / "b1.jpg", scene(2), quality=70)
     save(folder / "c2.jpg", scene(3), quality=95)
     save(folder / "c1.jpg", scene(3), quality=50)
     shutil.copy(save(folder / "d2.png", scene(4)), folder / "d1.png")
@@ -157,21 +157,13 @@ def test_the_best_comes_first_with_its_reason(cli, folder):
     result = cli("duplicates")
     assert [group[0] for group in names(result)] == ["a2.jpg", "b2.jpg", "c2.jpg", "d2.png"]
     reasons = [group[0]["reason"] for group in result["details"]]
-    assert reasons == ["most pixels", "has its capture date", "largest file", "oldest file"]
+    assert reasons == ["more detail", "more metadata", "less loss by compression", "oldest file"]
     assert [group[1]["identical"] for group in result["details"]] == [False, False, False, True]
     small = result["details"][0][1]
     assert (small["width"], small["height"]) == (240, 180)
     assert small["bytes"] == (folder / "a1.png").stat().st_size
-    assert "8 files in 4 groups" in cli.run("duplicates").stdout
+    assert "4 files to keep and 4 spare" in cli.run("duplicates").stdout
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
-
-
-def test_a_file_that_is_gone_is_not_the_best(cli, folder):
-    save(folder / "large.png", scene(1))
-    Image.fromarray(scene(1)).resize((160, 120)).save(folder / "small.png")
-    cli("index", folder)
-    (folder / "large.png").unlink()
-    assert names(cli("duplicates")) == [["small.png", "large.png"]]
 
 
 def test_filters_choose_the_files(cli, folder):

@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 from bench.footage import x264
 from bench.harness import Report, cached, data, quadrat
+from bench.planted_copies import families
 
 # The second at which each five-second clip starts.
 CLIPS = {
@@ -40,12 +41,15 @@ def plant(out: Path) -> None:
 def run(report: Report) -> None:
     with TemporaryDirectory() as collection:
         quadrat("index", cached("planted-videos", plant), "--collection", collection)
-        found = quadrat("duplicates", "--collection", collection)["groups"]
-    groups = [[Path(item).stem for item in group] for group in found]
+        found = quadrat("duplicates", "--collection", collection)
+    groups = [[Path(file["path"]).stem for file in family] for family in families(found)]
+    spare = {Path(item).stem for group in found["groups"] for item in group[1:]}
     clips = sum(map(len, CLIPS.values()))
     for kind in ENCODINGS:
         count = sum(f"{name}={kind}" in group for group in groups for name in group)
         report.row(f"Found: {kind}", f"{count} of {clips}")
+        report.row(f"Spare: {kind}", f"{sum(name.endswith(kind) for name in spare)} of {clips}")
+    report.at_most("Originals called spare", sum("=" not in name for name in spare), 0)
     sources = [[name.partition("=")[0] for name in group] for group in groups]
     wrong = sum(a != b for group in sources for a, b in combinations(group, 2))
     report.at_most("Pairs from different clips", wrong, 0)

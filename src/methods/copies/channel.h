@@ -9,6 +9,16 @@
 
 namespace quadrat::copies {
 
+// From a column and a row to the position of that pixel's centre.
+inline Affine from_pixels(Size size) {
+  return {1.0F / size.width, 0, 0.5F / size.width, 0, 1.0F / size.height, 0.5F / size.height};
+}
+
+// A map between two pictures, as one between their columns and rows.
+inline Affine in_pixels(const Affine& map, Size from, Size to) {
+  return from_pixels(to).inverse().after(map).after(from_pixels(from));
+}
+
 // One value for each pixel of a small picture.
 struct Channel {
   explicit Channel(Size size) : size(size), values(size.area()) {}
@@ -53,6 +63,13 @@ Channel channel_of(const Image& image, const Mixture& mixture);
 
 // Of the same shape, with about `area` pixels and at least two each way.
 Channel resized(const Channel& channel, float area);
+
+// The channel on another grid of pixels, from which `map` leads into it. A long Lanczos filter
+// leaves all but the finest detail as sharp as it was.
+Channel warped(const Channel& channel, const Affine& map, Size size);
+
+// Reorders the values, of which there must be some.
+float median(std::vector<float>& values);
 
 // By a Gaussian.
 Channel blurred(const Channel& channel, float sigma);

@@ -5,9 +5,7 @@
 #include <numeric>
 #include <span>
 
-#include "methods/copies/channel.h"
-#include "methods/copies/exposure.h"
-#include "methods/copies/least_squares.h"
+#include "methods/copies/overlay.h"
 #include "methods/copies/placement.h"
 
 namespace quadrat::copies {
@@ -16,10 +14,6 @@ namespace {
 constexpr float kFinestArea = 128 * 128;
 constexpr float kCloseAreas[] = {256 * 256, 600 * 600, 1.0F * kCloseSide* kCloseSide};
 constexpr float kColourArea = 16 * 16;
-constexpr float kMargin = 3.2F;  // pixels; nearer to a border, the blur saw different things
-constexpr int kMostSteps = 8;
-constexpr float kSettled = 0.128F;  // pixels
-constexpr float kSlackOnTheWay = 0.15F;
 constexpr float kLargestSaturation = 1.5F;  // as a multiple
 constexpr float kDetailSigma = 2.5F;
 constexpr float kGreyness = 1;  // levels of colour
@@ -33,59 +27,6 @@ constexpr float kNoiseOfExposure = 0.04F;  // of its shift: it clips each colour
 constexpr Difference kMostInACopy{.detail = 0.15F, .local = 2, .colour = 6};
 constexpr float kWorstSpotUpClose = 2.5F;
 
-// Two pictures at one resolution, and how the inner one arises from the outer.
-struct Overlay {
-  Overlay(const Channel& full_inner, const Channel& full_outer, const Affine& map, float area)
-      : inner(blurred(resized(full_inner, area), 1)),
-        outer(blurred(resized(full_outer, area / map.area()), 1)),
-        map(map) {}
-
-  // Calls visit(x, y, the outer picture's value) for each pixel of the inner that both show.
-  void for_each_shared(const auto& visit) const {
-    const Affine to_outer = map.after({1.0F / inner.size.width, 0, 0.5F / inner.size.width, 0,
-                                       1.0F / inner.size.height, 0.5F / inner.size.height});
-    const int margin = static_cast<int>(std::ceil(kMargin - 0.5F));
-    const auto [width, height] = inner.size;
-    for (int y = margin; y < height - margin; ++y) {
-      for (int x = margin; x < width - margin; ++x) {
-        const Point p = to_outer({static_cast<float>(x), static_cast<float>(y)});
-        if (outer.holds(p, kMargin)) visit(x, y, outer.at(p));
-      }
-    }
-  }
-
-  Channel inner;
-  Channel outer;
-  Affine map;
-};
-
-// The small move of the inner picture that best explains the outer, whatever their exposures.
-Affine correction(const Overlay& overlay) {
-  const Channel& inner = overlay.inner;
-  LeastSquares equations;
-  overlay.for_each_shared([&](int x, int y, float outer) {
-    const Point p = inner.position(x, y);
-    const float dx = (inner.row(y)[x + 1] - inner.row(y)[x - 1]) * inner.size.width / 2;
-    const float dy = (inner.row(y + 1)[x] - inner.row(y - 1)[x]) * inner.size.height / 2;
-    equations.add({dx * p.x, dx * p.y, dx, dy * p.x, dy * p.y, dy, outer - 128, 1},
-                  128 - inner.row(y)[x]);
-  });
-  const LeastSquares::Row u = equations.solve();
-  return {1 + u[0], u[1], u[2], u[3], 1 + u[4], u[5]};
-}
-
-std::optional<Affine> settle(Overlay& overlay) {
-  const float settled = kSettled / std::sqrt(std::max<float>(overlay.inner.size.area(), 64 * 64));
-  for (int i = 0; i < kMostSteps; ++i) {
-    const Affine step = correction(overlay);
-    overlay.map = overlay.map.after(step.inverse());
-    if (!overlaps_like_a_copy(overlay.map, kSlackOnTheWay)) return std::nullopt;
-    const auto moved = [&](Point p) { return distance(step(p), p); };
-    if (std::max({moved({0, 0}), moved({1, 0}), moved({0, 1})}) < settled) break;
-  }
-  return overlay.map;
-}
-
 // Both are zero where the pictures do not overlap.
 struct Residual {
   Channel error;  // of the outer picture, at the inner one's exposure
@@ -93,10 +34,7 @@ struct Residual {
 };
 
 Residual residual_of(const Overlay& overlay) {
-  Exposure exposure;
-  overlay.for_each_shared(
-      [&](int x, int y, float outer) { exposure.add(outer, overlay.inner.row(y)[x]); });
-  const ToneTable as_inner = exposure.fit();
+  const ToneTable as_inner = overlay.tones();
   Residual residual{Channel(overlay.inner.size), Channel(overlay.inner.size)};
   overlay.for_each_shared([&](int x, int y, float outer) {
     residual.error.row(y)[x] = overlay.inner.row(y)[x] - as_inner(outer);
@@ -173,13 +111,13 @@ std::optional<Affine> align_inner(const Image& inner, const Image& outer, const 
   const Channel inner_luma = channel_of(inner, kLuma);
   const Channel outer_luma = channel_of(outer, kLuma);
   const float finest = common_area(inner, outer, guess);
-  std::optional<Affine> map = guess;
+  Affine map = guess;
   for (const float area : {32.0F * 32, 64.0F * 64}) {
-    if (!map) break;
-    Overlay overlay(inner_luma, outer_luma, *map, std::min(area, finest));
-    map = settle(overlay);
+    Overlay overlay(inner_luma, outer_luma, map, std::min(area, finest));
+    if (!overlay.settle()) return std::nullopt;
+    map = overlay.map;
   }
-  return map && overlaps_like_a_copy(*map) ? map : std::nullopt;
+  return overlaps_like_a_copy(map) ? std::optional(map) : std::nullopt;
 }
 
 Difference difference_of_inner(const Image& inner, const Image& outer, const Affine& map) {
@@ -192,20 +130,20 @@ Difference difference_of_inner(const Image& inner, const Image& outer, const Aff
 }
 
 // From coarse to fine, since most differences show early, and each step needs the last one's map.
-bool inner_agrees_up_close(const Image& inner, const Image& outer, Affine map) {
+std::optional<Affine> place_inner_up_close(const Image& inner, const Image& outer, Affine map) {
   const Channel inner_luma = channel_of(inner, kLuma);
   const Channel outer_luma = channel_of(outer, kLuma);
   const float finest = common_area(inner, outer, map, std::ranges::max(kCloseAreas));
   for (const float area : kCloseAreas) {
     Overlay overlay(inner_luma, outer_luma, map, std::min(area, finest));
     // At the finest, the map is already good to a tenth of a pixel.
-    if (area < std::ranges::max(kCloseAreas) && !settle(overlay)) return false;
+    if (area < std::ranges::max(kCloseAreas) && !overlay.settle()) return std::nullopt;
     map = overlay.map;
     const float worst = worst_spot(residual_of(overlay), squared(detail_of(overlay.inner)));
-    if (worst > kWorstSpotUpClose) return false;
+    if (worst > kWorstSpotUpClose) return std::nullopt;
     if (area >= finest) break;
   }
-  return true;
+  return map;
 }
 
 }  // namespace
@@ -238,9 +176,10 @@ bool is_page_like(const Image& picture) {
   return false;
 }
 
-bool agree_up_close(const Image& first, const Image& second, const Affine& map) {
-  return map.area() <= 1 ? inner_agrees_up_close(first, second, map)
-                         : inner_agrees_up_close(second, first, map.inverse());
+std::optional<Affine> place_up_close(const Image& first, const Image& second, const Affine& map) {
+  if (map.area() <= 1) return place_inner_up_close(first, second, map);
+  const auto back = place_inner_up_close(second, first, map.inverse());
+  return back ? std::optional(back->inverse()) : std::nullopt;
 }
 
 }  // namespace quadrat::copies

@@ -7,8 +7,8 @@
 
 namespace quadrat::copies {
 
-// Refines a guess of where the first picture lies in the second, by the method of Lucas and Kanade,
-// "An Iterative Image Registration Technique", IJCAI 1981. None if they do not overlap like copies.
+// Refines a guess of where the first picture lies in the second. None if they do not overlap like
+// copies.
 std::optional<Affine> align(const Image& first, const Image& second, const Affine& guess);
 
 // What is left between two pictures, one laid on the other at equal brightness and contrast.
@@ -31,9 +31,9 @@ std::optional<Affine> place_copy(const Image& first, const Image& second, const 
 // only in what no thumbnail shows.
 bool is_page_like(const Image& picture);
 
-// Whether no spot differs between two pictures that place_copy has accepted, given again within
-// kCloseSide pixels. That is enough to tell the letters of a screenshot apart.
+// A finer map for two pictures that place_copy has accepted, given again within kCloseSide pixels.
+// None if a spot differs. That size is enough to tell the letters of a screenshot apart.
 inline constexpr int kCloseSide = 1600;
-bool agree_up_close(const Image& first, const Image& second, const Affine& map);
+std::optional<Affine> place_up_close(const Image& first, const Image& second, const Affine& map);
 
 }  // namespace quadrat::copies

@@ -38,13 +38,13 @@ std::optional<Affine> place(const Probe& probe) {
   return best;
 }
 
+}  // namespace
+
 bool agrees(const Probe& probe, const Affine& map) {
   return std::ranges::any_of(probe.others, [&](const Image& other) {
     return difference(probe.frame, other, map).is_within(kMostOncePlaced);
   });
 }
-
-}  // namespace
 
 bool last_equally_long(double first_seconds, double second_seconds) {
   const double shorter = std::min(first_seconds, second_seconds);
@@ -61,7 +61,8 @@ std::vector<double> probe_times(std::vector<double> key_times, double duration) 
   return times;
 }
 
-bool is_same_footage(std::span<const double> times, const std::function<Probe(double)>& probe_at) {
+std::optional<Affine> place_footage(std::span<const double> times,
+                                    const std::function<Probe(double)>& probe_at) {
   // Whole frames on each other, unless a probe shows that they lie otherwise.
   Affine map;
   bool placed = false;
@@ -71,10 +72,10 @@ bool is_same_footage(std::span<const double> times, const std::function<Probe(do
       map = *found;
       placed = true;
     } else if (!agrees(probe, map)) {
-      return false;
+      return std::nullopt;
     }
   }
-  return placed;
+  return placed ? std::optional(map) : std::nullopt;
 }
 
 }  // namespace quadrat::copies

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "methods/copies/affine.h"
 #include "quadrat/base/image.h"
 
 namespace quadrat::copies {
@@ -32,8 +34,12 @@ bool last_equally_long(double first_seconds, double second_seconds);
 // front of a fixed camera, and at even steps. Ascending.
 std::vector<double> probe_times(std::vector<double> key_times, double duration);
 
-// Whether, under one placement, every probe's frame is among its others. Stops asking at the first
-// that is not.
-bool is_same_footage(std::span<const double> times, const std::function<Probe(double)>& probe_at);
+// Whether the probe's frame is among its others. `map` says where it lies in them.
+bool agrees(const Probe& probe, const Affine& map);
+
+// One placement under which every probe agrees, if there is one. Stops asking at the first that
+// does not.
+std::optional<Affine> place_footage(std::span<const double> times,
+                                    const std::function<Probe(double)>& probe_at);
 
 }  // namespace quadrat::copies

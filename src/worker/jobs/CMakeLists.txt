@@ -1,4 +1,4 @@
-quadrat_module(jobs USES analysers annotations copies embedding media render requests video workers)
+quadrat_module(jobs USES analysers annotations copies embedding inventory media render requests video workers)
 
 # The whole archive, since nothing refers to a job's file but its Registration.
 add_executable(quadrat-worker main.cpp)

@@ -1,21 +1,19 @@
-#include <algorithm>
-#include <cmath>
+#include "protocol/requests/copies.h"
 
 #include "methods/copies/comparison.h"
-#include "methods/copies/footage.h"
 #include "methods/copies/landmarks.h"
-#include "protocol/requests/copies.h"
-#include "quadrat/base/error.h"
-#include "worker/jobs/items.h"
-#include "worker/media/source.h"
-#include "worker/video/reader.h"
+#include "methods/copies/outline.h"
+#include "methods/copies/placement.h"
+#include "methods/copies/weighing.h"
+#include "worker/analysers/describe.h"
+#include "worker/inventory/inventory.h"
+#include "worker/jobs/job.h"
 
 namespace quadrat::jobs {
 namespace {
 
-constexpr int kProbeSide = 160;
-constexpr double kClockSlack = 0.05;  // seconds
-constexpr double kWidestWindow = 1;
+using copies::Balance;
+using copies::Merit;
 
 requests::SketchThumbnail::Reply sketch_thumbnail(const requests::SketchThumbnail& request,
                                                   const Monitor&) {
@@ -26,51 +24,78 @@ requests::CompareThumbnails::Reply compare_thumbnails(const requests::CompareThu
                                                       const Monitor&) {
   const Image first = media::decode_jpeg(request.first);
   const Image second = media::decode_jpeg(request.second);
-  const auto map = copies::place_copy(first, second, request.guess);
-  return {map, map && (copies::is_page_like(first) || copies::is_page_like(second))};
+  const auto guess =
+      request.guess ? request.guess
+                    : copies::guess_placement(copies::sketch_of(first), copies::sketch_of(second));
+  const auto map = copies::place_copy(first, second, guess.value_or(copies::Affine{}));
+  if (!map) return {};
+  return {map, copies::is_page_like(first) || copies::is_page_like(second),
+          copies::weigh_extent(first, second, *map).is_mutual(Merit::area)};
+}
+
+struct Pages {
+  std::unique_ptr<media::PixelSource> first;
+  std::unique_ptr<media::PixelSource> second;
+};
+
+// `page` counts from 0.
+Pages open_pages(const requests::PicturePair& pair, std::size_t page, const Monitor& monitor) {
+  const auto open = [&](const std::filesystem::path& path) {
+    Address item{.path = path};
+    if (page > 0) item.page = static_cast<int>(page) + 1;
+    return analysers::open_item(item, pair.settings,
+                                {.on_progress = [&monitor](double) { monitor.check(); }});
+  };
+  monitor.check();
+  return {open(pair.path), open(pair.other_path)};
 }
 
 bool compare_pictures(const requests::ComparePictures& request, const Monitor& monitor) {
-  const auto read = [&](const std::filesystem::path& path) {
-    return media::open_picture(path, request.settings,
-                               {.on_progress = [&](double) { monitor.check(); }})
-        ->overview(copies::kCloseSide);
-  };
-  return copies::agree_up_close(read(request.path), read(request.other_path), request.map);
-}
-
-Image small_image(const video::Picture& picture) {
-  return picture.image(fit_within(picture.size(), kProbeSide));
-}
-
-// A change of frame rate moves a frame by up to one interval of the slower video.
-copies::Probe probe(video::Reader& slower, video::Reader& faster, double time) {
-  slower.seek(time);
-  const auto frame = slower.next();
-  if (!frame) throw Error("has no frame at {:.3f} s", time);
-  const double window = std::min(kWidestWindow, slower.frame_interval() + kClockSlack);
-  faster.seek(std::clamp(frame->time - window, 0.0, time));
-  std::multimap<double, Image> by_nearness;
-  while (const auto other = faster.next()) {
-    if (other->time > frame->time + window) break;
-    by_nearness.emplace(std::abs(other->time - frame->time), small_image(*other));
+  for (std::size_t page = 0; page < request.maps.size(); ++page) {
+    const auto [first, second] = open_pages(request, page, monitor);
+    if (!copies::place_up_close(first->overview(copies::kCloseSide),
+                                second->overview(copies::kCloseSide), request.maps[page])) {
+      return false;
+    }
   }
-  copies::Probe result{small_image(*frame), {}};
-  for (auto& [nearness, image] : by_nearness) result.others.push_back(std::move(image));
-  return result;
+  return true;
 }
 
-bool compare_videos(const requests::CompareVideos& request, const Monitor& monitor) {
-  video::Reader first(request.path);
-  video::Reader second(request.other_path);
-  const bool first_is_slower = first.frame_interval() >= second.frame_interval();
-  return copies::is_same_footage(request.times, [&](double time) {
+copies::Picture picture_of(media::PixelSource& source, bool lossless, const Monitor& monitor) {
+  const auto read = [&](Region region, Size out) {
     monitor.check();
-    return first_is_slower ? probe(first, second, time) : probe(second, first, time);
-  });
+    return source.read(region, out);
+  };
+  return {source.info().size, read, lossless};
 }
 
-const Registration kJobs(sketch_thumbnail, compare_thumbnails, compare_pictures, compare_videos);
+Balance weigh_pictures(const requests::WeighPictures& request, const Monitor& monitor) {
+  Pages pages = open_pages(request, 0, monitor);
+  // A file that was indexed by its first frame alone has more than was compared.
+  for (const MediaInfo& info : {pages.first->info(), pages.second->info()}) {
+    if (info.kind == Kind::video || info.pages.size() > request.maps.size()) {
+      return Balance::mutual(Merit::unchecked);
+    }
+  }
+  const auto first = inventory::of_picture(request.path, pages.first->info(), monitor);
+  const auto second = inventory::of_picture(request.other_path, pages.second->info(), monitor);
+  if (!first.is_complete || !second.is_complete) return Balance::mutual(Merit::format);
+  Balance balance = copies::weigh(first.holdings, second.holdings);
+  for (std::size_t page = 0; page < request.maps.size(); ++page) {
+    if (page > 0) {
+      pages = open_pages(request, page, monitor);
+      // The inventory has the values of the first page only.
+      if (pages.first->info().takes_range()) balance.first.insert(Merit::bands);
+      if (pages.second->info().takes_range()) balance.second.insert(Merit::bands);
+    }
+    balance.add(copies::weigh_pictures(picture_of(*pages.first, first.lossless, monitor),
+                                       picture_of(*pages.second, second.lossless, monitor),
+                                       request.maps[page]));
+  }
+  return balance;
+}
+
+const Registration kJobs(sketch_thumbnail, compare_thumbnails, compare_pictures, weigh_pictures);
 
 }  // namespace
 }  // namespace quadrat::jobs

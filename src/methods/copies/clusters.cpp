@@ -1,4 +1,4 @@
-#include "methods/copies/groups.h"
+#include "methods/copies/clusters.h"
 
 #include <algorithm>
 #include <iterator>
@@ -37,7 +37,7 @@ class DisjointSets {
 
 // Returns the pairs that joined two groups.
 std::vector<Pair> join_copies(std::span<const Pair> pairs, DisjointSets& sets,
-                              const GroupOptions& options, const Monitor& monitor) {
+                              const ClusterOptions& options, const Monitor& monitor) {
   std::mutex mutex;
   std::vector<Pair> joined;
   monitored_for(pairs.size(), options.threads, monitor, [&](std::size_t i, const Monitor& own) {
@@ -63,14 +63,40 @@ std::vector<bool> in_grown_groups(std::span<const Pair> joined,
   return members;
 }
 
+// Depth first.
+std::vector<Cluster> walk(std::size_t count, std::vector<Pair> links) {
+  std::ranges::sort(links, std::greater());
+  std::vector<std::vector<std::uint32_t>> neighbours(count);
+  for (const auto [first, second] : links) {
+    neighbours[first].push_back(second);
+    neighbours[second].push_back(first);
+  }
+  std::vector<Cluster> clusters;
+  std::vector<bool> is_visited(count);
+  for (std::uint32_t start = 0; start < count; ++start) {
+    if (is_visited[start]) continue;
+    Cluster& cluster = clusters.emplace_back();
+    for (std::vector<std::uint32_t> pending{start}; !pending.empty();) {
+      const std::uint32_t next = pending.back();
+      pending.pop_back();
+      if (is_visited[next]) continue;
+      is_visited[next] = true;
+      cluster.push_back(next);
+      pending.insert(pending.end(), neighbours[next].begin(), neighbours[next].end());
+    }
+  }
+  return clusters;
+}
+
 }  // namespace
 
 // Close copies take all of each other's votes and so hide the more distant ones. Each further round
 // looks past the groups found so far.
-std::vector<std::uint32_t> group_copies(std::span<const Sketch> sketches,
-                                        const GroupOptions& options, const Monitor& monitor) {
+std::vector<Cluster> find_clusters(std::span<const Sketch> sketches, const ClusterOptions& options,
+                                   const Monitor& monitor) {
   DisjointSets sets(sketches.size());
   std::vector<Pair> judged;  // ascending
+  std::vector<Pair> links;
   std::vector<bool> asking(sketches.size(), true);
   for (int round = 0; round < kMostRounds; ++round) {
     std::vector<Pair> fresh;
@@ -79,11 +105,12 @@ std::vector<std::uint32_t> group_copies(std::span<const Sketch> sketches,
         std::back_inserter(fresh));
     const std::vector<Pair> joined = join_copies(fresh, sets, options, monitor);
     if (joined.empty()) break;
+    links.insert(links.end(), joined.begin(), joined.end());
     asking = in_grown_groups(joined, sets.roots());
     const auto middle = judged.insert(judged.end(), fresh.begin(), fresh.end());
     std::ranges::inplace_merge(judged, middle);
   }
-  return sets.roots();
+  return walk(sketches.size(), std::move(links));
 }
 
 }  // namespace quadrat::copies

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "methods/copies/exposure.h"
+#include "methods/copies/lattice.h"
+
+namespace quadrat::copies {
+
+// A picture of any size, of which only parts are read.
+struct Picture {
+  Size size;
+  std::function<Image(Region, Size out)> read;
+  bool lossless = false;  // by its format
+};
+
+// How many pixels of another picture one pixel of a picture spans, across and down.
+Point scale_of(const Affine& map, Size own, Size other);
+
+// Some of one picture's own pixels, with a copy laid on them at the same exposure.
+class Window {
+ public:
+  // `map` says where `own` lies in `other`, and `centre` where in `own` to look.
+  Window(const Picture& own, const Picture& other, const Affine& map, Point centre);
+
+  const std::optional<Lattice>& lattice() const { return lattice_; }
+  const std::optional<Lattice::Fit>& fit_of_other() const { return fit_; }
+
+  // In levels of grey, on average, and before the exposures were matched.
+  float difference() const { return difference_; }
+
+  // The factor from the other's finest frequencies to its own. Its own noise does not raise this.
+  float sharpness() const;
+
+  // Whether the other has more than noise at those frequencies.
+  bool other_has_fine_detail() const;
+
+  // How much its colours change from pixel to pixel, as a multiple of the other's.
+  float colour_detail() const { return colour_detail_; }
+
+  // What the other has that is too fine for this picture's pixels, as a share of the finest that is
+  // not.
+  float detail_of_other_beyond() const;
+
+ private:
+  void compare_blocks(const Image& own, const Image& other, const ToneTable& as_own);
+
+  Channel other_{{}};
+  Affine map_;  // from the window to `other_`
+  Channel laid_on_{{}};
+  std::optional<Lattice> lattice_;
+  std::optional<Lattice::Fit> fit_;
+  float difference_ = 255;
+  float colour_detail_ = 1;
+
+  // Sums over the finest frequencies. They start at 1, so that a blank window has ratios of 1.
+  float own_squares_ = 1;
+  float other_squares_ = 1;
+  float products_ = 1;
+  float pixels_ = 1;
+};
+
+}  // namespace quadrat::copies
