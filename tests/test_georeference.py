@@ -69,6 +69,14 @@ def test_control_points_place_each_tile(cli, folder, example, meridian, options)
     assert hit["bounds"] == pytest.approx(box_of(on_swath(CORNERS, meridian)), abs=5e-4)
 
 
+def test_control_points_that_contradict_each_other_still_place_the_raster(cli, folder, example):
+    points = [(0, 0, 1, 2), (3, 3, 1, 2), (320, 0, 2, 2), (0, 240, 1, 1), (320, 240, 2, 1)]
+    options = [word for point in points for word in ("-gcp", *point)]
+    raster(folder / "a.tif", scene(1), "-a_srs", "EPSG:4326", *options, place=False)
+    cli("index", folder)
+    assert cli.hits(example)[0]["bounds"] == pytest.approx([1, 1, 2, 2])
+
+
 def camera(longitude):
     """Rational polynomials of a turned and slightly bent view, as an _RPC.TXT has them."""
     offsets = {"LINE": 128, "SAMP": 128, "LAT": 45, "LONG": longitude, "HEIGHT": 800}
@@ -128,6 +136,21 @@ def test_outlines_keep_to_the_range_of_longitudes(cli, folder, example, crs, cor
     rings = [np.array(ring) for (ring,) in polygons]
     assert all(np.abs(ring[:, 0]).max() <= 180 and (ring[0] == ring[-1]).all() for ring in rings)
     assert sum(-np.trapezoid(ring[:, 1], ring[:, 0]) for ring in rings) == pytest.approx(area, 0.01)
+
+
+def test_polygons_teach_on_a_swath_across_the_date_line(cli, folder, tmp_path):
+    path = swath(folder / "swath.tif", 180)
+
+    def area(name, top):
+        corners = [(0, top), (0, top + 64), (256, top + 64), (256, top), (0, top)]
+        ring = on_swath(corners, 180).tolist()
+        geometry = {"type": "Polygon", "coordinates": [ring]}
+        return {"type": "Feature", "properties": {"class": name}, "geometry": geometry}
+
+    areas = {"type": "FeatureCollection", "features": [area("north", 0), area("south", 192)]}
+    (tmp_path / "areas.geojson").write_text(json.dumps(areas))
+    taught = cli("train", "--images", path, "--polygons", tmp_path / "areas.geojson")
+    assert [each["tiles"] for each in taught["classes"]] == [4, 4]
 
 
 def test_a_map_of_a_swath_lies_where_the_swath_does(cli, folder, tmp_path):

@@ -19,29 +19,33 @@ constexpr int kSteps = 16;
 
 enum class Towards { map, pixels };
 
+// Null if there are no control points, or if no spline passes through them.
+Transformer spline_of(const Georeference& georeference) {
+  const std::vector<GDAL_GCP> list = as_gcps(georeference.control_points);
+  return Transformer(list.empty() ? nullptr
+                                  : GDALCreateTPSTransformer(list.size(), list.data(), FALSE));
+}
+
 // Between the picture's pixels and the coordinates of its own system.
 void apply(const Georeference& georeference, Towards end, std::span<double> points) {
-  if (georeference.control_points.empty()) {
-    std::array<double, 6> affine = georeference.transform;
-    if (end == Towards::pixels &&
-        GDALInvGeoTransform(georeference.transform.data(), affine.data()) == 0) {
-      affine.fill(NAN);
-    }
-    for (std::size_t i = 0; i + 1 < points.size(); i += 2) {
-      GDALApplyGeoTransform(affine.data(), points[i], points[i + 1], &points[i], &points[i + 1]);
-    }
-    return;
+  const Transformer spline = spline_of(georeference);
+  std::array<double, 6> affine = georeference.transform;
+  if (end == Towards::pixels &&
+      GDALInvGeoTransform(georeference.transform.data(), affine.data()) == 0) {
+    affine.fill(NAN);
   }
-  const std::vector<GDAL_GCP> list = as_gcps(georeference.control_points);
-  const Transformer spline(GDALCreateTPSTransformer(list.size(), list.data(), FALSE));
   for (std::size_t i = 0; i + 1 < points.size(); i += 2) {
+    double& x = points[i];
+    double& y = points[i + 1];
+    if (!spline) {
+      GDALApplyGeoTransform(affine.data(), x, y, &x, &y);
+      continue;
+    }
     double height = 0;
     int found = 0;
-    if (spline) {
-      GDALTPSTransform(spline.get(), end == Towards::pixels ? TRUE : FALSE, 1, &points[i],
-                       &points[i + 1], &height, &found);
-    }
-    if (found == 0) points[i] = points[i + 1] = NAN;
+    GDALTPSTransform(spline.get(), end == Towards::pixels ? TRUE : FALSE, 1, &x, &y, &height,
+                     &found);
+    if (found == 0) x = y = NAN;
   }
 }
 

@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
+#include <utility>
 
 #include "base/files.h"
 #include "quadrat/base/error.h"
@@ -77,8 +79,8 @@ void join_longitudes(std::vector<ControlPoint>& points) {
   for (ControlPoint& point : points) point.x += point.x <= *last_below ? 360 : 0;
 }
 
-// Keeps the point that is nearest to each node of a grid. A spline cannot pass twice through one
-// pixel either, so a few points are thinned by a grid of whole pixels.
+// Keeps the point that is nearest to each node of a grid. For a few points that grid is the
+// pixels, since a spline cannot take two places from one.
 std::vector<ControlPoint> thinned(const std::vector<ControlPoint>& points, Size size) {
   const bool is_few = points.size() <= kMostSteps * kMostSteps;
   const double across = is_few ? 1 : 1.0 * size.width / kMostSteps;
@@ -104,8 +106,10 @@ std::vector<ControlPoint> thinned(const std::vector<ControlPoint>& points, Size 
 // None if the points are fewer than three, or lie in one line.
 std::optional<Georeference> fit(std::vector<ControlPoint> points, const OGRSpatialReference* crs,
                                 Size size) {
-  std::erase_if(points, [](const ControlPoint& point) {
-    return !std::isfinite(point.column + point.row + point.x + point.y);
+  std::set<std::pair<double, double>> places;  // a spline cannot pass twice through one
+  std::erase_if(points, [&](const ControlPoint& point) {
+    return !std::isfinite(point.column + point.row + point.x + point.y) ||
+           !places.emplace(point.x, point.y).second;
   });
   if (crs != nullptr && crs->IsGeographic() != 0) join_longitudes(points);
   Georeference found{.crs = wkt_of(crs), .control_points = thinned(points, size)};
