@@ -3,13 +3,13 @@
 // What a video shows between its key frames. Before a fixed camera, one key frame cannot stand for
 // all that passes in its stretch, so it keeps the picture vectors of the other frames looked at.
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
 namespace quadrat {
 
-// Where Frame::vectors holds them, packed. A picture has none, nor a video indexed by 0.1.0.
-inline constexpr const char* kMomentsId = "moments/1";
+using PackedMoments = std::vector<std::uint8_t>;  // docs/formats.md describes them
 
 struct Moment {
   double time = 0;
@@ -17,9 +17,9 @@ struct Moment {
 };
 
 // Codes each vector's difference from `key`, the key frame's, in a byte a value: it comes back
-// within about a hundredth of that difference. The result is opaque; docs/formats.md describes it.
-std::vector<float> pack_moments(std::span<const Moment> moments, std::span<const float> key);
+// within about a hundredth of that difference.
+PackedMoments pack_moments(std::span<const Moment> moments, std::span<const float> key);
 
-std::vector<Moment> unpack_moments(std::span<const float> packed, std::span<const float> key);
+std::vector<Moment> unpack_moments(const PackedMoments& packed, std::span<const float> key);
 
 }  // namespace quadrat

@@ -4,12 +4,17 @@
 #include <vector>
 
 #include "quadrat/collection/collection.h"
-#include "storage/catalog/files.h"
-#include "storage/catalog/settings.h"
+#include "quadrat/collection/progress.h"
+#include "quadrat/collection/settings.h"
 
 namespace quadrat {
 
 struct Summary {
+  struct Skipped {
+    std::string path;
+    std::string reason;
+  };
+
   std::size_t files = 0;
   std::size_t videos = 0;
   std::size_t items = 0;  // pictures and key frames
@@ -17,8 +22,9 @@ struct Summary {
   std::size_t marks = 0;
   std::size_t bytes = 0;  // of the collection's folder
   std::vector<std::string> roots;
-  std::vector<catalog::SkippedFile> skipped;
+  std::vector<Skipped> skipped;
   catalog::Settings settings;
+  Progress progress;
   std::vector<Block> features;
   std::vector<Block> tile_features;
 };

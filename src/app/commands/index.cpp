@@ -41,6 +41,7 @@ class IndexCommand : public Command {
              "Also describe with a neural model; `models` lists some")
         .naming(Option::Names::path);
     options.start_heading("");
+    options.add_consent();
   }
 
   Json run(Collection& collection, const Monitor& monitor) override {

@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 
+#include "app/commands/progress.h"
 #include "app/commands/skipped_files.h"
 #include "app/commands/table.h"
 #include "base/text.h"
@@ -29,12 +30,29 @@ void add_settings(Table& table, const Json& settings) {
   if (const auto model = parse_model(settings["model"])) table.add({"Model", model->name});
 }
 
+void add_analyses(Table& table, const Json& result) {
+  bool is_wanting = false;
+  for (const Json& analysis : result["analyses"]) {
+    if (analysis["total"] > 0) table.add({"Analysis", progress_text(analysis)});
+    is_wanting |= analysis["done"].get<int>() + analysis["failed"].get<int>() < analysis["total"];
+  }
+  if (result["unfinished"].get<bool>()) {
+    table.add({"Unfinished",
+               "indexing is under way or was interrupted, so files may be missing; "
+               "`quadrat index` completes it"});
+  } else if (is_wanting) {
+    table.add(
+        {"Unfinished", "`quadrat index` adds the missing analyses to the files within reach"});
+  }
+}
+
 class InfoCommand : public Command {
  public:
   void declare(Options&) override {}
 
   Json run(Collection& collection, const Monitor&) override {
     const Summary summary = summarise(collection);
+    const catalog::Shard& shard = summary.settings.shard;
     return {{"collection", collection.folder().string()},
             {"exists", collection.exists()},
             {"format", catalog::kFormatVersion},
@@ -46,6 +64,9 @@ class InfoCommand : public Command {
             {"bytes", summary.bytes},
             {"roots", summary.roots},
             {"excludes", summary.settings.excludes},
+            {"shard", shard.count > 1 ? Json({shard.number, shard.count}) : Json()},
+            {"unfinished", summary.progress.is_unfinished},
+            {"analyses", json_of(summary.progress.analyses)},
             {"settings", summary.settings.extract},
             {"features", summary.features},
             {"tile_features", summary.tile_features},
@@ -66,7 +87,14 @@ class InfoCommand : public Command {
                            count_of(result["tiles"], "tile"), count_of(result["marks"], "mark"))});
     for (const Json& root : result["roots"]) table.add({"Indexes", root});
     for (const Json& glob : result["excludes"]) table.add({"Excludes", glob});
+    if (const Json& shard = result["shard"]; !shard.is_null()) {
+      table.add(
+          {"Shard",
+           fmt::format("{0}/{1}: it takes one file in {1}; `quadrat index --shard 1/1` takes all",
+                       shard[0].dump(), shard[1].dump())});
+    }
     add_settings(table, result["settings"]);
+    add_analyses(table, result);
     table.add({"Features", weights_of(result["features"])});
     if (!result["tile_features"].empty()) {
       table.add({"Tile features", weights_of(result["tile_features"])});

@@ -159,7 +159,8 @@ class Medium {
     if (files.empty()) throw Refusal(Status::not_found, "the collection has no file of this id");
     for (const catalog::File& file : files) {
       std::error_code ignored;
-      if (fs::exists(file.path, ignored) && stamp_of(file.path) == file.stamp) return file.path;
+      if (fs::exists(file.path, ignored) && file.stamp.has_size_and_time_of(stamp_of(file.path)))
+        return file.path;
     }
     throw Refusal(Status::not_found,
                   files[0].path + ": is offline, or has changed since it was indexed");

@@ -1,1 +1,2 @@
-quadrat_module(analysis USES catalog collection index requests sources workers)
+quadrat_module(analysis USES catalog collection index requests sources workers
+  PUBLISHES collection/progress.h)

@@ -8,7 +8,8 @@
 
 namespace quadrat {
 
-// Has a worker extract a file's record. The monitor's progress runs from 0 to 1.
+// Has a worker run every analyser of the settings on a file, and stores nothing. The monitor's
+// progress runs from 0 to 1.
 Record describe_in_worker(Collection& collection, const std::filesystem::path& path,
                           const ExtractSettings& settings, int threads, const Monitor& monitor);
 

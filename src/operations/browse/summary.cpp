@@ -1,6 +1,8 @@
 #include "quadrat/collection/summary.h"
 
+#include "operations/analysis/progress.h"
 #include "storage/catalog/database.h"
+#include "storage/catalog/files.h"
 #include "storage/catalog/settings.h"
 #include "storage/index/row_format.h"
 #include "storage/index/segment_upkeep.h"
@@ -23,37 +25,31 @@ std::size_t bytes_under(const fs::path& folder) {
 // Counting reads every file's row, and the page asks twice a second.
 struct LatestCounts {
   std::mutex mutex;
-  std::int64_t revision = 0;
-  Summary counts;
+  std::pair<std::int64_t, bool> state;  // the revision, and whether there are tiles
+  catalog::FileCounts counts;
 };
 
-Summary count_files(catalog::Database& database) {
-  Summary summary;
-  catalog::Rows totals = database.query(
-      "SELECT count(*), total(kind = 'video'), total(frames * (companion_of IS NULL)), "
-      "total(tiles * (companion_of IS NULL)) FROM files JOIN contents ON contents.id = content");
-  totals.next();
-  summary.files = totals.integer(0);
-  summary.videos = totals.integer(1);
-  summary.items = totals.integer(2);
-  summary.tiles = totals.integer(3);
-  return summary;
+catalog::FileCounts count_files_once(catalog::Database& database, bool has_tiles,
+                                     LatestCounts& latest) {
+  const std::scoped_lock lock(latest.mutex);
+  const std::pair state(catalog::last_file(database) + catalog::last_removal(database), has_tiles);
+  if (state != latest.state) latest.counts = catalog::count_files(database);
+  latest.state = state;
+  return latest.counts;
 }
 
 Summary read_catalog(catalog::Database& database, LatestCounts& latest) {
-  std::unique_lock lock(latest.mutex);
-  if (const auto revision = last_file(database) + last_removal(database);
-      revision != latest.revision) {
-    latest.counts = count_files(database);
-    latest.revision = revision;
-  }
-  Summary summary = latest.counts;
-  lock.unlock();
+  const catalog::Settings settings = catalog::read_settings(database);
+  const auto [files, videos, frames, tiles] =
+      count_files_once(database, settings.extract.tiles, latest);
+  Summary summary{files, videos, frames, tiles};
   summary.marks = database.integer("SELECT count(*) FROM marks");
   summary.roots = catalog::read_roots(database);
-  summary.skipped = catalog::skipped_under(database, "/");
-  std::erase_if(summary.skipped, [](const auto& file) { return file.reason.empty(); });
-  summary.settings = catalog::read_settings(database);
+  for (auto& file : catalog::files_with_faults(database)) {
+    summary.skipped.push_back({std::move(file.path), std::move(file.reason)});
+  }
+  summary.settings = settings;
+  summary.progress = read_progress(database);
   return summary;
 }
 

@@ -5,8 +5,9 @@
 
 #include "base/dates.h"
 #include "base/files.h"
+#include "base/text.h"
 #include "methods/features/features.h"
-#include "quadrat/base/version.h"
+#include "operations/analysis/progress.h"
 #include "storage/catalog/marks.h"
 
 namespace quadrat {
@@ -33,70 +34,115 @@ void keep_shared_times(std::vector<Frame>& frames, std::span<const Frame> others
   });
 }
 
-void follow_resave(catalog::Database& database, const catalog::File& old,
-                   const catalog::Content& content) {
-  const catalog::Content before = catalog::read_content(database, old.content);
+// A file's own hash comes before those of its sidecars.
+bool have_the_same_bytes(const catalog::Content& a, const catalog::Content& b) {
+  return split(a.hash, '+').front() == split(b.hash, '+').front();
+}
+
+bool is_resave(catalog::Database& database, const catalog::Content& before,
+               const catalog::Content& after, const ExtractSettings& settings) {
+  if (have_the_same_bytes(before, after)) return true;
   std::vector<Frame> earlier = catalog::read_frames(database, before.id);
-  std::vector<Frame> later = catalog::read_frames(database, content.id);
-  if (before.recipe.lacks_moments && before.info.duration == content.info.duration) {
-    keep_shared_times(earlier, later);  // its key frames were chosen by other rules
+  std::vector<Frame> later = catalog::read_frames(database, after.id);
+  if (!has_current_look(before, settings) && before.info.duration == after.info.duration) {
+    keep_shared_times(earlier, later);  // its key frames may have been chosen by other rules
     keep_shared_times(later, earlier);
   }
-  if (before.info.size == content.info.size && !earlier.empty() &&
-      std::ranges::equal(earlier, later, look_the_same)) {
-    catalog::move_marks(database, before.hash, old.path, content.hash, old.path);
-  }
+  return before.info.size == after.info.size && !earlier.empty() &&
+         std::ranges::equal(earlier, later, look_the_same);
+}
+
+// Whether the catalogue has these very frames, so that their other analyses still hold.
+bool has_frames(catalog::Database& database, const catalog::Content& content, const Record& look) {
+  const auto is_stored_as = [](const Frame& frame, const Frame& stored) {
+    return std::tie(frame.time, frame.start, frame.end) ==
+               std::tie(stored.time, stored.start, stored.end) &&
+           std::ranges::includes(stored.vectors, frame.vectors);
+  };
+  return content.info.size == look.info.size &&
+         std::ranges::equal(look.frames, catalog::read_frames(database, content.id), is_stored_as);
 }
 
 }  // namespace
 
-std::string attempt_at(const FoundFile& file, const catalog::Recipe& recipe) {
-  return fmt::format("{} {} {} {} {} {}", kVersion, file.expected, file.stamp.size,
-                     file.stamp.modified, recipe.band_settings.value_or(""), recipe.extractors);
-}
-
 void Recorder::record(catalog::Database& database, const Reading& reading) {
-  if (!reading.cause.empty()) {
+  if (reading.failure) {
     record_failure(database, reading);
     return;
   }
   const FoundFile& found = *reading.file;
-  const auto old = catalog::find_file(database, found.path);
   auto content = catalog::find_content(database, reading.hash);
   const bool is_new_content = !content;
-  if (!content || !content->recipe.satisfies(recipe_)) {
-    content = catalog::write_content(database, reading.hash, recipe_, reading.record);
-    for (const std::string& warning : content->info.warnings) {
-      monitor_.warn(fmt::format("{}: {}", found.path, warning));
+  if (!content || !has_current_look(*content, settings_)) {
+    content = record_look(database, reading, content);
+  }
+  catalog::remove_skipped(database, found.path);
+
+  const auto old = catalog::find_file(database, found.path);
+  const bool is_unchanged = old && old->content == content->id && !new_looks_.contains(content->id);
+  if (!is_unchanged) changed_paths_.insert(found.path);
+  if (!old) {
+    record_arrival(database, found.path, *content);
+  } else {
+    ++(is_unchanged ? report_.unchanged : report_.updated);
+  }
+  // Known content under this name is another picture, however alike, as after renumbering.
+  if (old && is_new_content) {
+    const catalog::Content before = catalog::read_content(database, old->content);
+    if (is_resave(database, before, *content, settings_)) {
+      catalog::move_marks(database, before.hash, found.path, content->hash, found.path);
+      catalog::note_resave(database, before.id, content->id);
     }
   }
 
-  if (!old) {
-    record_arrival(database, found.path, *content);
-  } else if (old->content != content->id) {
-    ++report_.updated;
-    // Known content under this name is another picture, however alike, as after renumbering.
-    if (is_new_content) follow_resave(database, *old, *content);
+  const std::int64_t date =
+      content->info.taken.value_or(local_date(found.stamp.modified / catalog::Stamp::kPerSecond));
+  if (is_unchanged && old->date == date && old->stamp.has_size_and_time_of(found.stamp)) {
+    catalog::restamp_file(database, old->id, found.stamp);
   } else {
-    // With the same stamp, it can only have been read again for new settings.
-    ++(old->stamp == found.stamp ? report_.updated : report_.unchanged);
+    catalog::write_file(database, {0, found.path, found.stamp, date, content->id});
   }
-  const auto modified = local_date(found.stamp.modified / catalog::Stamp::kPerSecond);
-  catalog::write_file(database, {.path = found.path,
-                                 .stamp = found.stamp,
-                                 .date = content->info.taken.value_or(modified),
-                                 .content = content->id});
-  catalog::remove_skipped(database, found.path);
+}
+
+catalog::Content Recorder::record_look(catalog::Database& database, const Reading& reading,
+                                       const std::optional<catalog::Content>& before) {
+  const Record& look = reading.look.value();
+  const catalog::ContentId id = catalog::write_content(database, reading.hash, look.info);
+  if (!before || !has_frames(database, *before, look)) {
+    catalog::write_frames(database, id, look.frames);
+    if (before) new_looks_.insert(id);
+  }
+  for (const Analyser& analyser : analysers_for(settings_)) {
+    const bool is_moments = analyser.output == Analyser::Output::moments;
+    if (analyser.pass != IndexPass::first || (is_moments && look.info.kind != Kind::video))
+      continue;
+    catalog::replace_analysis(database, id,
+                              analysis_by(analyser, settings_, look.info.takes_range()));
+    const std::string& extractor = analyser.extractor.id;
+    for (int i = 0; i < std::ssize(look.frames); ++i) {
+      if (is_moments) {
+        catalog::write_moments(database, id, i, extractor, reading.moments[i]);
+      } else {
+        catalog::write_vectors(database, id, i,
+                               {{extractor, look.frames[i].vectors.at(extractor)}});
+      }
+    }
+  }
+  if (before) catalog::renew_files(database, id);
+  for (const std::string& warning : look.info.warnings) {
+    monitor_.warn(fmt::format("{}: {}", reading.file->path, warning));
+  }
+  return {.id = id, .hash = reading.hash, .info = look.info};
 }
 
 void Recorder::record_failure(catalog::Database& database, const Reading& reading) {
   const FoundFile& found = *reading.file;
-  const bool refused = reading.outcome == Reading::Outcome::refused;
-  const std::string reason = refused && !found.expected ? "" : reading.cause;
-  catalog::write_skipped(database, {found.path, reason, refused ? attempt_at(found, recipe_) : ""});
-
-  // What was indexed stays, unless it is certain that the file now holds something else.
+  const auto& [cause, refused] = *reading.failure;
   const auto old = catalog::find_file(database, found.path);
+  const bool is_no_picture = refused && !found.expected && !old;
+  catalog::write_skipped(database, {found.path, is_no_picture ? "" : cause,
+                                    refused ? attempt_at(found, settings_) : ""});
+  // What was indexed stays, unless it is certain that the file now holds something else.
   if (old && refused && catalog::read_content(database, old->content).hash != reading.hash) {
     catalog::remove_file(database, found.path);
     ++report_.removed;
@@ -123,6 +169,14 @@ void Recorder::record_arrival(catalog::Database& database, const std::string& pa
   catalog::remove_file(database, vanished->back());
   catalog::move_marks(database, content.hash, vanished->back(), content.hash, path);
   vanished->pop_back();
+}
+
+void Recorder::note_gains(std::span<const std::string> paths) {
+  for (const std::string& path : paths) {
+    if (report_.unchanged == 0 || !changed_paths_.insert(path).second) continue;
+    --report_.unchanged;
+    ++report_.updated;
+  }
 }
 
 void Recorder::finish(catalog::Database& database) {

@@ -6,7 +6,6 @@
 #include "base/files.h"
 
 namespace quadrat {
-namespace {
 
 std::string normal_glob(std::string glob) {
   if (glob.starts_with('/') || glob.starts_with("~/") || glob.starts_with("../")) {
@@ -16,8 +15,6 @@ std::string normal_glob(std::string glob) {
   while (glob.size() > 1 && glob.ends_with('/')) glob.pop_back();
   return glob;
 }
-
-}  // namespace
 
 catalog::Settings with_options(catalog::Settings settings, const IndexOptions& options) {
   ExtractSettings& extract = settings.extract;

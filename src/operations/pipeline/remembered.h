@@ -9,4 +9,7 @@ namespace quadrat {
 // Throws UsageError if they are wrong.
 catalog::Settings with_options(catalog::Settings settings, const IndexOptions& options);
 
+// An exclusion as it is remembered.
+std::string normal_glob(std::string glob);
+
 }  // namespace quadrat

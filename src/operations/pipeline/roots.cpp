@@ -15,6 +15,10 @@ std::string_view nearest_above(std::string_view path, const Paths& folders) {
   return folders.contains("/") ? "/" : "";
 }
 
+bool is_within_any(std::string_view path, const Paths& folders) {
+  return !nearest_above(path, folders).empty();
+}
+
 std::string root_named(catalog::Database& database, const fs::path& path) {
   const auto has_files = [&](const fs::path& root) {
     return !catalog::files_under(database, root).empty();

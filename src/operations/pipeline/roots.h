@@ -15,6 +15,7 @@ using Paths = std::set<std::string, std::less<>>;
 // The path itself or the folder nearest above it; empty if it is within none. Walks up the path,
 // since `index *.jpg` makes as many roots as there are files.
 std::string_view nearest_above(std::string_view path, const Paths& folders);
+bool is_within_any(std::string_view path, const Paths& folders);
 
 // The root that a user's path names. Throws unless it exists or has indexed files.
 std::string root_named(catalog::Database& database, const std::filesystem::path& path);

@@ -41,7 +41,6 @@ Vectors vectors_of_frames(const Address& address, std::span<const Frame> frames)
       vectors[extractor].insert(vectors[extractor].end(), values.begin(), values.end());
     }
   }
-  vectors.erase(kMomentsId);
   return vectors;
 }
 
@@ -58,7 +57,6 @@ Vectors vectors_of_moment(const Address& address, std::span<const Frame> frames,
     std::error_code ignored;
     Vectors vectors =
         std::filesystem::exists(address.path, ignored) ? Vectors{} : frames[frame].vectors;
-    vectors.erase(kMomentsId);
     vectors[id] = std::move(moment.vector);
     return vectors;
   }
@@ -91,7 +89,7 @@ class Resolver {
     if (!is_saved) example.hash = content ? content->hash : identity_hash(address.path, monitor_);
     if (content) {
       check_times(address, content->info);
-      if ((format_.missing_from(content->recipe) & needed_) == 0) {
+      if ((format_.missing_from(content->analyses) & needed_) == 0) {
         example.vectors = stored_vectors(address, *content);
       }
     }
@@ -135,7 +133,7 @@ class Resolver {
         std::abs(tile.time.value_or(0) - address.time.value_or(0)) > kTimeTolerance) {
       return {};
     }
-    return format_.split(items_.index().vector(rows[0]), format_.missing_from(content.recipe));
+    return format_.split(items_.index().vector(rows[0]), format_.missing_from(content.analyses));
   }
 
   void describe_once(Example& example) {

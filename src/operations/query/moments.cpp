@@ -45,7 +45,7 @@ std::vector<RowId> stretches_near(const NearestSearch& search, std::span<const C
   return {rows.begin(), rows.end()};
 }
 
-std::optional<std::vector<float>> packed_moments(Items& items, RowId row) {
+std::optional<PackedMoments> packed_moments(Items& items, RowId row) {
   const Segment::Row& key = items.index().row(row);
   return catalog::read_moments(items.snapshot().database(), items.facts(key.file).content.id,
                                key.frame);
@@ -110,7 +110,7 @@ void MomentSearch::look_into(std::span<const Candidate> ranking) {
 
 // Moments have no vector of a model, so the model's part of the distance is taken to shrink as the
 // rest does.
-Candidate MomentSearch::compare(RowId row, std::span<const float> packed) const {
+Candidate MomentSearch::compare(RowId row, const PackedMoments& packed) const {
   const std::span<const float> key_row = search_.items.index().vector(row);
   const auto key = key_row.subspan(place_->offset, place_->size);
   std::vector<float> differing(search_.point.begin(), search_.point.end());

@@ -18,7 +18,7 @@ inline constexpr std::size_t kLeads = 20;
 std::vector<RowId> stretches_near(const NearestSearch& search, std::span<const Candidate> ranking);
 
 // The moments that are stored with a row's key frame, packed; none if it was indexed without.
-std::optional<std::vector<float>> packed_moments(Items& items, RowId row);
+std::optional<PackedMoments> packed_moments(Items& items, RowId row);
 
 // A search in which a stretch of video is stood for by one of its moments, if that is clearly
 // nearer than its key frame.
@@ -38,7 +38,7 @@ class MomentSearch {
 
  private:
   void look_into(std::span<const Candidate> ranking);
-  Candidate compare(RowId row, std::span<const float> packed) const;
+  Candidate compare(RowId row, const PackedMoments& packed) const;
 
   const NearestSearch& search_;
   std::optional<RowFormat::Place> place_;  // of the picture vector in a row; none if not wanted

@@ -29,10 +29,11 @@ std::vector<Candidate> NearestSearch::run(std::size_t count, Pass& pass) const {
       if (row.part == part) near_ids.push_back(row.row);
     }
     // Rows that no index holds yet must be estimated like the others, or they would seem farther.
-    const knn::VectorIndex* first = parts.front().segment->index();
-    const auto estimate = first_layer_only && first && !parts[part].segment->index()
-                              ? std::optional(first->first_layer_metric(metric))
-                              : std::nullopt;
+    const Segment* first = parts.front().segment.get();
+    const auto estimate =
+        first_layer_only && first->is_indexed() && !parts[part].segment->is_indexed()
+            ? std::optional(first->first_layer_metric(metric))
+            : std::nullopt;
     const knn::SearchResult found = parts[part].segment->search(
         point,
         {.k = count,

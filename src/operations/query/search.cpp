@@ -162,11 +162,8 @@ class Search {
   void rerank(std::vector<Candidate>& ranking, const feedback::Plan& plan) {
     std::vector<float> buffer(format_.dim());
     for (Candidate& candidate : ranking) {
-      // Touching scattered rows of a mapped file can make a megabyte resident for each.
-      const knn::VectorIndex* index = items_.index().parts[candidate.row.part].segment->index();
-      if (index != nullptr) index->read_vector(candidate.row.row, buffer);
-      candidate.score =
-          plan.score(index != nullptr ? buffer : items_.index().vector(candidate.row));
+      items_.index().parts[candidate.row.part].segment->read_vector(candidate.row.row, buffer);
+      candidate.score = plan.score(buffer);
     }
     if (words_) words_->rescore(ranking, items_.index(), answer_.examples.size());
     std::ranges::sort(ranking,

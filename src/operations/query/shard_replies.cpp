@@ -28,7 +28,9 @@ Json introduce(Collection& shard, Items& items, const Query& query, const Monito
   for (const Example& example : query.examples) {
     const auto file = catalog::find_file(database, example.address.path.string());
     if (!file || format.dim() == 0) continue;
-    const ExtractorSet held = ~format.missing_from(file->recipe) & format.missing_from(Vectors{});
+    const ExtractorSet held =
+        ~format.missing_from(catalog::read_analyses(database, file->content)) &
+        format.missing_from(Vectors{});
     for (const Example& resolved : resolve_examples(shard, items, {example}, held, monitor)) {
       examples.push_back(resolved);
     }
@@ -60,14 +62,19 @@ Json excerpt(catalog::FileId id, const std::vector<RowId>& rows, std::span<const
              Items& items) {
   const SearchIndex& index = items.index();
   const auto& [file, content, times] = items.facts(id);
-  const ExtractorSet missing = index.format.missing_from(file.recipe);
+  const ExtractorSet missing = index.format.missing_from(content.analyses);
   std::vector<Frame> frames = times.empty() ? std::vector<Frame>(1) : times;
   std::vector<TileRun> tiles;
+  std::map<int, PackedMoments> moments;
+  std::vector<std::string> extractors;
+  for (const auto& [id, values] :
+       index.format.split(std::vector<float>(index.format.dim()), missing))
+    extractors.push_back(id);
   for (const RowId row : rows) {
     const auto [same_file, frame, cell] = index.row(row);
     Vectors vectors = index.format.split(index.vector(row), missing);
     if (std::ranges::binary_search(opened, row)) {
-      if (auto moments = packed_moments(items, row)) vectors[kMomentsId] = std::move(*moments);
+      if (auto packed = packed_moments(items, row)) moments[frame] = std::move(*packed);
     }
     if (cell < 0) {
       frames.at(frame).vectors = std::move(vectors);
@@ -77,8 +84,9 @@ Json excerpt(catalog::FileId id, const std::vector<RowId>& rows, std::span<const
       tiles.push_back({frame, extractor, {static_cast<std::uint32_t>(cell)}, std::move(vector)});
     }
   }
-  return {{"path", file.path},    {"date", file.date}, {"extractors", file.recipe.extractors},
-          {"info", content.info}, {"frames", frames},  {"tiles", tiles}};
+  return {{"path", file.path},  {"date", file.date},    {"extractors", extractors},
+          {"moments", moments}, {"info", content.info}, {"frames", frames},
+          {"tiles", tiles}};
 }
 
 Json nearest_rows(Collection& shard, Items& items, const Query& query, const Json& request,

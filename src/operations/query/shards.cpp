@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "operations/query/query_json.h"
+#include "protocol/requests/analysers.h"
 #include "quadrat/search/search.h"
 #include "records/json.h"
 #include "storage/catalog/files.h"
@@ -76,7 +77,7 @@ class Coordinator {
         throw Error("{}: is not shard {} of {}", reply.at("folder").get<std::string>(), number,
                     shards_.count);
       }
-      if (recipe_for(reply.at("settings")) != recipe_for(settings_)) {
+      if (!analyse_alike(reply.at("settings"), settings_)) {
         throw Error("the shards were indexed with different settings: {} and {}", dump(settings_),
                     dump(reply.at("settings")));
       }
@@ -125,13 +126,22 @@ class Coordinator {
   }
 
   // Under its path for a hash, since copies of one file may come with different rows.
-  void store(catalog::Database& database, const Json& file) const {
-    catalog::Recipe recipe = recipe_for(settings_);
-    recipe.extractors = file.at("extractors");
+  static void store(catalog::Database& database, const Json& file) {
     const Record record{file.at("info"), file.at("frames"), file.at("tiles")};
-    const auto content = catalog::write_content(database, file.at("path"), recipe, record);
+    const auto id = catalog::write_content(database, file.at("path"), record.info);
+    catalog::write_frames(database, id, record.frames);
+    for (int i = 0; i < std::ssize(record.frames); ++i) {
+      catalog::write_vectors(database, id, i, record.frames[i].vectors);
+    }
+    for (const TileRun& run : record.tiles) catalog::write_tile_run(database, id, run);
+    for (const auto& [frame, packed] : file.at("moments").get<std::map<int, PackedMoments>>()) {
+      catalog::write_moments(database, id, frame, "", packed);
+    }
+    for (const std::string extractor : file.at("extractors")) {
+      catalog::set_state(database, id, {extractor, extractor});
+    }
     catalog::write_file(database,
-                        {.path = file.at("path"), .date = file.at("date"), .content = content.id});
+                        {.path = file.at("path"), .date = file.at("date"), .content = id});
   }
 
   const Shards& shards_;

@@ -59,8 +59,9 @@ Vectors stored_tile(catalog::Database& database, const catalog::Content& content
       vectors[extractor.id].assign(first, first + extractor.dim());
     }
   }
-  return format.missing_from(content.recipe) == 0 && format.missing_from(vectors) == 0 ? vectors
-                                                                                       : Vectors();
+  return format.missing_from(content.analyses) == 0 && format.missing_from(vectors) == 0
+             ? vectors
+             : Vectors();
 }
 
 // Reading the region checks that it exists, and gives vectors that outlast the file.

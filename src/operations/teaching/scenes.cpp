@@ -75,7 +75,7 @@ void SceneReader::read(FileOutline& file, int threads, const Monitor& monitor,
     if (format_.place_of(run.extractor)) runs.push_back(std::move(run));
   };
 
-  if (file.content && format_.missing_from(file.content->recipe) == 0) {
+  if (file.content && format_.missing_from(file.content->analyses) == 0) {
     catalog::for_each_tile_run(collection_.read().database(), file.content->id, take);
   } else {
     Record record = describe_in_worker(collection_, file.path, settings(), threads, monitor);

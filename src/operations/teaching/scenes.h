@@ -11,6 +11,7 @@
 #include "methods/labelling/labeller.h"
 #include "quadrat/base/address.h"
 #include "quadrat/collection/collection.h"
+#include "storage/catalog/contents.h"
 #include "storage/index/row_format.h"
 
 namespace quadrat::semantic {

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "operations/pipeline/companions.h"
+#include "protocol/requests/analysers.h"
 #include "quadrat/indexing/index.h"
 #include "records/json.h"
-#include "records/moments.h"
 #include "storage/catalog/settings.h"
 #include "storage/index/segment_upkeep.h"
 
@@ -21,42 +21,31 @@ using catalog::Database;
 // Short transactions let others write in between, and keep the write-ahead log small.
 constexpr std::size_t kFilesPerCommit = 256;
 
-Record read_record(Database& database, const catalog::Content& content) {
-  Record record{content.info, catalog::read_frames(database, content.id)};
-  int number = 0;
-  for (Frame& frame : record.frames) {
-    if (auto moments = catalog::read_moments(database, content.id, number)) {
-      frame.vectors[kMomentsId] = std::move(*moments);
+// Each wanted analysis counts, a stale one a little less, and the look more than all others.
+int merit(const catalog::Content& content, const ExtractSettings& settings) {
+  int merit = 0;
+  for (const Analyser& analyser : analysers_for(settings)) {
+    for (const catalog::Analysis& own : content.analyses) {
+      if (!own.serves(analyser.extractor.id, band_settings(settings))) continue;
+      merit += (own.name == kLook ? 100 : 10) - (own.state == catalog::Analysis::State::stale);
     }
-    frame.thumbnail = catalog::read_thumbnail(database, content.id, number++);
   }
-  catalog::for_each_tile_run(database, content.id,
-                             [&](TileRun run) { record.tiles.push_back(std::move(run)); });
-  return record;
+  return merit;
 }
 
-// A video that lacks only its moments is still better than one with the wrong features.
-int merit(catalog::Recipe recipe, const catalog::Recipe& wanted) {
-  if (recipe.satisfies(wanted)) return 2;
-  recipe.lacks_moments = false;
-  return recipe.satisfies(wanted) ? 1 : 0;
-}
-
-void merge_file(Database& from, Database& to, catalog::File file, MergeReport& report) {
+void merge_file(Database& from, Database& to, catalog::File file, const ExtractSettings& settings,
+                MergeReport& report) {
   const catalog::Content content = catalog::read_content(from, file.content);
-  const auto wanted = recipe_for(catalog::read_settings(to).extract);
-  auto own = catalog::find_content(to, content.hash);
-  const bool is_better = !own || merit(content.recipe, wanted) > merit(own->recipe, wanted);
+  const auto own = catalog::find_content(to, content.hash);
+  const bool is_better = !own || merit(content, settings) > merit(*own, settings);
   const auto old = catalog::find_file(to, file.path);
   const bool is_same = old && own && old->content == own->id;
   if (old && (is_same ? !is_better : old->stamp.modified >= file.stamp.modified)) {
     ++report.unchanged;
     return;
   }
-  if (is_better) {
-    own = catalog::write_content(to, content.hash, content.recipe, read_record(from, content));
-  }
-  file.content = own->id;
+  file.content = is_better ? catalog::copy_content(from, content.id, to) : own->id;
+  if (is_better) catalog::renew_files(to, file.content);
   catalog::write_file(to, file);
   catalog::remove_skipped(to, file.path);
   ++(old ? report.updated : report.added);
@@ -92,18 +81,20 @@ void merge_collection(Collection& source, Collection& destination, MergeReport& 
   const Session reading = source.read();
   Database& from = reading.database();
   const std::vector<catalog::File> files = catalog::files_under(from, "/");
+  const ExtractSettings settings = destination.settings().extract;
   for (std::size_t done = 0; done < files.size();) {
     monitor.progress("Merging", static_cast<double>(done), static_cast<double>(files.size()));
     Session session = destination.write(&monitor);
     for (const auto end = std::min(files.size(), done + kFilesPerCommit); done < end; ++done) {
-      merge_file(from, session.database(), files[done], report);
+      merge_file(from, session.database(), files[done], settings, report);
     }
     session.commit();
   }
 
   Session session = destination.write(&monitor);
   Database& to = session.database();
-  for (const std::string& root : catalog::read_roots(from)) catalog::add_root(to, root);
+  for (const auto& root : catalog::read_roots(from)) catalog::add_root(to, root, false);
+  for (const auto& root : catalog::read_named_roots(from)) catalog::add_root(to, root, true);
   for (const auto& skipped : catalog::skipped_under(from, "/")) {
     if (!catalog::find_file(to, skipped.path)) catalog::write_skipped(to, skipped);
   }
@@ -126,7 +117,7 @@ void agree_on_settings(Collection& destination, std::deque<Collection>& sources)
   settings.shard = {};
   for (Collection& source : sources) {
     const ExtractSettings other = source.settings().extract;
-    if (recipe_for(other) != recipe_for(settings.extract)) {
+    if (!analyse_alike(other, settings.extract)) {
       throw Error(About(source.folder()),
                   "was indexed with {}, but {} with {}; index one again to match the other",
                   dump(other), model.folder().string(), dump(settings.extract));

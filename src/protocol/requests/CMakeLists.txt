@@ -1,1 +1,1 @@
-quadrat_module(requests USES copies labelling)
+quadrat_module(requests USES copies features labelling)

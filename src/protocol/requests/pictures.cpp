@@ -2,8 +2,8 @@
 
 namespace quadrat::requests {
 
-QUADRAT_DEFINE_JSON(Describe::Part, frame, tiles)
-QUADRAT_DEFINE_JSON(Describe, path, settings, threads)
+QUADRAT_DEFINE_JSON(Analyse::Part, frame, moments, tiles)
+QUADRAT_DEFINE_JSON(Analyse, path, settings, analysers, times, threads)
 QUADRAT_DEFINE_JSON(DescribeRegion::Reply, as_picture, as_tile, info)
 QUADRAT_DEFINE_JSON(DescribeRegion, item, settings)
 QUADRAT_DEFINE_JSON(Render::Reply, image, size, info)

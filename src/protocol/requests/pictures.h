@@ -8,17 +8,22 @@
 #include <vector>
 
 #include "records/json.h"
+#include "records/moments.h"
 
 namespace quadrat::requests {
 
-struct Describe {
-  static constexpr std::string_view kName = "describe";
+// Runs analysers on a file, in one decoding. A frame's tiles come before it.
+struct Analyse {
+  static constexpr std::string_view kName = "analyse";
   std::filesystem::path path;
   ExtractSettings settings;
+  std::vector<std::string> analysers;  // by name
+  std::vector<double> times;           // of the file's frames, unless the look is to find them
   int threads = 1;
 
   struct Part {
-    std::optional<Frame> frame;
+    std::optional<Frame> frame;  // they come in order
+    PackedMoments moments;       // of that frame
     std::optional<TileRun> tiles;
   };
   using Reply = MediaInfo;
@@ -67,8 +72,8 @@ struct ExportClip {
   };
 };
 
-QUADRAT_DECLARE_JSON(Describe::Part);
-QUADRAT_DECLARE_JSON(Describe);
+QUADRAT_DECLARE_JSON(Analyse::Part);
+QUADRAT_DECLARE_JSON(Analyse);
 QUADRAT_DECLARE_JSON(DescribeRegion::Reply);
 QUADRAT_DECLARE_JSON(DescribeRegion);
 QUADRAT_DECLARE_JSON(Render::Reply);

@@ -2,59 +2,19 @@
 
 #include "quadrat/base/error.h"
 #include "records/json.h"
-#include "records/moments.h"
-#include "storage/catalog/files.h"
 
 namespace quadrat::catalog {
 namespace {
 
 std::optional<Content> select_content(Database& database, const char* column, const Value& key) {
   Rows rows = database.query(
-      fmt::format("SELECT id, hash, extractors, band_settings, info, {} FROM contents WHERE {} = ?",
-                  lacks_moments_condition(), column),
-      {key});
+      fmt::format("SELECT id, hash, info FROM contents WHERE {} = ?", column), {key});
   if (!rows.next()) return std::nullopt;
-  const auto band_settings = rows.is_null(3) ? std::nullopt : std::optional(rows.text(3));
-  return Content{rows.integer(0),
-                 rows.text(1),
-                 {rows.text(2), band_settings, rows.integer(5) != 0},
-                 rows.cbor(4)};
-}
-
-std::size_t count_tiles(const Record& record) {
-  std::size_t count = 0;
-  for (const TileRun& run : record.tiles) {
-    if (run.extractor == record.tiles.front().extractor) count += run.cells.size();
-  }
-  return count;
-}
-
-ContentId write_summary(Database& database, const std::string& hash, const Recipe& recipe,
-                        const Record& record) {
-  const auto& footprint = record.info.footprint;
-  const auto edge = [&](double Bounds::* side) -> Value {
-    return footprint ? Value(footprint->bounds.*side) : std::nullopt;
-  };
-  return database.integer(
-      "INSERT INTO contents VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12) "
-      "ON CONFLICT (hash) DO UPDATE SET (extractors, band_settings, kind, west, south, east, "
-      "north, "
-      "ground_size, frames, tiles, info) = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12) "
-      "RETURNING id",
-      {hash, recipe.extractors, recipe.band_settings, Json(record.info.kind).get<std::string>(),
-       edge(&Bounds::west), edge(&Bounds::south), edge(&Bounds::east), edge(&Bounds::north),
-       footprint && footprint->ground_size > 0 ? Value(footprint->ground_size) : std::nullopt,
-       record.frames.size(), count_tiles(record), Blob(Json::to_cbor(record.info))});
+  const ContentId id = rows.integer(0);
+  return Content{id, rows.text(1), read_analyses(database, id), rows.cbor(2)};
 }
 
 }  // namespace
-
-std::string lacks_moments_condition() {
-  return fmt::format(
-      "(kind = 'video' AND NOT EXISTS (SELECT 1 FROM vectors "
-      "WHERE vectors.content = contents.id AND frame = 0 AND extractor = '{}'))",
-      kMomentsId);
-}
 
 std::optional<Content> find_content(Database& database, const std::string& hash) {
   return select_content(database, "hash", hash);
@@ -66,35 +26,80 @@ Content read_content(Database& database, ContentId id) {
   return std::move(*content);
 }
 
-Content write_content(Database& database, const std::string& hash, Recipe recipe,
-                      const Record& record) {
-  if (record.info.rendering.empty()) recipe.band_settings.reset();
-  const ContentId id = write_summary(database, hash, recipe, record);
-  database.execute("DELETE FROM frames WHERE content = ?", {id});
-  for (std::size_t number = 0; number < record.frames.size(); ++number) {
-    const Frame& frame = record.frames[number];
-    database.execute("INSERT INTO frames VALUES (?, ?, ?, ?, ?)",
-                     {id, number, frame.time, frame.start, frame.end});
-    database.execute("INSERT INTO thumbnails VALUES (?, ?, ?)",
-                     {id, number, Blob(frame.thumbnail)});
-    for (const auto& [extractor, vector] : frame.vectors) {
-      database.execute("INSERT INTO vectors VALUES (?, ?, ?, ?)",
-                       {id, number, extractor, Blob(vector)});
-    }
-  }
-  for (const TileRun& run : record.tiles) {
-    if (run.cells.empty()) continue;
-    database.execute(
-        "INSERT INTO tiles VALUES (?, ?, ?, ?, ?, ?)",
-        {id, run.frame, run.extractor, run.cells.front(), Blob(run.cells), Blob(run.vectors)});
-  }
-  // Their vectors have changed, so the search index must see these files as new.
-  for (const File& file : files_with_content(database, id)) write_file(database, file);
-  return {id, hash, std::move(recipe), record.info};
+ContentId write_content(Database& database, const std::string& hash, const MediaInfo& info) {
+  const auto& footprint = info.footprint;
+  const auto edge = [&](double Bounds::* side) -> Value {
+    return footprint ? Value(footprint->bounds.*side) : std::nullopt;
+  };
+  return database.integer(
+      "INSERT INTO contents VALUES (NULL, ?1, NULL, ?2, ?3, ?4, ?5, ?6, ?7, 0, 0, ?8) "
+      "ON CONFLICT (hash) DO UPDATE SET (kind, west, south, east, north, ground_size, info) = "
+      "(?2, ?3, ?4, ?5, ?6, ?7, ?8) RETURNING id",
+      {hash, Json(info.kind).get<std::string>(), edge(&Bounds::west), edge(&Bounds::south),
+       edge(&Bounds::east), edge(&Bounds::north),
+       footprint && footprint->ground_size > 0 ? Value(footprint->ground_size) : std::nullopt,
+       Blob(Json::to_cbor(info))});
 }
 
-void prune_contents(Database& database) {
-  database.execute("DELETE FROM contents WHERE id NOT IN (SELECT content FROM files)");
+void write_frames(Database& database, ContentId content, std::span<const Frame> frames) {
+  database.execute("DELETE FROM analyses WHERE content = ?", {content});
+  database.execute("DELETE FROM frames WHERE content = ?", {content});
+  database.execute("UPDATE contents SET frames = ?, tiles = 0 WHERE id = ?",
+                   {frames.size(), content});
+  for (std::size_t number = 0; number < frames.size(); ++number) {
+    const Frame& frame = frames[number];
+    database.execute("INSERT INTO frames VALUES (?, ?, ?, ?, ?)",
+                     {content, number, frame.time, frame.start, frame.end});
+    database.execute("INSERT INTO thumbnails VALUES (?, ?, ?)",
+                     {content, number, Blob(frame.thumbnail)});
+  }
+}
+
+ContentId copy_content(Database& from, ContentId content, Database& to) {
+  const Content original = read_content(from, content);
+  const ContentId copy = write_content(to, original.hash, original.info);
+  std::vector<Frame> frames = read_frames(from, content);
+  for (int i = 0; i < std::ssize(frames); ++i)
+    frames[i].thumbnail = read_thumbnail(from, content, i);
+  write_frames(to, copy, frames);
+  for (int i = 0; i < std::ssize(frames); ++i) write_vectors(to, copy, i, frames[i].vectors);
+  for (Rows rows =
+           from.query("SELECT frame, extractor, moments FROM moments WHERE content = ?", {content});
+       rows.next();) {
+    write_moments(to, copy, static_cast<int>(rows.integer(0)), rows.text(1),
+                  rows.array<std::uint8_t>(2));
+  }
+  for_each_tile_run(from, content, [&](const TileRun& run) { write_tile_run(to, copy, run); });
+  for (const Analysis& analysis : original.analyses) set_state(to, copy, analysis);
+  return copy;
+}
+
+void note_resave(Database& database, ContentId before, ContentId after) {
+  database.execute(
+      "UPDATE contents SET resave_of = (SELECT coalesce(resave_of, id) FROM contents WHERE id = ?) "
+      "WHERE id = ?",
+      {before, after});
+}
+
+bool prune_contents(Database& database) {
+  database.execute(
+      "DELETE FROM contents WHERE id NOT IN (SELECT content FROM files) AND "
+      "id NOT IN (SELECT content FROM set_aside)");
+  return database.integer("SELECT changes()") > 0;
+}
+
+bool has_measurement(Database& database, bool (MediaInfo::*test)() const) {
+  Rows rows = database.query(
+      "SELECT info FROM analyses JOIN contents ON contents.id = content "
+      "WHERE name = 'look' AND bands != '' AND content IN (SELECT content FROM files)");
+  while (rows.next()) {
+    if ((rows.cbor(0).get<MediaInfo>().*test)()) return true;
+  }
+  return false;
+}
+
+bool has_tiles(Database& database) {
+  return database.integer("SELECT 1 FROM contents WHERE tiles > 0") != 0;
 }
 
 std::vector<Frame> read_frame_times(Database& database, ContentId content) {
@@ -107,36 +112,16 @@ std::vector<Frame> read_frame_times(Database& database, ContentId content) {
 
 std::vector<Frame> read_frames(Database& database, ContentId content) {
   std::vector<Frame> frames = read_frame_times(database, content);
-  Rows rows = database.query(
-      "SELECT frame, extractor, vector FROM vectors WHERE content = ? AND extractor != ?",
-      {content, kMomentsId});
+  Rows rows =
+      database.query("SELECT frame, extractor, vector FROM vectors WHERE content = ?", {content});
   while (rows.next()) frames.at(rows.integer(0)).vectors[rows.text(1)] = rows.array<float>(2);
   return frames;
-}
-
-std::optional<std::vector<float>> read_moments(Database& database, ContentId content, int frame) {
-  Rows rows =
-      database.query("SELECT vector FROM vectors WHERE content = ? AND frame = ? AND extractor = ?",
-                     {content, frame, kMomentsId});
-  return rows.next() ? std::optional(rows.array<float>(0)) : std::nullopt;
 }
 
 Bytes read_thumbnail(Database& database, ContentId content, int frame) {
   Rows rows = database.query("SELECT jpeg FROM thumbnails WHERE content = ? AND frame = ?",
                              {content, frame});
   return rows.next() ? rows.array<std::uint8_t>(0) : Bytes{};
-}
-
-void for_each_tile_run(Database& database, ContentId content,
-                       const std::function<void(TileRun)>& visit) {
-  Rows rows = database.query(
-      "SELECT frame, extractor, cells, vectors FROM tiles WHERE content = ? "
-      "ORDER BY frame, extractor, first_cell",
-      {content});
-  while (rows.next()) {
-    visit({static_cast<int>(rows.integer(0)), rows.text(1), rows.array<std::uint32_t>(2),
-           rows.array<float>(3)});
-  }
 }
 
 }  // namespace quadrat::catalog

@@ -2,66 +2,53 @@
 
 // A content is what some bytes show. Files with the same bytes share one.
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "quadrat/records/record.h"
+#include "storage/catalog/analyses.h"
 #include "storage/catalog/database.h"
 
 namespace quadrat::catalog {
 
-using ContentId = std::int64_t;
-
-// How a content was, or should be, described.
-struct Recipe {
-  std::string extractors;                    // their ids, one a line
-  std::optional<std::string> band_settings;  // none for a content that they do not affect
-  bool lacks_moments = false;  // a video indexed by 0.1.0: it is searched, but is to be read again
-
-  // Whether a content made by this recipe need not be read again for `wanted`.
-  bool satisfies(const Recipe& wanted) const {
-    return !lacks_moments && extractors == wanted.extractors &&
-           (!band_settings || band_settings == wanted.band_settings);
-  }
-  bool operator==(const Recipe&) const = default;
-};
-
-// SQL: whether a row of `contents` is as Recipe::lacks_moments says.
-std::string lacks_moments_condition();
-
 struct Content {
   ContentId id = 0;
   std::string hash;
-  Recipe recipe;
+  std::vector<Analysis> analyses;
   MediaInfo info;
 };
 
 std::optional<Content> find_content(Database& database, const std::string& hash);
 Content read_content(Database& database, ContentId id);
 
-// Replaces an earlier record of the same hash, keeping its id.
-Content write_content(Database& database, const std::string& hash, Recipe recipe,
-                      const Record& record);
+// Adds the content, or replaces what is known of the same hash and keeps its id.
+ContentId write_content(Database& database, const std::string& hash, const MediaInfo& info);
 
-// Deletes every content that no file has.
-void prune_contents(Database& database);
+// Gives a content these frames with their thumbnails, and erases every analysis of its earlier
+// ones.
+void write_frames(Database& database, ContentId content, std::span<const Frame> frames);
+
+// Copies a content with all its analyses from another catalogue, over what this one has of it.
+ContentId copy_content(Database& from, ContentId content, Database& to);
+
+// A picture that was saved again, as to edit a keyword, is as old as it was before.
+void note_resave(Database& database, ContentId before, ContentId after);
+
+// Deletes every content that no file has, unless a file of it has been set aside. True if any went.
+bool prune_contents(Database& database);
+
+// Whether an indexed file is a measurement for which the test holds, and whether one has tiles.
+bool has_measurement(Database& database, bool (MediaInfo::*test)() const);
+bool has_tiles(Database& database);
 
 // Times only: the frames have neither thumbnail nor vectors.
 std::vector<Frame> read_frame_times(Database& database, ContentId content);
 
-// Times and vectors, without the moments.
+// Times and vectors.
 std::vector<Frame> read_frames(Database& database, ContentId content);
-
-// A key frame's, packed as in base/moments.h; none if it was described without them.
-std::optional<std::vector<float>> read_moments(Database& database, ContentId content, int frame);
 
 // Empty if there is no such frame.
 Bytes read_thumbnail(Database& database, ContentId content, int frame);
-
-// In order of frame, extractor and cell.
-void for_each_tile_run(Database& database, ContentId content,
-                       const std::function<void(TileRun)>& visit);
 
 }  // namespace quadrat::catalog

@@ -8,25 +8,28 @@ namespace {
 std::vector<File> select_files(Database& database, std::string_view condition,
                                const std::vector<Value>& values) {
   Rows rows = database.query(
-      fmt::format("SELECT files.id, path, size, modified, date, content, companion_of, extractors, "
-                  "band_settings, {} FROM files JOIN contents ON contents.id = content "
+      fmt::format("SELECT id, path, size, modified, change, date, content, companion_of FROM files "
                   "WHERE {} ORDER BY path",
-                  lacks_moments_condition(), condition),
+                  condition),
       values);
-  const auto optional_text = [&](int column) {
-    return rows.is_null(column) ? std::nullopt : std::optional(rows.text(column));
-  };
   std::vector<File> files;
   while (rows.next()) {
     files.push_back({.id = rows.integer(0),
                      .path = rows.text(1),
-                     .stamp = {rows.integer(2), rows.integer(3)},
-                     .date = rows.integer(4),
-                     .content = rows.integer(5),
-                     .companion_of = optional_text(6),
-                     .recipe = {rows.text(7), optional_text(8), rows.integer(9) != 0}});
+                     .stamp = {rows.integer(2), rows.integer(3), rows.integer(4)},
+                     .date = rows.integer(5),
+                     .content = rows.integer(6),
+                     .companion_of = rows.is_null(7) ? std::nullopt : std::optional(rows.text(7))});
   }
   return files;
+}
+
+std::vector<std::string> select_roots(Database& database, bool only_named) {
+  std::vector<std::string> roots;
+  Rows rows =
+      database.query("SELECT path FROM roots WHERE is_named >= ? ORDER BY path", {only_named});
+  while (rows.next()) roots.push_back(rows.text(0));
+  return roots;
 }
 
 std::optional<File> first_of(std::vector<File> files) {
@@ -71,26 +74,77 @@ std::vector<File> files_between(Database& database, FileId after, FileId last) {
   return select_files(database, "files.id > ? AND files.id <= ?", {after, last});
 }
 
+std::vector<File> files_wanting(Database& database, const std::string& path,
+                                const Analysis& wanted) {
+  return select_files(
+      database,
+      under_condition("path", 1) +
+          " AND NOT EXISTS (SELECT 1 FROM analyses WHERE analyses.content = files.content AND "
+          "name = ?2 AND extractor = ?3 AND bands IN ('', ?4) AND "
+          "(state = 'done' OR (state = 'failed' AND attempt = ?5)))",
+      {path, wanted.name, wanted.extractor, wanted.bands, wanted.attempt});
+}
+
 void write_file(Database& database, const File& file) {
   remove_file(database, file.path);
-  database.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                   {file.path, file.stamp.size, file.stamp.modified, file.date, file.content,
-                    file.companion_of});
+  database.execute("DELETE FROM set_aside WHERE path = ?", {file.path});
+  database.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+                   {file.path, file.stamp.size, file.stamp.modified, file.stamp.change, file.date,
+                    file.content, file.companion_of});
 }
 
 void remove_file(Database& database, const std::string& path) {
   database.execute("DELETE FROM files WHERE path = ?", {path});
 }
 
-std::vector<std::string> read_roots(Database& database) {
-  std::vector<std::string> roots;
-  Rows rows = database.query("SELECT path FROM roots ORDER BY path");
-  while (rows.next()) roots.push_back(rows.text(0));
-  return roots;
+void restamp_file(Database& database, FileId id, const Stamp& stamp) {
+  database.execute("UPDATE files SET change = ? WHERE id = ?", {stamp.change, id});
 }
 
-void add_root(Database& database, const std::string& path) {
-  database.execute("INSERT OR IGNORE INTO roots VALUES (?)", {path});
+void renew_files(Database& database, ContentId content) {
+  for (const File& file : files_with_content(database, content)) write_file(database, file);
+}
+
+void set_file_aside(Database& database, const File& file, std::int64_t now) {
+  remove_file(database, file.path);
+  database.execute("REPLACE INTO set_aside VALUES (?, ?, ?)", {file.path, file.content, now});
+}
+
+bool expire_set_aside(Database& database, std::int64_t before) {
+  database.execute("DELETE FROM set_aside WHERE since < ?", {before});
+  return database.integer("SELECT changes()") > 0;
+}
+
+FileId last_file(Database& database) {
+  return database.integer("SELECT seq FROM sqlite_sequence WHERE name = 'files'");
+}
+
+std::int64_t last_removal(Database& database) {
+  return database.integer("SELECT seq FROM sqlite_sequence WHERE name = 'removals'");
+}
+
+FileCounts count_files(Database& database, FileId after) {
+  Rows totals = database.query(
+      "SELECT count(*), total(kind = 'video'), total(frames * (companion_of IS NULL)), "
+      "total(tiles * (companion_of IS NULL)) FROM files JOIN contents ON contents.id = content "
+      "WHERE files.id > ?",
+      {after});
+  totals.next();
+  const auto count = [&](int column) { return static_cast<std::size_t>(totals.integer(column)); };
+  return {count(0), count(1), count(2), count(3)};
+}
+
+std::vector<std::string> read_roots(Database& database) { return select_roots(database, false); }
+
+std::vector<std::string> read_named_roots(Database& database) {
+  return select_roots(database, true);
+}
+
+void add_root(Database& database, const std::string& path, bool is_named) {
+  database.execute(
+      "INSERT INTO roots VALUES (?1, ?2) ON CONFLICT DO UPDATE SET is_named = 1 WHERE ?2 > "
+      "is_named",
+      {path, is_named});
 }
 
 void remove_root(Database& database, const std::string& path) {
@@ -103,6 +157,17 @@ std::vector<SkippedFile> skipped_under(Database& database, const std::string& pa
                                  under_condition("path", 1) + " ORDER BY path",
                              {path});
   while (rows.next()) files.push_back({rows.text(0), rows.text(1), rows.text(2)});
+  return files;
+}
+
+std::vector<SkippedFile> files_with_faults(Database& database) {
+  std::vector<SkippedFile> files;
+  Rows rows = database.query(
+      "SELECT path, reason FROM skipped WHERE reason != '' UNION ALL "
+      "SELECT path, 'is indexed without its ' || group_concat(name, ' and ') || ': ' || cause "
+      "FROM analyses INDEXED BY failed_analyses CROSS JOIN files USING (content) "
+      "WHERE state = 'failed' GROUP BY path ORDER BY 1");
+  while (rows.next()) files.push_back({rows.text(0), rows.text(1)});
   return files;
 }
 

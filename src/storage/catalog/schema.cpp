@@ -21,7 +21,9 @@ bool is_blank(Database& database) {
   return database.integer("SELECT count(*) FROM sqlite_schema") == 0;
 }
 
-std::vector<TableGroup> table_groups() { return {file_tables(), taught_tables(), search_tables()}; }
+std::vector<TableGroup> table_groups() {
+  return {file_tables(), analysis_tables(), taught_tables(), search_tables()};
+}
 
 void define_tables(Database& database) {
   for (const TableGroup& group : table_groups()) database.execute_script(group.definitions);
@@ -39,7 +41,7 @@ void create(Database& database) {
 }
 
 // Its indexes and triggers go, so that their names are free. Its count of ids stays for its heir.
-void set_aside(Database& database, const std::string& table) {
+void retire(Database& database, const std::string& table) {
   std::string script;
   for (Rows rows = database.query("SELECT type, name FROM sqlite_schema WHERE tbl_name = ? AND "
                                   "type != 'table' AND sql IS NOT NULL",
@@ -59,7 +61,7 @@ void migrate(Database& database) try {
   if (database.integer("PRAGMA user_version") != 1) return;  // another process was quicker
   const std::vector<TableGroup> groups = table_groups();
   for (const TableGroup& group : groups) {
-    for (const std::string& table : group.replaced) set_aside(database, table);
+    for (const std::string& table : group.replaced) retire(database, table);
   }
   define_tables(database);
   for (const TableGroup& group : groups) {

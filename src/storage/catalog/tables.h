@@ -19,6 +19,7 @@ struct TableGroup {
 };
 
 TableGroup file_tables();
+TableGroup analysis_tables();
 TableGroup taught_tables();
 TableGroup search_tables();
 

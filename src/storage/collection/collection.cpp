@@ -12,6 +12,7 @@
 #include "base/parallel.h"
 #include "protocol/workers/pool.h"
 #include "storage/catalog/settings.h"
+#include "storage/catalog/space.h"
 #include "storage/collection/connections.h"
 
 namespace quadrat {
@@ -81,14 +82,20 @@ Session Collection::write(const Monitor* monitor) {
 }
 
 bool Collection::checkpoint(const Monitor& monitor) {
+  const Connections::Lease database = connections_->take(&monitor);
+  database->watch(&monitor);
+  try {
+    catalog::give_back_free_pages(*database);
+  } catch (const Error& error) {
+    monitor.warn(fmt::format("the catalogue's free space was not given back: {}", error.cause()));
+  }
   // While it waits for readers it holds up every writer, so it does not wait long.
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
   const Monitor impatient{
       .should_stop = [&] { return std::chrono::steady_clock::now() > deadline; }};
-  const Connections::Lease database = connections_->take(&monitor);
   database->watch(&impatient);
   try {
-    return database->integer("PRAGMA wal_checkpoint(TRUNCATE)") == 0;
+    return catalog::empty_log(*database);
   } catch (const Cancelled&) {
     monitor.check();
     return false;

@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "base/hash.h"
-#include "storage/catalog/database.h"
+#include "storage/catalog/outputs.h"
 
 namespace quadrat {
 namespace fs = std::filesystem;
@@ -16,7 +16,7 @@ void note_output(Collection& collection, const fs::path& path, const fs::path& r
   std::string hashes = content_hash(replacement);
   if (access(path.c_str(), R_OK) == 0) hashes += " " + content_hash(path);
   Session session = collection.write();
-  session.database().execute("REPLACE INTO outputs VALUES (?, ?)", {path, hashes});
+  catalog::write_output_hashes(session.database(), path, hashes);
   session.commit();
 }
 
@@ -34,9 +34,9 @@ void write_guarded(Collection& collection, const fs::path& given,
 }  // namespace
 
 bool is_own_output(catalog::Database& database, const fs::path& path) {
-  catalog::Rows rows = database.query("SELECT hash FROM outputs WHERE path = ?", {path});
-  return rows.next() && access(path.c_str(), R_OK) == 0 &&
-         rows.text(0).find(content_hash(path)) != std::string::npos;
+  const std::string hashes = catalog::read_output_hashes(database, path);
+  return !hashes.empty() && access(path.c_str(), R_OK) == 0 &&
+         hashes.find(content_hash(path)) != std::string::npos;
 }
 
 void check_output(Collection& collection, const fs::path& path) {

@@ -1,1 +1,1 @@
-quadrat_module(index USES catalog collection features knn sources)
+quadrat_module(index USES catalog collection knn requests sources)

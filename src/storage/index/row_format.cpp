@@ -5,9 +5,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "methods/features/features.h"
+#include "protocol/requests/analysers.h"
 #include "quadrat/base/error.h"
-#include "records/model.h"
 
 namespace quadrat {
 namespace {
@@ -15,20 +14,13 @@ namespace {
 constexpr double kLargestWeight = 1e12;
 
 std::vector<Extractor> extractors_for(const ExtractSettings& settings, Level level) {
+  using enum Analyser::Output;
   std::vector<Extractor> extractors;
-  if (level == Level::frames) {
-    extractors.push_back(features::picture_extractor());
-    if (const auto model = parse_model(settings.model))
-      extractors.push_back(model->picture_extractor());
-  } else if (settings.tiles) {
-    extractors.push_back(features::tile_extractor(settings.tile_size));
-    if (auto patches = patch_extractor(settings)) extractors.push_back(std::move(*patches));
+  for (Analyser& analyser : analysers_for(settings)) {
+    if (analyser.output != (level == Level::frames ? frame_vectors : tile_vectors)) continue;
+    extractors.push_back(std::move(analyser.extractor));
   }
   return extractors;
-}
-
-std::string band_settings(const ExtractSettings& settings) {
-  return fmt::format("bands={} range={}", settings.bands, settings.range);
 }
 
 ExtractorSet set_where(std::size_t count, const auto& holds) {
@@ -43,15 +35,14 @@ RowFormat::RowFormat(const ExtractSettings& settings, Level level)
     : level_(level),
       settings_(settings),
       extractors_(extractors_for(settings, level)),
-      key_(band_settings(settings)) {
+      bands_(band_settings(settings)),
+      key_(bands_) {
   for (const Extractor& extractor : extractors_) {
     offsets_.push_back(dim_);
     dim_ += extractor.dim();
     blocks_.insert(blocks_.end(), extractor.blocks.begin(), extractor.blocks.end());
     key_ += "\n" + extractor.id;
   }
-  // Tile segments without this may be out of order, and are built again.
-  if (level == Level::tiles) key_ += "\nordered";
 }
 
 std::optional<RowFormat::Place> RowFormat::place_of(const std::string& extractor) const {
@@ -92,12 +83,11 @@ ExtractorSet RowFormat::missing_from(const Vectors& vectors) const {
                    [&](std::size_t i) { return !vectors.contains(extractors_[i].id); });
 }
 
-ExtractorSet RowFormat::missing_from(const catalog::Recipe& recipe) const {
-  const auto ids = quadrat::split(recipe.extractors, '\n');
-  const bool other_bands =
-      recipe.band_settings && *recipe.band_settings != band_settings(settings_);
+ExtractorSet RowFormat::missing_from(const std::vector<catalog::Analysis>& analyses) const {
   return set_where(extractors_.size(), [&](std::size_t i) {
-    return other_bands || std::ranges::find(ids, extractors_[i].id) == ids.end();
+    return std::ranges::none_of(analyses, [&](const catalog::Analysis& analysis) {
+      return analysis.serves(extractors_[i].id, bands_);
+    });
   });
 }
 
@@ -124,16 +114,6 @@ Vectors RowFormat::split(std::span<const float> row, ExtractorSet missing) const
     vectors[extractors_[i].id].assign(values.begin(), values.end());
   }
   return vectors;
-}
-
-catalog::Recipe recipe_for(const ExtractSettings& settings) {
-  catalog::Recipe recipe{.band_settings = band_settings(settings)};
-  for (const Level level : {Level::frames, Level::tiles}) {
-    for (const Extractor& extractor : extractors_for(settings, level)) {
-      recipe.extractors += extractor.id + "\n";
-    }
-  }
-  return recipe;
 }
 
 }  // namespace quadrat

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "quadrat/records/record.h"
-#include "storage/catalog/contents.h"
+#include "storage/catalog/analyses.h"
 
 namespace quadrat {
 
@@ -48,7 +48,7 @@ class RowFormat {
 
   ExtractorSet used_by(std::span<const float> weights) const;
   ExtractorSet missing_from(const Vectors& vectors) const;
-  ExtractorSet missing_from(const catalog::Recipe& recipe) const;
+  ExtractorSet missing_from(const std::vector<catalog::Analysis>& analyses) const;
 
   // One row for each item, with zeros for an extractor that is missing.
   std::vector<float> join(const Vectors& vectors) const;
@@ -61,9 +61,8 @@ class RowFormat {
   std::vector<std::size_t> offsets_;  // of each extractor's values in a row
   std::vector<Block> blocks_;
   std::size_t dim_ = 0;
+  std::string bands_;
   std::string key_;
 };
-
-catalog::Recipe recipe_for(const ExtractSettings& settings);
 
 }  // namespace quadrat

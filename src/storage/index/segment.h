@@ -1,8 +1,6 @@
 #pragma once
 
-#include <array>
 #include <memory>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -35,29 +33,31 @@ class Segment {
   Segment(catalog::Database& database, const RowFormat& format,
           std::span<const catalog::File> files, const Monitor& monitor);
 
-  // Maps what save() wrote.
+  // Maps what write_segment() wrote.
   explicit Segment(const std::filesystem::path& stem);
-
-  // Builds the vector index, and writes the files that paths_of() names.
-  void save(const std::filesystem::path& stem, const RowFormat& format, int threads,
-            const Monitor& monitor) &&;
-  static std::array<std::filesystem::path, 2> paths_of(const std::filesystem::path& stem);
 
   std::span<const FileEntry> files() const { return files_; }  // in order of id
   std::span<const Row> rows() const { return rows_; }
   const FileEntry* find(catalog::FileId id) const;
   ExtractorSet missing_from_any() const { return missing_from_any_; }
 
-  const knn::VectorIndex* index() const { return index_ ? &*index_ : nullptr; }  // if mapped
+  bool is_indexed() const { return !chunks_.empty(); }  // else it has no first layer
+  knn::Metric first_layer_metric(const knn::Metric& metric) const;
+
   std::span<const float> vector(std::size_t row) const;
+  // Touching scattered rows of a mapped file can make a megabyte resident for each. This does not.
+  void read_vector(std::size_t row, std::span<float> to) const;
+
   knn::SearchResult search(std::span<const float> point, const knn::SearchOptions& options,
                            const Monitor& monitor) const;
 
  private:
-  void append_frames(catalog::Database& database, const RowFormat& format,
-                     const catalog::File& file);
-  void append_tiles(catalog::Database& database, const RowFormat& format,
-                    const catalog::File& file);
+  // A run of rows with an index of its own. Only a huge raster makes a segment need several.
+  struct Chunk {
+    std::int64_t first_row;
+    knn::VectorIndex index;
+  };
+  const Chunk& chunk_of(std::size_t row) const;
 
   std::span<const FileEntry> files_;
   std::span<const Row> rows_;
@@ -69,7 +69,7 @@ class Segment {
   std::vector<float> own_vectors_;
   // and these when mapped.
   std::unique_ptr<MappedFile> table_;
-  std::optional<knn::VectorIndex> index_;
+  std::vector<Chunk> chunks_;
 };
 
 }  // namespace quadrat

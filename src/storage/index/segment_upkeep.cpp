@@ -6,8 +6,8 @@
 #include <random>
 
 #include "base/hash.h"
-#include "storage/catalog/database.h"
 #include "storage/catalog/settings.h"
+#include "storage/index/segment_files.h"
 #include "storage/sources/identity.h"
 
 namespace quadrat {
@@ -29,7 +29,7 @@ fs::path segment_folder(const Collection& collection) {
 // Empty if a file is missing; an indexer may delete it at any moment.
 std::string stamp_of_segment(const fs::path& stem) try {
   std::string stamp;
-  for (const fs::path& path : Segment::paths_of(stem)) {
+  for (const fs::path& path : segment_paths(stem)) {
     struct stat status{};
     if (stat(path.c_str(), &status) != 0) return "";
     stamp += fmt::format("{} {} {} {};", status.st_size, status.st_ino, status.st_ctime,
@@ -42,16 +42,13 @@ std::string stamp_of_segment(const fs::path& stem) try {
 
 std::string hash_of_segment(const fs::path& stem, const Monitor& monitor) {
   std::string hash;
-  for (const fs::path& path : Segment::paths_of(stem)) hash += content_hash(path, monitor);
+  for (const fs::path& path : segment_paths(stem)) hash += content_hash(path, monitor);
   return hash;
 }
 
 std::size_t rows_after(catalog::Database& database, Level level, catalog::FileId after) {
-  return database.integer(
-      fmt::format("SELECT total({}) FROM files JOIN contents ON contents.id = content "
-                  "WHERE files.id > ? AND companion_of IS NULL",
-                  name_of(level)),
-      {after});
+  const catalog::FileCounts counts = catalog::count_files(database, after);
+  return level == Level::frames ? counts.frames : counts.tiles;
 }
 
 // Works out the segments that a level should have, and writes those that are new.
@@ -114,23 +111,16 @@ class Planner {
   }
 
   void build_up_to(catalog::FileId last) {
-    catalog::Rows files = database_.query(
-        fmt::format("SELECT files.id, {} FROM files JOIN contents ON contents.id = content "
-                    "WHERE files.id > ? AND files.id <= ? ORDER BY files.id",
-                    name_of(format_.level())),
-        {covered(), last});
     std::size_t rows = 0;
-    while (files.next()) {
-      if (rows > 0 && rows + files.integer(1) > most_rows()) {
-        build_segment(files.integer(0) - 1);
-        rows = 0;
-      }
-      rows += files.integer(1);
+    for (const auto& [file, count] :
+         catalog::row_counts(database_, name_of(format_.level()), covered(), last)) {
+      if (rows > 0 && rows + count > most_rows()) build_segment(file - 1, std::exchange(rows, 0));
+      rows += count;
     }
-    build_segment(last);
+    build_segment(last, rows);
   }
 
-  void build_segment(catalog::FileId last) {
+  void build_segment(catalog::FileId last, std::size_t rows) {
     const auto files = catalog::files_between(database_, covered(), last);
     if (files.empty()) return;
     monitor_.progress("Building the search index", 0, 0);
@@ -142,9 +132,8 @@ class Planner {
     const fs::path stem = segment_stem(collection_, entry);
     mkdir(stem.parent_path().c_str(), S_IRWXU);
 
-    Segment segment(database_, format_, files, monitor_);
-    rows_.push_back(segment.rows().size());
-    std::move(segment).save(stem, format_, collection_.threads(), monitor_);
+    rows_.push_back(
+        write_segment(stem, database_, format_, files, {rows, collection_.threads()}, monitor_));
     entry.hash = hash_of_segment(stem, monitor_);
     entry.stamp = stamp_of_segment(stem);
     entries_.push_back(std::move(entry));
@@ -158,28 +147,15 @@ class Planner {
   std::vector<std::size_t> rows_;  // of each entry
 };
 
-void publish(Collection& collection, const RowFormat& format,
-             std::span<const SegmentEntry> entries) {
-  Session session = collection.write();
-  const char* level = name_of(format.level());
-  session.database().execute("DELETE FROM segments WHERE level = ?", {level});
-  for (const SegmentEntry& entry : entries) {
-    session.database().execute("INSERT INTO segments VALUES (?, ?, ?, ?, ?, ?, ?)",
-                               {entry.name, level, format.key(), entry.last_file,
-                                entry.last_removal, entry.hash, entry.stamp});
-  }
-  session.commit();
-}
-
 // Replaced segments, and what a killed run left. A reader that has one mapped keeps it until done.
 void delete_unlisted_files(Collection& collection) {
   const Session session = collection.read();
   std::error_code ignored;
   for (const auto& file : fs::directory_iterator(segment_folder(collection), ignored)) {
     const fs::path& path = file.path();
-    const auto own_paths = Segment::paths_of(fs::path(path).replace_extension());
-    if (std::ranges::count(own_paths, path) > 0 &&
-        session.database().integer("SELECT 1 FROM segments WHERE name = ?", {path.stem()}) == 0) {
+    const std::string name = path.filename();
+    if ((path.extension() == ".rows" || path.extension() == ".vectors") &&
+        !catalog::has_segment(session.database(), name.substr(0, name.find('.')))) {
       fs::remove(path, ignored);
     }
   }
@@ -188,15 +164,7 @@ void delete_unlisted_files(Collection& collection) {
 }  // namespace
 
 std::vector<SegmentEntry> list_segments(catalog::Database& database, const RowFormat& format) {
-  catalog::Rows rows = database.query(
-      "SELECT name, last_file, last_removal, hash, stamp FROM segments "
-      "WHERE level = ? AND layout = ? ORDER BY last_file",
-      {name_of(format.level()), format.key()});
-  std::vector<SegmentEntry> entries;
-  while (rows.next()) {
-    entries.push_back({rows.text(0), rows.integer(1), rows.integer(2), rows.text(3), rows.text(4)});
-  }
-  return entries;
+  return catalog::read_segments(database, name_of(format.level()), format.key());
 }
 
 fs::path segment_stem(const Collection& collection, const SegmentEntry& entry) {
@@ -209,22 +177,10 @@ bool is_untouched(const Collection& collection, const SegmentEntry& entry) {
 
 std::vector<catalog::FileId> removed_from(catalog::Database& database, const SegmentEntry& entry,
                                           const Segment& segment) {
-  catalog::Rows rows = database.query("SELECT file FROM removals WHERE id > ? AND file <= ?",
-                                      {entry.last_removal, entry.last_file});
-  std::vector<catalog::FileId> removed;
-  while (rows.next()) {
-    if (segment.find(rows.integer(0)) != nullptr) removed.push_back(rows.integer(0));
-  }
+  std::vector<catalog::FileId> removed = catalog::removed_since(database, entry);
+  std::erase_if(removed, [&](catalog::FileId file) { return segment.find(file) == nullptr; });
   std::ranges::sort(removed);
   return removed;
-}
-
-catalog::FileId last_file(catalog::Database& database) {
-  return database.integer("SELECT seq FROM sqlite_sequence WHERE name = 'files'");
-}
-
-std::int64_t last_removal(catalog::Database& database) {
-  return database.integer("SELECT seq FROM sqlite_sequence WHERE name = 'removals'");
 }
 
 bool is_segment_due(catalog::Database& database, const RowFormat& format, catalog::FileId after) {
@@ -240,10 +196,13 @@ int update_segments(Collection& collection, Level level, Upkeep upkeep, const Mo
   const RowFormat format(catalog::read_settings(database).extract, level);
   Planner planner(collection, database, format, monitor);
   const auto entries = format.dim() > 0 ? planner.plan(upkeep) : std::vector<SegmentEntry>{};
-  const auto listed =
-      database.integer("SELECT count(*) FROM segments WHERE level = ?", {name_of(level)});
-  if (entries != list_segments(database, format) || listed != std::ssize(entries)) {
-    publish(collection, format, entries);
+  if (entries != list_segments(database, format) ||
+      entries.size() != catalog::count_segments(database, name_of(level)) ||
+      catalog::has_needless_removals(database)) {
+    Session writing = collection.write();
+    catalog::replace_segments(writing.database(), name_of(level), format.key(), entries);
+    catalog::drop_needless_removals(writing.database());
+    writing.commit();
   }
   delete_unlisted_files(collection);
   return planner.damaged;

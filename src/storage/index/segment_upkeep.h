@@ -8,19 +8,12 @@
 #include <vector>
 
 #include "quadrat/collection/collection.h"
+#include "storage/catalog/segments.h"
 #include "storage/index/segment.h"
 
 namespace quadrat {
 
-struct SegmentEntry {
-  std::string name;
-  catalog::FileId last_file = 0;
-  std::int64_t last_removal = 0;  // files removed up to this one are not in it
-  std::string hash;
-  std::string stamp;
-
-  bool operator==(const SegmentEntry&) const = default;
-};
+using catalog::SegmentEntry;
 
 std::vector<SegmentEntry> list_segments(catalog::Database& database, const RowFormat& format);
 
@@ -33,10 +26,6 @@ bool is_untouched(const Collection& collection, const SegmentEntry& entry);
 // Ids of the segment's files that have been removed since it was built, ascending.
 std::vector<catalog::FileId> removed_from(catalog::Database& database, const SegmentEntry& entry,
                                           const Segment& segment);
-
-// The newest id given out; it changes whenever a file comes or goes.
-catalog::FileId last_file(catalog::Database& database);
-std::int64_t last_removal(catalog::Database& database);
 
 // Whether so many rows follow the last segment that scanning them would be felt.
 bool is_segment_due(catalog::Database& database, const RowFormat& format, catalog::FileId after);

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/files.h"
 #include "base/hash.h"
@@ -11,6 +12,15 @@
 namespace quadrat {
 namespace fs = std::filesystem;
 namespace {
+
+std::int64_t nanoseconds(const timespec& time) {
+  return time.tv_sec * catalog::Stamp::kPerSecond + time.tv_nsec;
+}
+
+std::int64_t mix(std::int64_t a, std::int64_t b) {
+  const std::array both{a, b};
+  return static_cast<std::int64_t>(checksum(std::as_bytes(std::span(both))));
+}
 
 catalog::Stamp stamp_of_one(const fs::path& path) {
   struct stat status{};
@@ -21,10 +31,15 @@ catalog::Stamp stamp_of_one(const fs::path& path) {
   }
 #ifdef __APPLE__
   const timespec modified = status.st_mtimespec;
+  const timespec changed = status.st_ctimespec;
 #else
   const timespec modified = status.st_mtim;
+  const timespec changed = status.st_ctim;
 #endif
-  return {status.st_size, modified.tv_sec * catalog::Stamp::kPerSecond + modified.tv_nsec};
+  // File systems with coarse times, such as FAT, also make up new inode numbers at each mount.
+  const bool keeps_inodes = changed.tv_nsec % 10'000'000 != 0;
+  return {status.st_size, nanoseconds(modified),
+          mix(nanoseconds(changed), keeps_inodes ? static_cast<std::int64_t>(status.st_ino) : 0)};
 }
 
 }  // namespace
@@ -34,7 +49,8 @@ catalog::Stamp stamp_of(const fs::path& path, bool may_have_sidecars) {
   if (!may_have_sidecars) return stamp;
   for (const fs::path& sidecar : sidecars_of(path)) {
     const catalog::Stamp other = stamp_of_one(sidecar);
-    stamp = {stamp.size + other.size, std::max(stamp.modified, other.modified)};
+    stamp = {stamp.size + other.size, std::max(stamp.modified, other.modified),
+             mix(stamp.change, other.change)};
   }
   return stamp;
 }

@@ -21,14 +21,6 @@ dev_t device_of(const fs::path& path) {
   return stat(path.c_str(), &status) == 0 ? status.st_dev : 0;
 }
 
-// Without the extension, so that a RAW and its JPEG stay together.
-bool is_in_shard(const std::string& path, const catalog::Shard& shard) {
-  if (shard.count == 1) return true;
-  const std::string stem = fs::path(path).replace_extension();
-  return checksum(std::as_bytes(std::span(stem))) % shard.count + 1 ==
-         static_cast<unsigned>(shard.number);
-}
-
 // The last parts of a path, as many as the glob has.
 std::string tail_like(const std::string& glob, const std::string& path) {
   std::size_t slash = path.size();
@@ -63,15 +55,21 @@ class Scanner {
   };
 
   // A * spans folders only below the root, or `*tmp*` would exclude all of /tmp/photos.
-  bool is_excluded(const std::string& path) const {
+  bool is_excluded(const std::string& path) {
     const auto matches = [](const std::string& glob, const std::string& text) {
       return fnmatch(glob.c_str(), text.c_str(), FNM_CASEFOLD) == 0;
     };
     const std::string below_root = path.substr(root_ == "/" ? 0 : root_.size());
-    return std::ranges::any_of(options_.excludes, [&](const std::string& glob) {
-      if (glob.starts_with('/')) return matches(glob, path);
-      return matches("*/" + glob, below_root) || matches(glob, tail_like(glob, path));
-    });
+    bool excluded = false;
+    for (const std::string& glob : options_.excludes) {
+      if (glob.starts_with('/')
+              ? matches(glob, path)
+              : matches("*/" + glob, below_root) || matches(glob, tail_like(glob, path))) {
+        result.used_excludes.insert(glob);
+        excluded = true;
+      }
+    }
+    return excluded;
   }
 
   // An ENVI raster may have any name, and is known by the .hdr beside it, which is then no picture.
@@ -163,6 +161,14 @@ void sort_without_repeats(std::vector<File>& entries) {
 }
 
 }  // namespace
+
+// Without the extension, so that a RAW and its JPEG stay together.
+bool is_in_shard(const std::string& path, const catalog::Shard& shard) {
+  if (shard.count == 1) return true;
+  const std::string stem = fs::path(path).replace_extension();
+  return checksum(std::as_bytes(std::span(stem))) % shard.count + 1 ==
+         static_cast<unsigned>(shard.number);
+}
 
 Scan scan_roots(const std::vector<std::string>& roots, const ScanOptions& options,
                 const Monitor& monitor) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,7 @@ struct Scan {
   std::vector<catalog::SkippedFile> unreadable;  // what is there, but could not be looked at
   std::vector<std::string> unknown_below;        // paths under which absence proves nothing
   std::vector<std::string> mount_points;
+  std::set<std::string> used_excludes;  // those that left something out
 };
 
 struct ScanOptions {
@@ -28,6 +30,8 @@ struct ScanOptions {
   std::filesystem::path collection;   // never entered
   catalog::Shard shard;
 };
+
+bool is_in_shard(const std::string& path, const catalog::Shard& shard);
 
 // Lists the files under the roots that may be pictures or videos. Links to folders are not
 // followed.

@@ -1,1 +1,1 @@
-quadrat_module(analysers USES embedding features media video)
+quadrat_module(analysers USES embedding features media requests video)

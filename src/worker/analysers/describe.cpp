@@ -2,8 +2,7 @@
 
 #include "base/parallel.h"
 #include "worker/analysers/describe_video.h"
-#include "worker/analysers/extractors.h"
-#include "worker/analysers/tiles.h"
+#include "worker/analysers/tiling.h"
 
 namespace quadrat::analysers {
 namespace {
@@ -11,15 +10,15 @@ namespace {
 constexpr int kThumbnailSide = 256;
 constexpr int kThumbnailQuality = 75;
 
-// `fitted(side)` gives the picture within that many pixels.
-void describe_look(Size size, const std::function<Image(int)>& fitted,
-                   const ExtractSettings& settings, Frame& frame) {
-  // Each size is read for itself, so that no vector depends on which other extractors run.
-  const Image small = fitted(kThumbnailSide);
-  frame.thumbnail = media::encode_jpeg(small, kThumbnailQuality);
-  for (const auto& [extractor, side_for, describe] : picture_extractors(settings)) {
-    const int side = side_for(size);
-    frame.vectors[extractor.id] = side == kThumbnailSide ? describe(small) : describe(fitted(side));
+// Each size is read for itself, so that no vector depends on which other analysers run.
+void describe_view(const View& view, const Team& team, Frame& frame) {
+  const Image small = team.looks ? view.fitted(kThumbnailSide) : Image();
+  if (team.looks) frame.thumbnail = media::encode_jpeg(small, kThumbnailQuality);
+  const auto fitted = [&](int side) {
+    return team.looks && side == kThumbnailSide ? small : view.fitted(side);
+  };
+  for (const auto& [id, analyser] : team.of_frames) {
+    frame.vectors[id] = analyser.describe({view.size, fitted}, team.settings);
   }
 }
 
@@ -36,39 +35,41 @@ std::unique_ptr<media::PixelSource> try_picture(const std::filesystem::path& pat
 
 }  // namespace
 
-MediaInfo describe_file(const std::filesystem::path& path, const ExtractSettings& settings,
-                        int threads, const Sink& sink) {
-  // With tiles, they are nearly all the work, and come first where reading takes long.
+MediaInfo describe_file(const std::filesystem::path& path, const Team& team,
+                        std::span<const double> times, int threads, const Sink& sink) {
+  // Tiles are nearly all the work, and come first where reading takes long.
   const auto on_reading = [&](double fraction) {
-    if (sink.on_progress) sink.on_progress(settings.tiles ? 1 : fraction);
+    sink.on_progress(team.of_tiles.empty() ? fraction : 1);
   };
-  const auto source = try_picture(path, settings, {thread_count(threads), on_reading});
-  if (!source) return describe_video(path, settings, threads, sink);
-  describe_frame(*source, {}, 0, settings, threads, sink);
+  const auto source = try_picture(path, team.settings, {thread_count(threads), on_reading});
+  if (!source) {
+    return team.looks ? describe_video(path, team, threads, sink)
+                      : describe_key_frames(path, team, times, threads, sink);
+  }
+  sink.on_frame(describe_frame(*source, {}, 0, team, threads, sink), {});
   return source->info();
 }
 
-void describe_frame(media::PixelSource& source, Frame times, int ordinal,
-                    const ExtractSettings& settings, int threads, const Sink& sink) {
+Frame describe_frame(media::PixelSource& source, Frame times, int ordinal, const Team& team,
+                     int threads, const Sink& sink) {
   // Either way the picture is decoded once: a small one is kept from its overview, and a large
   // one's overview is made on the way through its tiles.
-  const bool is_large = source.info().size.area() > media::kWindowPixels;
-  if (settings.tiles && is_large) describe_tiles(source, ordinal, settings, threads, sink);
-  describe_look(
-      source.info().size, [&](int side) { return source.overview(side); }, settings, times);
-  if (sink.on_frame) sink.on_frame(std::move(times));
-  if (settings.tiles && !is_large) describe_tiles(source, ordinal, settings, threads, sink);
+  const Size size = source.info().size;
+  const bool is_large = size.area() > media::kWindowPixels;
+  if (is_large) describe_tiles(source, ordinal, team, threads, sink);
+  describe_view({size, [&](int side) { return source.overview(side); }}, team, times);
+  if (!is_large) describe_tiles(source, ordinal, team, threads, sink);
+  return times;
 }
 
-Frame describe_crop(media::PixelSource& source, const Region& region,
-                    const ExtractSettings& settings) {
+Vectors describe_crop(media::PixelSource& source, const Region& region, const Team& team) {
   const auto fitted = [&](int side) {
     return region == source.whole() ? source.overview(side)
                                     : source.read(region, fit_within(region.size(), side));
   };
   Frame frame;
-  describe_look(region.size(), fitted, settings, frame);
-  return frame;
+  describe_view({region.size(), fitted}, team, frame);
+  return std::move(frame.vectors);
 }
 
 std::unique_ptr<media::PixelSource> open_item(const Address& item, const ExtractSettings& settings,

@@ -39,7 +39,7 @@ std::vector<float> in_cover_radii(const Image& preview) {
   return vector;
 }
 
-std::vector<float> packed_moments(const video::Stretch& stretch) {
+PackedMoments packed_moments(const video::Stretch& stretch) {
   std::vector<Moment> moments = stretch.moments;
   std::vector<float> key = stretch.key.vector;
   const auto restore = [](std::vector<float>& vector) {
@@ -52,34 +52,51 @@ std::vector<float> packed_moments(const video::Stretch& stretch) {
 
 }  // namespace
 
-MediaInfo describe_video(const std::filesystem::path& path, const ExtractSettings& settings,
-                         int threads, const Sink& sink) {
+MediaInfo describe_video(const std::filesystem::path& path, const Team& team, int threads,
+                         const Sink& sink) {
   double fraction = 0;
-  const auto report = [&](double /*of_this_frame*/ = 0) {
-    if (sink.on_progress) sink.on_progress(fraction);
-  };
+  const auto report = [&](double /*of_this_frame*/ = 0) { sink.on_progress(fraction); };
   int ordinal = 0;
   const auto describe_keyframe = [&](const video::Stretch& stretch) {
     const video::Candidate& key = stretch.key;
     FrameSource source({.size = key.picture ? key.picture->size() : key.preview.size}, key.picture,
                        key.preview);
-    describe_frame(source,
-                   {.time = key.time,
-                    .start = stretch.start,
-                    .end = stretch.end,
-                    .vectors = {{kMomentsId, packed_moments(stretch)}}},
-                   ordinal++, settings, threads, {sink.on_frame, sink.on_tiles, report});
+    sink.on_frame(describe_frame(source, {key.time, stretch.start, stretch.end}, ordinal++, team,
+                                 threads, {{}, sink.on_tiles, report}),
+                  packed_moments(stretch));
   };
+  const bool only_looks = team.of_frames.size() + team.of_tiles.size() == 1;
   return video::summarise(path, {.threads = threads,
                                  .preview_side = features::kWorkingSide,
-                                 .keep_pictures = settings.tiles || !settings.model.empty(),
-                                 .range = settings.range,
+                                 .keep_pictures = !only_looks,
+                                 .range = team.settings.range,
                                  .describe = in_cover_radii,
                                  .on_keyframe = describe_keyframe,
                                  .on_progress = [&](double done, double total) {
                                    if (total > 0) fraction = std::max(fraction, done / total);
                                    report();
                                  }});
+}
+
+MediaInfo describe_key_frames(const std::filesystem::path& path, const Team& team,
+                              std::span<const double> times, int threads, const Sink& sink) {
+  int ordinal = 0;
+  const auto report = [&](double /*of_this_step*/) {
+    sink.on_progress(1.0 * ordinal / times.size());
+  };
+  video::Reader reader(path,
+                       {.threads = threads, .range = team.settings.range, .on_progress = report});
+  for (const double time : times) {
+    reader.seek(time);
+    const std::optional<video::Picture> picture = reader.next();
+    if (!picture) throw Error("has no frame at {:.3f} s", time);
+    FrameSource source({.size = picture->size()}, picture);
+    sink.on_frame(
+        describe_frame(source, {time}, ordinal, team, threads, {{}, sink.on_tiles, report}), {});
+    ++ordinal;
+    report(0);
+  }
+  return reader.info();
 }
 
 std::unique_ptr<media::PixelSource> open_video_frame(const std::filesystem::path& path, double time,

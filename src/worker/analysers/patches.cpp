@@ -1,9 +1,12 @@
-#include "worker/analysers/patches.h"
+// Tiles by a model's patch embeddings. The picture is cut into squares of a few tiles from its top
+// left, the model looks at each square, and a tile gets the mean of its patches. So a tile's vector
+// knows of its neighbours, and one run of the model serves many tiles.
 
 #include <algorithm>
 #include <map>
 
 #include "base/parallel.h"
+#include "worker/analysers/analyser.h"
 #include "worker/embedding/encoders.h"
 #include "worker/media/pixels.h"
 
@@ -48,19 +51,17 @@ std::vector<int> sampled_starts(int start, int length, int side) {
   return starts;
 }
 
-}  // namespace
-
-int patch_square_side(int tile_size) {
+// A multiple of the tile's side.
+int square_side(int tile_size) {
   return tile_size * std::clamp((kSquarePixels + tile_size / 2) / tile_size, 1, kMostTilesAcross);
 }
 
-std::vector<float> describe_patches(const std::string& model, const TileGrid& grid,
-                                    const Region& window, const Image& pixels,
-                                    std::span<const std::uint32_t> cells, int threads,
-                                    const std::function<void(double fraction)>& on_progress) {
-  const auto encoder = embedding::picture_encoder(model);
-  const std::size_t dim = parse_model(model).value().patch_dim;
-  const int side = patch_square_side(grid.tile_size);
+std::vector<float> describe(const TileWindow& window, const ExtractSettings& settings) {
+  const auto encoder = embedding::picture_encoder(settings.model);
+  const std::size_t dim = parse_model(settings.model).value().patch_dim;
+  const TileGrid& grid = window.grid;
+  const auto cells = window.cells;
+  const int side = square_side(grid.tile_size);
   std::map<Region, std::vector<std::size_t>> by_square;  // positions in `cells`
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const Region tile = grid.region(cells[i]);
@@ -69,15 +70,14 @@ std::vector<float> describe_patches(const std::string& model, const TileGrid& gr
   const std::vector<std::pair<Region, std::vector<std::size_t>>> squares(by_square.begin(),
                                                                          by_square.end());
   std::vector<float> vectors(cells.size() * dim);
-  const std::size_t batch = kSquaresPerReport * thread_count(threads);
+  const std::size_t batch = kSquaresPerReport * thread_count(window.threads);
   for (std::size_t first = 0; first < squares.size(); first += batch) {
-    if (first > 0) on_progress(static_cast<double>(first) / squares.size());
-    parallel_for(std::min(batch, squares.size() - first), threads, [&](std::size_t number) {
+    if (first > 0) window.on_progress(static_cast<double>(first) / squares.size());
+    parallel_for(std::min(batch, squares.size() - first), window.threads, [&](std::size_t number) {
       const auto& [square, positions] = squares[first + number];
-      Region part = intersection(square, window);
-      part.x -= window.x;
-      part.y -= window.y;
-      const embedding::PatchMap map = encoder->patches(reflected(media::crop(pixels, part), side));
+      const Region part = window.within(intersection(square, window.region));
+      const embedding::PatchMap map =
+          encoder->patches(reflected(media::crop(window.pixels, part), side));
       for (const std::size_t i : positions) {
         const std::span vector(&vectors[i * dim], dim);
         map.add(box_within(square, grid.region(cells[i])), vector);
@@ -88,10 +88,11 @@ std::vector<float> describe_patches(const std::string& model, const TileGrid& gr
   return vectors;
 }
 
-std::vector<float> describe_region_patches(const ExtractSettings& settings,
-                                           media::PixelSource& source, const Region& region) {
+// The mean of the patches under the region. A large one is sampled.
+std::vector<float> describe_region(media::PixelSource& source, const Region& region,
+                                   const ExtractSettings& settings) {
   const auto encoder = embedding::picture_encoder(settings.model);
-  const int side = patch_square_side(settings.tile_size);
+  const int side = square_side(settings.tile_size);
   // Within the grid, the model sees just what it saw for the stored tiles.
   const TileGrid grid(source.info().size, settings.tile_size);
   const Region tiled{0, 0, grid.columns * grid.tile_size, grid.rows * grid.tile_size};
@@ -110,4 +111,7 @@ std::vector<float> describe_region_patches(const ExtractSettings& settings,
   return sum;
 }
 
+const Registration kRegistration("patches", TileAnalyser{square_side, describe, describe_region});
+
+}  // namespace
 }  // namespace quadrat::analysers

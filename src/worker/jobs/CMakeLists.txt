@@ -1,6 +1,8 @@
 quadrat_module(jobs USES analysers annotations copies embedding inventory media render requests video workers)
 
-# The whole archive, since nothing refers to a job's file but its Registration.
+# Whole archives, since nothing refers to a job's or an analyser's file but its Registration.
 add_executable(quadrat-worker main.cpp)
-target_link_libraries(quadrat-worker PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,quadrat_jobs>")
+target_link_libraries(quadrat-worker PRIVATE quadrat::jobs)
+set_property(TARGET quadrat-worker
+             PROPERTY LINK_LIBRARY_OVERRIDE WHOLE_ARCHIVE,quadrat_jobs,quadrat_analysers)
 add_dependencies(program quadrat-worker)

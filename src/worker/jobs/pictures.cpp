@@ -1,7 +1,7 @@
 // Describing and showing pictures, moments of video and parts of either.
 
 #include "protocol/requests/pictures.h"
-#include "worker/analysers/tiles.h"
+#include "worker/analysers/tiling.h"
 #include "worker/jobs/items.h"
 
 namespace quadrat::jobs {
@@ -10,21 +10,23 @@ namespace {
 constexpr std::size_t kMaxRenderedPixels = 100'000'000;
 constexpr int kQuality = 88;
 
-MediaInfo describe(const requests::Describe& request, const Monitor& monitor,
-                   const Send<requests::Describe::Part>& send) {
-  const analysers::Sink sink{[&](Frame frame) { send({.frame = std::move(frame)}); },
-                             [&](TileRun tiles) { send({.tiles = std::move(tiles)}); },
-                             [&](double fraction) { monitor.progress("Reading", fraction, 1); }};
-  return analysers::describe_file(request.path, request.settings, request.threads, sink);
+MediaInfo analyse(const requests::Analyse& request, const Monitor& monitor,
+                  const Send<requests::Analyse::Part>& send) {
+  const analysers::Sink sink{
+      [&](Frame frame, PackedMoments moments) { send({std::move(frame), std::move(moments)}); },
+      [&](TileRun tiles) { send({.tiles = std::move(tiles)}); },
+      [&](double fraction) { monitor.progress("Reading", fraction, 1); }};
+  return analysers::describe_file(request.path, {request.settings, request.analysers},
+                                  request.times, request.threads, sink);
 }
 
 requests::DescribeRegion::Reply describe_region(const requests::DescribeRegion& request,
                                                 const Monitor& monitor) {
+  const analysers::Team team(request.settings);
   const auto [source, region] = open_item(request.item, request.settings, monitor);
-  requests::DescribeRegion::Reply reply{
-      analysers::describe_crop(*source, region, request.settings).vectors};
+  requests::DescribeRegion::Reply reply{analysers::describe_crop(*source, region, team)};
   if (request.settings.tiles) {
-    reply.as_tile = analysers::describe_as_tile(*source, region, request.settings);
+    reply.as_tile = analysers::describe_as_tile(*source, region, team);
     if (reply.as_tile.empty() && region != source->whole()) {
       throw UsageError("the region holds no data");
     }
@@ -46,7 +48,7 @@ requests::Render::Reply render(const requests::Render& request, const Monitor& m
           source->info()};
 }
 
-const Registration kJobs(describe, describe_region, render);
+const Registration kJobs(analyse, describe_region, render);
 
 }  // namespace
 }  // namespace quadrat::jobs

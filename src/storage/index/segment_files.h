@@ -1,0 +1,37 @@
+#pragma once
+
+// A saved segment is STEM.rows, which is a SegmentHeader, the file entries and the rows; and a
+// vector index for each chunk of rows: STEM.vectors, STEM.1.vectors and so on.
+
+#include <filesystem>
+#include <span>
+#include <vector>
+
+#include "storage/index/segment.h"
+
+namespace quadrat {
+
+struct SegmentHeader {
+  std::uint64_t files;
+  std::uint64_t rows;
+  std::uint64_t missing_from_any;
+};
+
+// The table of rows, then the chunks that there are.
+std::vector<std::filesystem::path> segment_paths(const std::filesystem::path& stem);
+
+// A file with more values than this is indexed a chunk at a time, so that memory stays level.
+inline constexpr std::size_t kMostFloatsOfOneFile = std::size_t{1} << 23;
+
+struct SegmentOptions {
+  std::size_t rows = 0;  // at most; saves growing an array, which would double the peak
+  int threads = 0;
+  std::size_t most_floats_of_one_file = kMostFloatsOfOneFile;
+};
+
+// Indexes `files`, which are in order of path. Returns the number of their rows.
+std::size_t write_segment(const std::filesystem::path& stem, catalog::Database& database,
+                          const RowFormat& format, std::span<const catalog::File> files,
+                          const SegmentOptions& options, const Monitor& monitor);
+
+}  // namespace quadrat
