@@ -57,4 +57,8 @@ if(QUADRAT_TESTS)
   add_subdirectory(bench)
   add_subdirectory(tests/faults)
   add_subdirectory(tests/fuzz)
+  # Projects of their own. They are named here only so that the linter knows how to compile them.
+  file(GLOB outside_programs CONFIGURE_DEPENDS examples/*.cpp tests/documented/*.cpp)
+  add_library(outside_programs OBJECT EXCLUDE_FROM_ALL ${outside_programs})
+  target_link_libraries(outside_programs PRIVATE quadrat::base)
 endif()

@@ -83,6 +83,18 @@ def test_a_model_is_downloaded_whole_and_once(is_plain, cli, hub, photos, source
     assert not hub.requests
 
 
+def test_a_renamed_model_is_followed_and_checked(cli, hub, photos, source, downloads):
+    hub.fault = lambda handler, request: (
+        handler.path.startswith("/former/")
+        and handler.answer(307, {"Location": handler.path.replace("/former/", "/maker/")})
+    )
+    hub.on_the_way = lambda path, body: zero_half(body) if path.endswith(WEIGHTS) else body
+    assert "arrived damaged" in cli.error("index", photos, "--model", "former/model")
+    hub.on_the_way = lambda path, body: body
+    cli("index", photos, "--model", "former/model")
+    assert files_in(downloads / "former" / "model") == files_in(source)
+
+
 def test_all_files_are_of_one_revision_also_when_mended(cli, hub, index, source, copy, tmp_path):
     newer = Checkpoint("siglip", seed=1).save(tmp_path / "newer")
 

@@ -91,6 +91,7 @@ TEST(Commands, NoneDeclaresANameTwice) {
 }
 
 class Erase : public Command {
+ public:
   void declare(Options& options) override { options.add_consent(); }
   std::string text(const Json&) const override { return ""; }
 

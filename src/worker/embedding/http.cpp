@@ -34,6 +34,10 @@ struct Exchange {
   }
 
   void read_header(std::string_view line) {
+    // A status below 200 only announces the response that follows it.
+    if (line.starts_with("HTTP/") && !responses.empty() && responses.back().status < 200) {
+      responses.pop_back();
+    }
     if (responses.empty() || line.starts_with("HTTP/")) responses.emplace_back();
     long status = 0;
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
@@ -103,6 +107,7 @@ Http::Http(std::string site, const std::string& token, const Monitor& monitor)
   set(CURLOPT_PROTOCOLS_STR, "http,https");
   if (!site_.starts_with("http://")) set(CURLOPT_REDIR_PROTOCOLS_STR, "https");
   set(CURLOPT_FAILONERROR, 1L);
+  set(CURLOPT_ACCEPT_ENCODING, "identity");  // so that a length is that of the file
   set(CURLOPT_NOSIGNAL, 1L);
   set(CURLOPT_NOPROGRESS, 0L);
   set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);

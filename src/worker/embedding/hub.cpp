@@ -73,7 +73,7 @@ bool is_hex(std::string_view text, std::size_t digits) {
 std::string told_hash(const Responses& responses) {
   for (const Response& response : responses) {
     const bool is_from_hub =
-        &response == &responses[0] || response.headers.contains("x-repo-commit");
+        &response == &responses.front() || response.headers.contains("x-repo-commit");
     std::string tag = response.header("x-linked-etag");
     if (tag.empty() && is_from_hub) tag = response.header("etag");
     std::erase_if(tag, [](char letter) { return letter == 'W' || letter == '/' || letter == '"'; });
@@ -140,6 +140,10 @@ class PartialFile {
     size_ = 0;
   }
 
+  void sync() const {
+    if (fsync(file_.get()) != 0) throw_system_error(path_);
+  }
+
   void append(std::span<const std::byte> bytes) {
     while (!bytes.empty()) {
       const auto count = write(file_.get(), bytes.data(), bytes.size());
@@ -173,12 +177,16 @@ std::optional<HubFile> Hub::find(const std::string& name) {
   const auto ask = [&](Http::Redirects redirects) {
     return persist(name, [&] { return http_.head(path_of(name), redirects); });
   };
-  const auto is_answer = [](const Responses& responses) {
-    return !is_redirect(responses.back()) || !told_hash(responses).empty();
-  };
   // The hub redirects a large file to a store, which need not answer HEAD.
+  const auto is_answer = [](const Response& response) {
+    return !is_redirect(response) || response.headers.contains("x-linked-etag");
+  };
   Responses responses = ask(Http::Redirects::stop);
-  if (!is_answer(responses)) responses = ask(Http::Redirects::follow);
+  if (!is_answer(responses.back())) {
+    responses = ask(Http::Redirects::follow);
+    const auto answer = std::ranges::find_if(responses, is_answer);
+    if (answer != responses.end()) responses.erase(answer + 1, responses.end());
+  }
 
   for (const Response& response : responses) {
     const std::string commit = response.header("x-repo-commit");
@@ -242,6 +250,7 @@ void Hub::fetch_rest(const HubFile& file, const fs::path& path) {
     return std::exchange(furthest, std::max(furthest, partial.size())) < partial.size();
   };
   require_success(file.name, persist(file.name, request, has_advanced).back());
+  partial.sync();
 }
 
 Responses Hub::persist(const std::string& name, const std::function<Responses()>& request,
