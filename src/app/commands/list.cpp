@@ -20,6 +20,7 @@ Json json_of(const Listing::Entry& entry) {
             {"date", format_date(file.date)},
             {"content", file.content}};
   if (info.kind == Kind::video) json["duration"] = info.duration;
+  if (!info.pages.empty()) json["pages"] = info.pages.size();
   if (info.footprint) json["bounds"] = info.footprint->bounds;
   return json;
 }

@@ -21,8 +21,8 @@ constexpr std::string_view kOffered[] = {"search",     "searches",  "list",  "in
 constexpr std::string_view kAmong = "among";
 
 bool is_fragment(std::string_view text) {
-  return (text.starts_with("t=") || text.starts_with("xywh=")) &&
-         text.find_first_not_of("txywh=&,.:0123456789") == std::string_view::npos;
+  return (text.starts_with("t=") || text.starts_with("xywh=") || text.starts_with("page=")) &&
+         text.find_first_not_of("txywhpage=&,.:0123456789") == std::string_view::npos;
 }
 
 class KnownItems {

@@ -1,8 +1,13 @@
 #include "worker/analysers/describe.h"
 
+#include <algorithm>
+
 #include "base/parallel.h"
+#include "records/frame_times.h"
 #include "worker/analysers/describe_video.h"
 #include "worker/analysers/tiling.h"
+#include "worker/media/pages.h"
+#include "worker/video/animation.h"
 
 namespace quadrat::analysers {
 namespace {
@@ -22,15 +27,56 @@ void describe_view(const View& view, const Team& team, Frame& frame) {
   }
 }
 
-// Null if the file may be a video.
+// Null if the file is an animation, or may be a video.
 std::unique_ptr<media::PixelSource> try_picture(const std::filesystem::path& path,
                                                 const ExtractSettings& settings,
                                                 const media::OpenOptions& options) {
+  if (video::is_animation(path)) return nullptr;
   try {
     return media::open_picture(path, settings, options);
   } catch (const media::NotAPicture&) {
     return nullptr;
   }
+}
+
+void add_page(MediaInfo& file, const MediaInfo& page) {
+  file.pages.push_back({page.size, page.footprint});
+  if (file.rendering.empty()) file.rendering = page.rendering;
+  file.bands = std::max(file.bands, page.bands);
+}
+
+MediaInfo describe_pages(const std::filesystem::path& path, const Team& team, int threads,
+                         const Sink& sink) {
+  constexpr std::size_t kMostWarnings = 20;
+  const media::TiffPages pages(path);
+  MediaInfo file;
+  std::vector<std::string> warnings = pages.warnings();
+  for (int frame = 0; frame < pages.count(); ++frame) {
+    const auto report = [&](double fraction = 0) {
+      sink.on_progress((frame + fraction) / pages.count());
+    };
+    const auto of_page = [&](std::string_view text) {
+      return fmt::format("page {}: {}", frame + 1, text);
+    };
+    report();
+    try {
+      const auto page =
+          pages.open(frame + 1, team.settings, {thread_count(threads), [&](double) { report(); }});
+      sink.on_frame(describe_frame(*page, {}, frame, team, threads, {{}, sink.on_tiles, report}),
+                    {});
+      if (frame == 0) file = page->info();
+      add_page(file, page->info());
+      for (const std::string& warning : page->info().warnings) {
+        if (warnings.size() < kMostWarnings) warnings.push_back(of_page(warning));
+      }
+    } catch (const SystemError&) {
+      throw;  // no fault of the page's, and so worth another try
+    } catch (const Error& error) {
+      throw Error("{}", of_page(error.what()));
+    }
+  }
+  file.warnings = std::move(warnings);
+  return file;
 }
 
 }  // namespace
@@ -46,6 +92,7 @@ MediaInfo describe_file(const std::filesystem::path& path, const Team& team,
     return team.looks ? describe_video(path, team, threads, sink)
                       : describe_key_frames(path, team, times, threads, sink);
   }
+  if (!source->info().pages.empty()) return describe_pages(path, team, threads, sink);
   sink.on_frame(describe_frame(*source, {}, 0, team, threads, sink), {});
   return source->info();
 }
@@ -73,10 +120,12 @@ Vectors describe_crop(media::PixelSource& source, const Region& region, const Te
 }
 
 std::unique_ptr<media::PixelSource> open_item(const Address& item, const ExtractSettings& settings,
-                                              const media::OpenOptions& options) {
-  auto picture = try_picture(item.path, settings, options);
-  return picture ? std::move(picture)
-                 : open_video_frame(item.path, item.time.value_or(0), settings, options);
+                                              media::OpenOptions options) {
+  options.page = item.page.value_or(1);
+  if (auto picture = try_picture(item.path, settings, options)) return picture;
+  auto frame = open_video_frame(item.path, item.time.value_or(0), settings, options);
+  check_times(item, frame->info());
+  return frame;
 }
 
 Region region_of(const Address& item, Size picture) {

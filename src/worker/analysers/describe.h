@@ -36,9 +36,9 @@ Frame describe_frame(media::PixelSource& source, Frame times, int ordinal, const
 // A region as if it were a picture of its own.
 Vectors describe_crop(media::PixelSource& source, const Region& region, const Team& team);
 
-// The whole of the picture, or of the moment of video, that an address names.
+// The whole of the picture, the page or the moment of video, that an address names.
 std::unique_ptr<media::PixelSource> open_item(const Address& item, const ExtractSettings& settings,
-                                              const media::OpenOptions& options = {});
+                                              media::OpenOptions options = {});
 
 // The part of the picture that the address names: all of it by default, and no more than there is.
 // Throws UsageError if that is nothing.

@@ -12,7 +12,8 @@ namespace {
 requests::ExportClip::Reply export_clip(const requests::ExportClip& request,
                                         const Monitor& monitor) {
   const Address& item = request.item;
-  if (analysers::open_item({item.path}, {})->info().kind != Kind::video) {
+  if (analysers::open_item({.path = item.path, .page = item.page}, {})->info().kind !=
+      Kind::video) {
     throw UsageError("is a picture, so it gives no clip");
   }
   video::ClipOptions options{.start = item.time.value_or(0),

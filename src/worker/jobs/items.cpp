@@ -7,6 +7,7 @@ namespace {
 
 struct Identity {
   std::filesystem::path path;
+  std::optional<int> page;
   std::optional<double> time;
   std::filesystem::file_time_type modified;
   std::uintmax_t size = 0;
@@ -26,8 +27,12 @@ struct LastItem {
 OpenItem open_item(const Address& item, const ExtractSettings& settings, const Monitor& monitor) {
   static LastItem last;
   std::error_code ignored;  // opening names the cause
-  Identity identity{item.path, item.time, std::filesystem::last_write_time(item.path, ignored),
-                    std::filesystem::file_size(item.path, ignored), settings};
+  Identity identity{item.path,
+                    item.page,
+                    item.time,
+                    std::filesystem::last_write_time(item.path, ignored),
+                    std::filesystem::file_size(item.path, ignored),
+                    settings};
   last.monitor = &monitor;
   if (!last.source || last.identity != identity) {
     last.source.reset();

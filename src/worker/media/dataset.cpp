@@ -15,12 +15,11 @@ namespace {
 constexpr std::size_t kMaxBlockBytes = std::size_t{1} << 30;
 constexpr int kMaxBands = 10'000;
 
-Dataset open_unchecked(const std::filesystem::path& path, const TiffDirectory& directory = {}) {
+Dataset open_unchecked(const std::filesystem::path& path, const std::string& part = {}) {
   open_for_reading(path);  // refuses pipes, and names the cause better
   CPLErrorReset();
   // An absolute path cannot be taken for a driver's prefix, such as GTIFF_DIR:.
-  std::string name = std::filesystem::absolute(path);
-  if (directory.number > 0) name = fmt::format("GTIFF_DIR:off:{}:{}", directory.offset, name);
+  const std::string name = part.empty() ? std::filesystem::absolute(path).string() : part;
   Dataset dataset(
       GDALOpenEx(name.c_str(), GDAL_OF_RASTER | GDAL_OF_READONLY, nullptr, nullptr, nullptr));
   if (!dataset || GDALGetRasterCount(dataset.get()) == 0) {
@@ -53,11 +52,11 @@ void check_complete(GDALDatasetH dataset, std::uint64_t file_bytes) {
 }  // namespace
 
 Dataset open_dataset(const std::filesystem::path& path, int threads, bool may_be_blank,
-                     const TiffDirectory& directory) {
+                     const std::string& part) {
   start_gdal();
   const Format format = identify(path).format;
   CPLSetThreadLocalConfigOption("GDAL_NUM_THREADS", std::to_string(threads).c_str());
-  Dataset dataset = open_unchecked(path, directory);
+  Dataset dataset = open_unchecked(path, part);
   const Size size = size_of(dataset.get());
   const std::uint64_t bytes = std::filesystem::file_size(path);
   const bool has_windows = format == Format::tiff || format == Format::jpeg2000;

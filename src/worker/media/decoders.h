@@ -12,6 +12,7 @@
 #include "worker/media/limits.h"
 #include "worker/media/pixels.h"
 #include "worker/media/source.h"
+#include "worker/media/tiff_excerpt.h"
 
 namespace quadrat::media {
 
@@ -33,11 +34,11 @@ std::unique_ptr<PixelSource> open_heif(const std::filesystem::path& path,
 std::unique_ptr<PixelSource> open_camera_raw(const std::filesystem::path& path, bool is_tiff,
                                              const OpenOptions& options);
 
-// A file, or one directory of a TIFF.
+// A file, or one page of a TIFF.
 struct StoredPicture {
   std::filesystem::path path;
   Format format = Format::unknown;
-  TiffDirectory directory;
+  std::shared_ptr<const TiffExcerpt> excerpt;  // null for the whole file
 };
 
 bool is_read_by_vips(Format format);

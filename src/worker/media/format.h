@@ -1,17 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 
 namespace quadrat::media {
 
 enum class Format { unknown, jpeg, heif, png, tiff, pnm, webp, gif, jxl, bmp, jpeg2000, raw };
-
-// Where a page lies in a TIFF's chain of directories. By default, it is the first.
-struct TiffDirectory {
-  int number = 0;            // from 0
-  std::uint64_t offset = 0;  // in bytes
-};
 
 struct Identified {
   Format format = Format::unknown;

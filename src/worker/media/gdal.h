@@ -11,7 +11,6 @@
 #include <string_view>
 
 #include "quadrat/base/image.h"
-#include "worker/media/format.h"
 
 namespace quadrat::media {
 
@@ -40,9 +39,10 @@ struct DestroyTransformer {
 using Transformer = std::unique_ptr<void, DestroyTransformer>;
 
 // Opens a raster for reading. Throws Error with the cause, also if it is past the limits.
-// A mask `may_be_blank` almost throughout, and so be tiny for its pixels.
+// A mask `may_be_blank` almost throughout, and so be tiny for its pixels. `part` is GDAL's name
+// for the part of the file that is wanted, if not all is.
 Dataset open_dataset(const std::filesystem::path& path, int threads = 1, bool may_be_blank = false,
-                     const TiffDirectory& directory = {});
+                     const std::string& part = {});
 
 std::string_view driver_of(GDALDatasetH dataset);
 Size size_of(GDALDatasetH dataset);

@@ -65,11 +65,12 @@ std::size_t declared_bands(TIFF* tiff) {
 }
 
 // One virtual raster, which keeps the directories open.
-Dataset stack_bands(const std::filesystem::path& path, std::span<const TiffDirectory> bands,
-                    int threads) {
+Dataset stack_bands(const std::filesystem::path& path, const TiffExcerpt& excerpt,
+                    std::span<const std::uint64_t> bands, int threads) {
   Dataset stack;
-  for (const TiffDirectory& directory : bands) {
-    Dataset source = open_dataset(path, threads, /*may_be_blank=*/false, directory);
+  for (const std::uint64_t offset : bands) {
+    Dataset source = open_dataset(path, threads, /*may_be_blank=*/false,
+                                  fmt::format("GTIFF_DIR:off:{}:{}", offset, excerpt.gdal_name()));
     const auto [width, height] = size_of(source.get());
     if (!stack) stack.reset(VRTCreate(width, height));
     GDALRasterBandH band = GDALGetRasterBand(source.get(), 1);
@@ -110,30 +111,39 @@ TiffPages::TiffPages(std::filesystem::path path) : path_(std::move(path)) {
     if (number == kMostDirectories) {
       throw Error("it has too many pages: the limit is {}", fmt::group_digits(kMostDirectories));
     }
+    const std::uint64_t offset = TIFFCurrentDirOffset(tiff);
+    if (number == 0) first_directory_ = offset;
     if (is_page(tiff)) {
       const Size size = upright_size(tiff);
       if (pages_.empty() || pages_.back().bands.size() >= bands || pages_.back().size != size) {
         pages_.push_back({size});
       }
-      pages_.back().bands.push_back({number, TIFFCurrentDirOffset(tiff)});
+      pages_.back().bands.push_back(offset);
     }
+    if (!pages_.empty()) pages_.back().last = offset;
     if (TIFFLastDirectory(tiff) != 0) break;
     if (TIFFReadDirectory(tiff) == 0) {
       warnings_.push_back(fmt::format("cut short or damaged after page {}", count()));
       break;
     }
   }
-  if (pages_.empty()) pages_.push_back({.bands = {TiffDirectory()}});
+  if (pages_.empty()) pages_.push_back({.bands = {first_directory_}});
 }
 
 std::unique_ptr<PixelSource> TiffPages::open(int page, const ExtractSettings& settings,
                                              const OpenOptions& options) const {
   check_page(page, count());
-  const std::vector<TiffDirectory>& bands = pages_[page - 1].bands;
-  Dataset dataset = bands.size() == 1
-                        ? open_dataset(path_, options.threads, /*may_be_blank=*/false, bands[0])
-                        : stack_bands(path_, bands, options.threads);
-  const StoredPicture picture{path_, Format::tiff, bands[0]};
+  const auto& [size, bands, last] = pages_[page - 1];
+  StoredPicture picture{path_, Format::tiff};
+  Dataset dataset;
+  if (bands == std::vector{first_directory_}) {
+    dataset = open_dataset(path_, options.threads);  // under its name, to which sidecars belong
+  } else {
+    picture.excerpt = std::make_shared<TiffExcerpt>(path_, bands.front(), last);
+    dataset = bands.size() > 1 ? stack_bands(path_, *picture.excerpt, bands, options.threads)
+                               : open_dataset(path_, options.threads, /*may_be_blank=*/false,
+                                              picture.excerpt->gdal_name());
+  }
   RasterOrPhoto found = open_with_gdal(picture, std::move(dataset), settings, options);
   return found.raster ? std::move(found.raster)
                       : open_with_vips(picture, std::move(found.photo), options);

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "worker/media/format.h"
 #include "worker/media/source.h"
 
 namespace quadrat::media {
@@ -34,10 +34,12 @@ class TiffPages {
  private:
   struct Entry {
     Size size;                         // upright
-    std::vector<TiffDirectory> bands;  // one directory, unless each holds a band
+    std::vector<std::uint64_t> bands;  // the offset of its directory, or of one for each band
+    std::uint64_t last = 0;            // that of the last of these, its overviews and its masks
   };
 
   std::filesystem::path path_;
+  std::uint64_t first_directory_ = 0;
   std::vector<Entry> pages_;
   std::vector<std::string> warnings_;
 };

@@ -38,9 +38,12 @@ MediaInfo camera_info(GDALDatasetH dataset) {
 
 class Raster final : public Pyramid {
  public:
-  Raster(Dataset dataset, BandRenderer renderer, MediaInfo info, Orientation orientation,
-         const OpenOptions& options)
-      : Pyramid(options), dataset_(std::move(dataset)), renderer_(std::move(renderer)) {
+  Raster(const StoredPicture& picture, Dataset dataset, BandRenderer renderer, MediaInfo info,
+         Orientation orientation, const OpenOptions& options)
+      : Pyramid(options),
+        excerpt_(picture.excerpt),
+        dataset_(std::move(dataset)),
+        renderer_(std::move(renderer)) {
     info_ = std::move(info);
     orientation_ = orientation;
     add_level(dataset_.get());
@@ -110,6 +113,7 @@ class Raster final : public Pyramid {
     }
   }
 
+  std::shared_ptr<const TiffExcerpt> excerpt_;  // which the dataset reads
   Dataset dataset_;
   BandRenderer renderer_;
   std::vector<GDALDatasetH> datasets_;  // one for each level
@@ -164,8 +168,8 @@ RasterOrPhoto open_photo(const StoredPicture& picture, Dataset dataset,
     return {nullptr, info};
   }
   BandRenderer renderer = make_renderer();
-  return {std::make_unique<Raster>(std::move(dataset), std::move(renderer), std::move(info),
-                                   orientation_by_vips(picture), options)};
+  return {std::make_unique<Raster>(picture, std::move(dataset), std::move(renderer),
+                                   std::move(info), orientation_by_vips(picture), options)};
 }
 
 }  // namespace
@@ -185,8 +189,8 @@ RasterOrPhoto open_with_gdal(const StoredPicture& picture, Dataset dataset,
   // A georeference speaks of the pixels as they are stored, whatever a camera's tag says.
   const Orientation orientation =
       georeference ? georeference->orientation : orientation_by_vips(picture);
-  return {std::make_unique<Raster>(std::move(dataset), std::move(renderer), std::move(info),
-                                   orientation, options)};
+  return {std::make_unique<Raster>(picture, std::move(dataset), std::move(renderer),
+                                   std::move(info), orientation, options)};
 }
 
 }  // namespace quadrat::media

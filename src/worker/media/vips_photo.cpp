@@ -30,9 +30,11 @@ std::string_view vips_name(Format format) {
 }
 
 // Reads only the header, until pixels are asked for.
-VImage load_from(const Descriptor& file, Format format, const TiffDirectory& directory) {
+VImage load_from(const Descriptor& file, Format format, const TiffExcerpt* excerpt) {
   VImage image;
-  const auto source = vips::VSource::new_from_descriptor(file.get());
+  const auto source = excerpt != nullptr ? vips::VSource::new_from_memory(excerpt->bytes().data(),
+                                                                          excerpt->bytes().size())
+                                         : vips::VSource::new_from_descriptor(file.get());
   vips_source_rewind(source.get_source());
   vips::VOption* options = VImage::option()
                                ->set("source", source)
@@ -40,7 +42,7 @@ VImage load_from(const Descriptor& file, Format format, const TiffDirectory& dir
                                ->set("fail_on", VIPS_FAIL_ON_ERROR)
                                ->set("out", &image);
   // Or libvips refuses a strip, or Photoshop's layers, of 50 MB. open_dataset has limited these.
-  if (format == Format::tiff) options->set("unlimited", true)->set("page", directory.number);
+  if (format == Format::tiff) options->set("unlimited", true);
   VImage::call(fmt::format("{}load_source", vips_name(format)).c_str(), options);
   return image;
 }
@@ -80,7 +82,7 @@ class VipsPhoto final : public Photo {
       : Photo(options),
         file_(open_for_reading(picture.path)),
         format_(picture.format),
-        directory_(picture.directory) {
+        excerpt_(picture.excerpt) {
     info_ = std::move(known);
     try {
       read_header(picture.path);
@@ -110,7 +112,7 @@ class VipsPhoto final : public Photo {
   void load() {
     rows_.reset();
     image_ = VImage();
-    image_ = load_from(file_, format_, directory_);
+    image_ = load_from(file_, format_, excerpt_.get());
   }
 
   void read_header(const std::filesystem::path& path) {
@@ -157,7 +159,7 @@ class VipsPhoto final : public Photo {
 
   Descriptor file_;
   Format format_;
-  TiffDirectory directory_;
+  std::shared_ptr<const TiffExcerpt> excerpt_;
   VImage image_;
   std::optional<vips::VRegion> rows_;
   Size stored_;
@@ -169,12 +171,13 @@ class VipsPhoto final : public Photo {
 bool is_read_by_vips(Format format) { return !vips_name(format).empty(); }
 
 Orientation orientation_by_vips(const StoredPicture& picture) {
-  const auto& [path, format, directory] = picture;
+  const auto& [path, format, excerpt] = picture;
   if (format != Format::tiff && format != Format::png) return {};
   start_vips();
   const Descriptor file = open_for_reading(path);
   try {
-    return Orientation(vips_image_get_orientation(load_from(file, format, directory).get_image()));
+    return Orientation(
+        vips_image_get_orientation(load_from(file, format, excerpt.get()).get_image()));
   } catch (const vips::VError&) {
     check_allocations();
     vips_error_clear();
