@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 import pathlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from quadrat import _core
@@ -116,9 +116,18 @@ class Collection:
         """Gives each tile its class; with no items, throughout the collection."""
         return self._call("label", {"items": items, **options}, progress)
 
-    def mark(self, items: Items = (), as_: str | None = None, *, remove: bool = False) -> Result:
+    def mark(
+        self,
+        items: Items = (),
+        as_: str | None = None,
+        *,
+        class_id: int | None = None,
+        remove: bool = False,
+        if_marked: bool = False,
+    ) -> Result:
         """Says which class some tiles show, to train from; with no items, lists the marks."""
-        return self._call("mark", {"items": items, "as": as_, "remove": remove})
+        change = {"as": as_, "class_id": class_id, "remove": remove, "if_marked": if_marked}
+        return self._call("mark", {"items": items, **change})
 
     def classes(
         self,
@@ -128,10 +137,12 @@ class Collection:
         rename: str | None = None,
         to: str | None = None,
         delete: str | None = None,
+        undelete: str | None = None,
+        yes: bool = False,
     ) -> Result:
-        """Lists the classes to mark with, after any change."""
+        """Lists the classes, after any change. Deleting one that has marks needs `yes`."""
         changes = {"add": add, "colour": colour, "rename": rename, "to": to, "delete": delete}
-        return self._call("classes", changes)
+        return self._call("classes", {**changes, "undelete": undelete, "yes": yes})
 
     def suggest(
         self,
@@ -152,10 +163,11 @@ class Collection:
         export: Path | None = None,
         name: str | None = None,
         delete: str | None = None,
+        compare: Sequence[str] = (),
     ) -> Result:
-        """Lists the labellers, after any change."""
+        """Lists the labellers, after any change. `compare` scores some on the same marks."""
         changes = {"use": use, "import": import_, "export": export, "name": name, "delete": delete}
-        return self._call("labellers", changes)
+        return self._call("labellers", {**changes, "compare": compare})
 
     def list(
         self,
@@ -185,9 +197,12 @@ class Collection:
         """Verifies the collection, and repairs what can be."""
         return self._call("check", {}, progress)
 
-    def backup(self, file: Path) -> Result:
-        """Writes the marks, classes and saved searches to a JSON file."""
-        return self._call("backup", {"file": file})
+    def backup(self, file: Path, *, yes: bool = False) -> Result:
+        """Writes the marks, classes and saved searches to a JSON file.
+
+        Replacing a backup that holds marks which the collection lacks needs `yes`.
+        """
+        return self._call("backup", {"file": file, "yes": yes})
 
     def restore(self, file: Path) -> Result:
         """Adds the marks, classes and saved searches of a backup."""

@@ -3,8 +3,10 @@
 // What a person has taught a collection, and no indexing could bring back: marks, classes and saved
 // searches, as JSON (docs/formats.md).
 
+#include <filesystem>
+
 #include "quadrat/base/json_fwd.h"
-#include "storage/catalog/database.h"
+#include "quadrat/collection/collection.h"
 
 namespace quadrat {
 
@@ -12,12 +14,25 @@ struct RestoreReport {
   std::size_t marks = 0;
   std::size_t classes = 0;
   std::size_t searches = 0;
+  std::size_t labellers = 0;  // only a merge brings any
+
+  RestoreReport& operator+=(const RestoreReport& other);
 };
 
 Json back_up(catalog::Database& database);
 
+// Writes the backup to a file, and counts what it holds. The collection may be read-only or on a
+// full disk. Replaces only an empty file or another backup, and announces a loss first if that has
+// marks which this one lacks.
+RestoreReport back_up(Collection& collection, const std::filesystem::path& file,
+                      const Monitor& monitor = {});
+
 // Adds what the catalogue lacks, and counts it; where both have a mark, class or search, the
 // catalogue's stays. Throws UsageError if `backup` is not one, or is of a newer format.
 RestoreReport restore(catalog::Database& database, const Json& backup);
+
+// The same from another catalogue, with its labellers. Those come as further versions of their
+// names, and the current labeller stays current.
+RestoreReport merge_taught(catalog::Database& from, catalog::Database& to);
 
 }  // namespace quadrat

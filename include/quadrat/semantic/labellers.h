@@ -4,18 +4,23 @@
 
 #include <filesystem>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "methods/labelling/labeller.h"
-#include "operations/teaching/classes.h"
 #include "quadrat/collection/collection.h"
+#include "quadrat/labelling/labels.h"
+
+namespace quadrat::labelling {
+struct Labeller;
+}
 
 namespace quadrat::semantic {
 
 struct StoredLabeller {
   const labelling::Labeller* operator->() const { return labeller.get(); }
+
+  // With the names, colours and codes that the collection gave them when it was loaded.
+  const std::vector<labelling::TileClass>& classes() const;
 
   std::int64_t id = 0;  // never reused
   std::string name;
@@ -34,11 +39,12 @@ StoredLabeller load_labeller(Collection& collection, const std::string& referenc
 // Throws UsageError unless `name` can name a labeller.
 void check_labeller_name(const std::string& name);
 
-// Both store the next version of `name` and make it current.
+// Both store the next version of `name` and make it current. The collection gains the classes that
+// it lacks; the others keep their colours.
 StoredLabeller save_labeller(Collection& collection, const std::string& name,
-                             const labelling::Labeller& labeller);
+                             const labelling::Labeller& labeller, const Monitor& monitor = {});
 StoredLabeller import_labeller(Collection& collection, const std::string& name,
-                               const std::filesystem::path& file);
+                               const std::filesystem::path& file, const Monitor& monitor = {});
 
 void export_labeller(Collection& collection, const std::string& reference,
                      const std::filesystem::path& file);

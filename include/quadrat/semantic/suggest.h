@@ -6,12 +6,14 @@
 
 #include "quadrat/base/address.h"
 #include "quadrat/collection/collection.h"
+#include "quadrat/labelling/labels.h"
 
 namespace quadrat::semantic {
 
 struct Suggestion {
   Address tile;
   std::vector<std::pair<std::string, double>> labels;  // classes and probabilities, best first
+  std::vector<labelling::TileClass> classes;           // those classes
 };
 
 // The unmarked tiles whose two best labels are closest, where a mark teaches most. They do not

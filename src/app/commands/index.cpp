@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "quadrat/commands/command.h"
 #include "quadrat/semantic/label.h"
+#include "quadrat/semantic/marks.h"
 #include "records/json.h"
 
 namespace quadrat::commands {
@@ -45,7 +46,9 @@ class IndexCommand : public Command {
   }
 
   Json run(Collection& collection, const Monitor& monitor) override {
+    semantic::renew_marks(collection, monitor);  // while the tiles of vanished files are stored
     const IndexReport report = index(collection, options_, monitor);
+    semantic::renew_marks(collection, monitor);
     semantic::label_new_files(collection, monitor);
     return {{"added", report.added},     {"updated", report.updated},
             {"moved", report.moved},     {"unchanged", report.unchanged},

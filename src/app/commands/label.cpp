@@ -6,6 +6,7 @@
 #include "app/commands/skipped_files.h"
 #include "app/commands/table.h"
 #include "base/text.h"
+#include "operations/teaching/classes.h"
 #include "operations/teaching/item_frames.h"
 #include "operations/teaching/label_outputs.h"
 #include "quadrat/commands/command.h"
@@ -130,6 +131,7 @@ class LabelCommand : public Command {
     const std::vector<float> shares = layout.shares(classes.size());
     for (std::size_t c = 0; c < classes.size(); ++c) picture["shares"][classes[c].name] = shares[c];
     if (item.time) picture["time"] = *item.time;
+    if (item.page) picture["page"] = *item.page;
     if (probabilities_) add_probabilities(picture, layout, classes);
     return picture;
   }

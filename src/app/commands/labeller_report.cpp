@@ -3,6 +3,8 @@
 #include "app/commands/table.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "methods/labelling/labeller.h"
+#include "operations/teaching/classes.h"
 
 namespace quadrat::commands {
 namespace {
@@ -47,6 +49,7 @@ Json report_on(const semantic::StoredLabeller& labeller) {
   const double ground_size = labeller->tiles.ground_size;
   return {{"name", labeller.name},
           {"version", labeller.version},
+          {"current", labeller.is_current},
           {"tile_size", labeller->tiles.tile_size},
           {"ground_size", ground_size > 0 ? Json(ground_size) : Json()},
           {"tiles", report.tiles_given},

@@ -5,9 +5,35 @@
 #include "base/dates.h"
 #include "base/json.h"
 #include "quadrat/commands/command.h"
+#include "quadrat/semantic/label.h"
+#include "quadrat/semantic/train.h"
 
 namespace quadrat::commands {
 namespace {
+
+Json json_of(const semantic::Comparison& comparison) {
+  Json scores = Json::array();
+  for (const semantic::Comparison::Score& each : comparison.scores) {
+    scores.push_back({{"name", each.name},
+                      {"version", each.version},
+                      {"tiles", each.tiles},
+                      {"accuracy", each.accuracy},
+                      {"balanced_accuracy", each.balanced_accuracy}});
+  }
+  return {
+      {"test", comparison.test}, {"tiles", comparison.scores.front().tiles}, {"labellers", scores}};
+}
+
+std::string comparison_as_text(const Json& comparison) {
+  Table table("lrrrr");
+  table.add({"name", "version", "tiles", "accuracy", "balanced"});
+  for (const Json& each : comparison["labellers"]) {
+    table.add({each["name"], each["version"].dump(), each["tiles"].dump(),
+               fmt::format("{:.3f}", each["accuracy"].get<double>()),
+               fmt::format("{:.3f}", each["balanced_accuracy"].get<double>())});
+  }
+  return fmt::format("On {}:\n\n{}", comparison["test"].get<std::string>(), table.str());
+}
 
 class LabellersCommand : public Command {
  public:
@@ -17,17 +43,22 @@ class LabellersCommand : public Command {
     options.add("export", "FILE", exported_, "Write the current labeller to a file");
     options.add("name", "NAME", name_, "Import under this name, or export this labeller");
     options.add("delete", "NAME[@VERSION]", doomed_, "Delete this version, or the latest");
+    options.add_many("compare", "NAME[@VERSION]", compared_,
+                     "Score these labellers on the same marks; give two or more");
   }
 
-  Json run(Collection& collection, const Monitor&) override {
+  Json run(Collection& collection, const Monitor& monitor) override {
     if (!imported_.empty()) {
       semantic::import_labeller(collection, name_.empty() ? imported_.stem().string() : name_,
-                                imported_);
+                                imported_, monitor);
     }
     if (used_) semantic::use_labeller(collection, *used_);
     if (!exported_.empty()) semantic::export_labeller(collection, name_, exported_);
     if (doomed_ && doomed_->empty()) throw UsageError("delete: name a labeller");
     if (doomed_) semantic::delete_labeller(collection, *doomed_);
+    if (!imported_.empty() || used_ || doomed_) {
+      semantic::label_new_files_if_quick(collection, monitor);
+    }
 
     Json list = Json::array();
     for (const semantic::StoredLabeller& each : semantic::list_labellers(collection)) {
@@ -36,12 +67,18 @@ class LabellersCommand : public Command {
                       {"created", format_date(each.created)},
                       {"current", each.is_current}});
     }
-    return {{"labellers", list},
-            {"current", list.empty() ? Json() : report_on(semantic::load_labeller(collection))}};
+    Json result{
+        {"labellers", list},
+        {"current", list.empty() ? Json() : report_on(semantic::load_labeller(collection))}};
+    if (!compared_.empty()) {
+      result["comparison"] = json_of(semantic::compare_labellers(collection, compared_, monitor));
+    }
+    return result;
   }
 
   std::string text(const Json& result) const override {
     if (result["current"].is_null()) return "No labellers; make one with `quadrat train`\n";
+    if (result.contains("comparison")) return comparison_as_text(result["comparison"]);
     Table table("lrll");
     table.add({"name", "version", "created", ""});
     for (const Json& each : result["labellers"]) {
@@ -57,6 +94,7 @@ class LabellersCommand : public Command {
   std::filesystem::path imported_;
   std::filesystem::path exported_;
   std::string name_;
+  std::vector<std::string> compared_;
 };
 
 }  // namespace

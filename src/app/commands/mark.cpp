@@ -1,34 +1,43 @@
-// `mark` and `classes`. Both answer with all that has been taught.
-
-#include <algorithm>
+// `mark` and `classes`.
 
 #include "app/commands/table.h"
 #include "base/json.h"
+#include "base/text.h"
+#include "operations/teaching/classes.h"
 #include "quadrat/commands/command.h"
 #include "quadrat/semantic/marks.h"
 
 namespace quadrat::commands {
 namespace {
 
+Json json_of(const std::vector<semantic::ClassEntry>& classes) {
+  Json list = Json::array();
+  for (const semantic::ClassEntry& each : classes) {
+    list.push_back(semantic::json_of(each));
+    list.back()["marks"] = each.marks;
+  }
+  return list;
+}
+
+Json json_of(const std::vector<semantic::TileMark>& marks) {
+  Json list = Json::array();
+  for (const auto& [address, class_id, name] : marks) {
+    list.push_back({{"item", to_string(address)}, {"class", name}, {"class_id", class_id}});
+  }
+  return list;
+}
+
 Json teaching_of(Collection& collection) {
   const auto [classes, marks] = semantic::read_teaching(collection);
-  Json result{{"classes", semantic::json_of(classes)}, {"marks", Json::array()}};
-  for (std::size_t c = 0; c < classes.size(); ++c) {
-    result["classes"][c]["marks"] =
-        std::ranges::count(marks, classes[c].name, &catalog::Mark::name);
-  }
-  for (const catalog::Mark& mark : marks) {
-    result["marks"].push_back({{"item", to_string(mark.address)}, {"class", mark.name}});
-  }
-  return result;
+  return {{"classes", json_of(classes)}, {"marks", json_of(marks)}};
 }
 
 std::string classes_as_text(const Json& result) {
   if (result["classes"].empty()) return "No classes; try `quadrat mark ITEM --as CLASS`\n";
-  Table table("lrl");
-  table.add({"colour", "marks", "class"});
+  Table table("rlrl");
+  table.add({"code", "colour", "marks", "class"});
   for (const Json& each : result["classes"]) {
-    table.add({each["colour"], each["marks"].dump(), each["name"]});
+    table.add({each["code"].dump(), each["colour"], each["marks"].dump(), each["name"]});
   }
   return table.str();
 }
@@ -40,16 +49,21 @@ class MarkCommand : public Command {
         .add_many("items", "ITEM", items_, "Tiles, regions or pictures; with none, list the marks")
         .positional();
     options.add("as", "CLASS", class_, "What they show");
+    options.add("class_id", "ID", class_id_, "The same, by the id of a class that exists");
     options.add("remove", "", remove_, "Take their marks away");
+    options.add("if_marked", "", if_marked_, "With --remove, pass over items that have none");
   }
 
   Json run(Collection& collection, const Monitor& monitor) override {
-    if (class_.has_value() + remove_ != (items_.empty() ? 0 : 1)) {
+    if (class_.has_value() + class_id_.has_value() + remove_ != (items_.empty() ? 0 : 1)) {
       throw UsageError("give items, and either --as CLASS or --remove");
     }
-    if (class_) semantic::mark(collection, items_, *class_, monitor);
-    if (remove_) semantic::unmark(collection, items_);
-    return teaching_of(collection);
+    if (if_marked_ && !remove_) throw UsageError(About("if_marked"), "needs --remove");
+    if (items_.empty()) return teaching_of(collection);
+    const semantic::Stroke stroke = paint(collection, monitor);
+    return {{"classes", json_of(semantic::list_classes(collection))},
+            {"marks", json_of(stroke.made)},
+            {"removed", json_of(stroke.removed)}};
   }
 
   std::string text(const Json& result) const override {
@@ -60,9 +74,19 @@ class MarkCommand : public Command {
   }
 
  private:
+  semantic::Stroke paint(Collection& collection, const Monitor& monitor) const {
+    using semantic::IfUnmarked;
+    if (class_) return semantic::mark(collection, items_, *class_, monitor);
+    if (class_id_) return semantic::mark(collection, items_, *class_id_, monitor);
+    return semantic::unmark(collection, items_,
+                            if_marked_ ? IfUnmarked::pass_over : IfUnmarked::refuse);
+  }
+
   std::vector<Address> items_;
   std::optional<std::string> class_;
+  std::optional<int> class_id_;
   bool remove_ = false;
+  bool if_marked_ = false;
 };
 
 class ClassesCommand : public Command {
@@ -76,19 +100,29 @@ class ClassesCommand : public Command {
     options.add("rename", "NAME", renamed_, "Give this class another name");
     options.add("to", "NAME", new_name_, "With --rename");
     options.add("delete", "NAME", doomed_, "Delete this class and its marks");
+    options.add("undelete", "NAME", revived_, "Bring a deleted class back, with its marks");
+    options.add_consent();
   }
 
-  Json run(Collection& collection, const Monitor&) override {
+  Json run(Collection& collection, const Monitor& monitor) override {
     if (colour_ && !added_) throw UsageError("colour: needs --add NAME");
     if (renamed_.has_value() != new_name_.has_value())
       throw UsageError("rename and to go together");
+    // First, because it may ask, and the command is then run again.
+    if (doomed_) semantic::delete_class(collection, *doomed_, monitor);
+    if (revived_) semantic::undelete_class(collection, *revived_);
     if (added_) semantic::define_class(collection, *added_, colour_);
     if (renamed_) semantic::rename_class(collection, *renamed_, *new_name_);
-    if (doomed_) semantic::delete_class(collection, *doomed_);
-    return teaching_of(collection);
+    Json result = teaching_of(collection);
+    result["deleted"] = json_of(semantic::list_deleted_classes(collection));
+    return result;
   }
 
-  std::string text(const Json& result) const override { return classes_as_text(result); }
+  std::string text(const Json& result) const override {
+    if (!doomed_) return classes_as_text(result);
+    return fmt::format("{}\nTo undo this: `quadrat classes --undelete '{}'`\n",
+                       classes_as_text(result), as_printable(*doomed_));
+  }
 
  private:
   std::optional<std::string> added_;
@@ -96,6 +130,7 @@ class ClassesCommand : public Command {
   std::optional<std::string> renamed_;
   std::optional<std::string> new_name_;
   std::optional<std::string> doomed_;
+  std::optional<std::string> revived_;
 };
 
 }  // namespace

@@ -22,11 +22,16 @@ class SuggestCommand : public Command {
     if (!sheet_.empty()) check_output(collection, sheet_);
     Answer shown;
     Json tiles = Json::array();
-    for (const auto& [tile, labels] : semantic::suggest(collection, items_, count_, monitor)) {
+    for (const auto& [tile, labels, classes] :
+         semantic::suggest(collection, items_, count_, monitor)) {
       Json json{{"item", to_string(tile)}, {"path", tile.path.string()}, {"region", *tile.region}};
       if (tile.time) json["time"] = *tile.time;
-      for (const auto& [name, probability] : labels) {
-        json["labels"].push_back({{"class", name}, {"probability", probability}});
+      if (tile.page) json["page"] = *tile.page;
+      for (std::size_t rank = 0; rank < labels.size(); ++rank) {
+        json["labels"].push_back({{"class", classes[rank].name},
+                                  {"class_id", classes[rank].id},
+                                  {"code", classes[rank].code},
+                                  {"probability", labels[rank].second}});
       }
       tiles.push_back(std::move(json));
       shown.hits.push_back({tile});

@@ -4,6 +4,7 @@
 #include "app/commands/semantic_options.h"
 #include "base/json.h"
 #include "quadrat/commands/command.h"
+#include "quadrat/semantic/label.h"
 
 namespace quadrat::commands {
 namespace {
@@ -26,10 +27,17 @@ class TrainCommand : public Command {
   }
 
   Json run(Collection& collection, const Monitor& monitor) override {
-    return report_on(semantic::train(collection, options_, monitor));
+    Json report = report_on(semantic::train(collection, options_, monitor));
+    semantic::label_new_files_if_quick(collection, monitor);
+    return report;
   }
 
-  std::string text(const Json& result) const override { return report_as_text(result); }
+  std::string text(const Json& result) const override {
+    if (result["current"].get<bool>()) return report_as_text(result);
+    return fmt::format("{}\nIt is not in use; to change that, `quadrat labellers --use {}@{}`\n",
+                       report_as_text(result), result["name"].get<std::string>(),
+                       result["version"].get<int>());
+  }
 
  private:
   semantic::TrainOptions options_;

@@ -1,13 +1,11 @@
 // The commands that look after a collection as a whole.
 
-#include "base/files.h"
 #include "base/json.h"
 #include "base/json_file.h"
 #include "base/text.h"
 #include "quadrat/commands/command.h"
 #include "quadrat/indexing/check.h"
 #include "quadrat/indexing/merge.h"
-#include "storage/collection/outputs.h"
 
 namespace quadrat::commands {
 namespace {
@@ -23,20 +21,6 @@ std::string taught_text(const Json& result) {
   };
   return fmt::format("{}, {} and {}", count("marks", "mark"), count("classes", "class"),
                      count("searches", "search"));
-}
-
-// A backup matters most when the catalogue is damaged or its disk is full, and so cannot note the
-// file as its own. Such a file can only not be replaced later.
-void write_backup(Collection& collection, const std::filesystem::path& path,
-                  std::string_view text) {
-  try {
-    write_output(collection, path, text);
-  } catch (const Error&) {
-    check_output(collection, path);
-    AtomicFile file(path);
-    file.write(std::as_bytes(std::span(text)));
-    file.commit();
-  }
 }
 
 class CheckCommand : public Command {
@@ -68,19 +52,12 @@ class BackupCommand : public Command {
  public:
   void declare(Options& options) override {
     options.add("file", "OUT.json", file_, "The file to write").positional();
+    options.add_consent();
   }
 
-  Json run(Collection& collection, const Monitor&) override {
+  Json run(Collection& collection, const Monitor& monitor) override {
     if (file_.empty()) throw UsageError("name the file to write");
-    collection.require_exists();
-    const Json backup = back_up(collection.read().database());
-    write_backup(collection, file_, dump(backup) + "\n");
-    RestoreReport counts{.classes = backup["classes"].size(),
-                         .searches = backup["searches"].size()};
-    for (const char* groups : {"classes", "searches"}) {
-      for (const Json& group : backup[groups]) counts.marks += group["marks"].size();
-    }
-    return json_of(counts);
+    return json_of(back_up(collection, file_, monitor));
   }
 
   std::string text(const Json& result) const override {

@@ -32,8 +32,7 @@ class KnownItems {
 
   // A search takes these from the catalogue, so they need not be its files.
   void add_marks_of(const std::string& search) {
-    for (const auto& mark :
-         catalog::read_marks(session_.database(), catalog::MarkOwner::search, search)) {
+    for (const auto& mark : catalog::read_search_marks(session_.database(), search)) {
       recalled_.insert(to_string(mark.address));
     }
   }

@@ -9,7 +9,7 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "operations/browse/preview.h"
-#include "storage/catalog/database.h"
+#include "storage/catalog/marks.h"
 
 namespace quadrat::server {
 namespace fs = std::filesystem;
@@ -98,7 +98,7 @@ void Uploads::evict() {
     const fs::path& path = uploads[i].second;
     bytes += fs::file_size(path);
     if (i < kUploadsKept && bytes <= kBytesKept) continue;
-    if (session.database().integer("SELECT 1 FROM marks WHERE path = ?", {path}) == 0) {
+    if (!catalog::has_marks_under(session.database(), path)) {
       fs::remove(path);
     }
   }

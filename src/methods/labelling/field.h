@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "methods/labelling/labels.h"
 #include "methods/labelling/scene.h"
+#include "quadrat/labelling/labels.h"
 
 namespace quadrat::labelling {
 

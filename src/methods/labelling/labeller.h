@@ -38,12 +38,6 @@ struct Inputs {
   Matrix summary_axes;
 };
 
-enum class Context {
-  none,    // each tile by its own vector
-  greedy,  // then the paper's pass
-  full     // by its own and its surroundings' vectors, then the mean field
-};
-
 // Not changed by use, so threads may share one.
 struct Labeller {
   // Throws Error if the scene's vectors are not of this labeller's length.

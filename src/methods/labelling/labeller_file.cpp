@@ -16,7 +16,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little && sizeof(std::size_t) == 8);
 
 constexpr std::string_view kMagic = "QDRTLABL";
-constexpr std::uint32_t kFormat = 1;
+constexpr std::uint32_t kFormat = 2;
 
 template <class T, class U>
 concept Is = std::same_as<std::remove_const_t<T>, U>;
@@ -41,6 +41,13 @@ void fields(auto& io, Is<Labeller> auto& v) {
   io(v.classes, v.tiles, v.inputs, v.alone, v.surrounded, v.class_weights, v.joint,
      v.field.coupling, v.field.rarity, v.greedy_coupling, v.report);
 }
+
+// What format 2 adds after those, for each class.
+struct Code {
+  std::int32_t value = 0;
+  std::uint8_t is_numbered = 0;
+};
+void fields(auto& io, Is<Code> auto& v) { io(v.value, v.is_numbered); }
 
 class Writer {
  public:
@@ -152,6 +159,7 @@ bool is_sound(const Labeller& labeller) {
 Bytes encode(const Labeller& labeller) {
   Writer writer{{kMagic.begin(), kMagic.end()}};
   writer(kFormat, labeller);
+  for (const TileClass& each : labeller.classes) writer(Code{each.code, each.is_numbered});
   writer(checksum(std::as_bytes(std::span(writer.bytes))));
   return std::move(writer.bytes);
 }
@@ -173,7 +181,14 @@ Labeller decode(std::span<const std::uint8_t> file, std::string_view source) {
   }
 
   Labeller labeller;
-  reader(labeller, sum);
+  reader(labeller);
+  for (std::int32_t number = 0; TileClass& each : labeller.classes) {
+    Code code{++number};  // as in the maps of format 1
+    if (format > 1) reader(code);
+    each.code = code.value;
+    each.is_numbered = code.is_numbered != 0;
+  }
+  reader(sum);
   reader.require(reader.finished() && is_sound(labeller));
   for (Classifier* classifier : {&labeller.alone, &labeller.surrounded}) {
     for (auto& [machines, sigmoids] : classifier->clusters)

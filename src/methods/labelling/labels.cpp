@@ -1,4 +1,4 @@
-#include "methods/labelling/labels.h"
+#include "quadrat/labelling/labels.h"
 
 #include <algorithm>
 #include <array>

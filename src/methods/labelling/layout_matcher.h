@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "methods/labelling/labels.h"
+#include "quadrat/labelling/labels.h"
 
 namespace quadrat::labelling {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "methods/labelling/labels.h"
 #include "methods/labelling/matrix.h"
+#include "quadrat/labelling/labels.h"
 
 namespace quadrat::labelling {
 

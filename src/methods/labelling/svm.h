@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "methods/labelling/kernels.h"
-#include "methods/labelling/labels.h"
 #include "methods/labelling/matrix.h"
+#include "quadrat/labelling/labels.h"
 
 namespace quadrat::labelling {
 

@@ -3,6 +3,7 @@
 #include "operations/analysis/progress.h"
 #include "storage/catalog/database.h"
 #include "storage/catalog/files.h"
+#include "storage/catalog/marks.h"
 #include "storage/catalog/settings.h"
 #include "storage/index/row_format.h"
 #include "storage/index/segment_upkeep.h"
@@ -43,7 +44,7 @@ Summary read_catalog(catalog::Database& database, LatestCounts& latest) {
   const auto [files, videos, frames, tiles] =
       count_files_once(database, settings.extract.tiles, latest);
   Summary summary{files, videos, frames, tiles};
-  summary.marks = database.integer("SELECT count(*) FROM marks");
+  summary.marks = catalog::count_marks(database);
   summary.roots = catalog::read_roots(database);
   for (auto& file : catalog::files_with_faults(database)) {
     summary.skipped.push_back({std::move(file.path), std::move(file.reason)});

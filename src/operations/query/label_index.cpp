@@ -62,7 +62,7 @@ void read_labels(const Snapshot& snapshot, std::int64_t labeller, LabelIndex& in
 
 LabelIndex read_index(const Snapshot& snapshot, const StoredLabeller& labeller,
                       const Monitor& monitor) {
-  const std::size_t classes = labeller->classes.size();
+  const std::size_t classes = labeller.classes().size();
   LabelIndex index{.entries = blank_entries(snapshot), .shares = labelling::ShareTable(classes)};
   read_labels(snapshot, labeller.id, index, monitor);
   for (const LabelIndex::Entry& entry : std::exchange(index.entries, {})) {

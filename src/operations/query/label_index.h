@@ -11,6 +11,8 @@
 
 namespace quadrat::semantic {
 
+using labelling::Label;
+
 // The labels of every searchable frame, in order of address. Never modified.
 struct LabelIndex {
   struct Entry {

@@ -14,8 +14,6 @@
 namespace quadrat {
 namespace {
 
-constexpr auto kOwner = catalog::MarkOwner::search;
-
 std::vector<std::string> search_names(catalog::Database& database) {
   std::vector<std::string> names;
   catalog::Rows rows = database.query("SELECT name FROM searches ORDER BY name");
@@ -34,7 +32,7 @@ SavedSearch read_search(catalog::Database& database, const std::string& name) {
   const Json stored = rows.cbor(0);
   SavedSearch saved{name, stored, rows.integer(1)};
   read_field(stored, "by_labels", saved.by_labels);
-  for (catalog::Mark& mark : catalog::read_marks(database, kOwner, name)) {
+  for (catalog::Mark& mark : catalog::read_search_marks(database, name)) {
     saved.query.examples.push_back({.address = std::move(mark.address),
                                     .relevance = mark.relevance,
                                     .hash = std::move(mark.hash),
@@ -83,10 +81,10 @@ void write_search(catalog::Database& database, const SavedSearch& saved) {
   if (!saved.by_labels.empty()) stored["by_labels"] = saved.by_labels;
   database.execute("REPLACE INTO searches VALUES (?, ?, ?)",
                    {saved.name, catalog::Blob(Json::to_cbor(stored)), saved.last_content});
-  catalog::remove_marks(database, kOwner, saved.name);
+  catalog::remove_search_marks(database, saved.name);
   for (const Example& mark : saved.query.examples) {
-    catalog::add_mark(database, kOwner,
-                      {saved.name, mark.hash, mark.address, mark.relevance, mark.vectors});
+    catalog::add_search_mark(database, saved.name,
+                             {mark.hash, mark.address, mark.relevance, mark.vectors});
   }
 }
 
@@ -127,14 +125,13 @@ void delete_search(Collection& collection, const std::string& name) {
   Session session = collection.write();
   read_search(session.database(), name);
   session.database().execute("DELETE FROM searches WHERE name = ?", {name});
-  catalog::remove_marks(session.database(), kOwner, name);
+  catalog::remove_search_marks(session.database(), name);
   session.commit();
 }
 
 void recall_marks(Collection& collection, const std::string& name, std::span<Example> examples) {
   collection.require_exists();
-  for (const catalog::Mark& mark :
-       catalog::read_marks(collection.read().database(), kOwner, name)) {
+  for (const catalog::Mark& mark : catalog::read_search_marks(collection.read().database(), name)) {
     for (Example& example : examples) {
       if (example.address != mark.address) continue;
       example.hash = mark.hash;

@@ -1,3 +1,2 @@
 quadrat_module(teaching USES analysis catalog collection index labelling requests sources workers
-  PUBLISHES semantic/label.h semantic/labellers.h semantic/marks.h semantic/suggest.h
-            semantic/train.h)
+  PUBLISHES semantic/label.h semantic/labellers.h semantic/marks.h semantic/suggest.h)

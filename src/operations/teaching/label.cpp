@@ -1,13 +1,11 @@
 #include "quadrat/semantic/label.h"
 
 #include <algorithm>
-#include <array>
-#include <mutex>
 
 #include "base/text.h"
 #include "operations/teaching/batches.h"
-#include "protocol/workers/pool.h"
-#include "storage/catalog/database.h"
+#include "operations/teaching/scenes.h"
+#include "storage/catalog/layouts.h"
 #include "storage/sources/scan.h"
 
 namespace quadrat::semantic {
@@ -32,41 +30,19 @@ class Labelling {
 
   Result label(const fs::path& path, int threads, const Monitor& monitor) const {
     Result result{{{path}}};
-    auto& [outline, layouts, failure] = result.file;
-    try {
-      outline = outline_of(collection_.read().database(), path, monitor);
-      check_scale(outline);
-      const bool is_kept = outline.content && labeller_.is_current && context_ == Context::full;
-      if (is_kept) layouts = read_layouts(outline.content->id);
-      if (!layouts.empty()) return result;
-      scenes_.read(outline, threads, monitor, [&](std::size_t, const labelling::Scene& scene) {
-        check_scale(outline);
-        result.file.layouts.push_back(labeller_->label(scene, context_, threads, monitor));
-      });
-      result.is_new = is_kept;
-    } catch (const workers::Unavailable&) {
-      throw;
-    } catch (const Error& error) {
-      layouts.clear();
-      failure = error.without(path.native());
+    if (const auto failure = failure_of([&] { fill(result, threads, monitor); })) {
+      result = {
+          {.outline = std::move(result.file.outline), .failure = failure->without(path.native())}};
     }
     return result;
   }
 
-  // The join writes nothing for a file or labeller that has gone meanwhile.
   void store(const std::vector<Result>& batch) const {
     if (std::ranges::none_of(batch, &Result::is_new)) return;
     Session session = collection_.write();
     for (const auto& [file, is_new] : batch) {
-      for (std::size_t frame = 0; is_new && frame < file.layouts.size(); ++frame) {
-        const labelling::Layout& layout = file.layouts[frame];
-        session.database().execute(
-            "REPLACE INTO layouts (content, frame, labeller, columns, rows, labels, "
-            "probabilities) SELECT content, frame, labellers.id, ?, ?, ?, ? "
-            "FROM frames, labellers WHERE content = ? AND frame = ? AND labellers.id = ?",
-            {layout.columns, layout.rows, catalog::Blob(layout.labels),
-             catalog::Blob(layout.probabilities), file.outline.content->id, frame, labeller_.id});
-      }
+      if (!is_new) continue;
+      catalog::write_layouts(session.database(), file.outline.content, labeller_.id, file.layouts);
     }
     session.commit();
   }
@@ -81,19 +57,21 @@ class Labelling {
     }
   }
 
-  std::vector<labelling::Layout> read_layouts(catalog::ContentId content) const {
-    const Session session = collection_.read();
-    catalog::Rows rows = session.database().query(
-        "SELECT columns, rows, labels, probabilities FROM layouts "
-        "WHERE content = ? AND labeller = ? ORDER BY frame",
-        {content, labeller_.id});
-    std::vector<labelling::Layout> layouts;
-    while (rows.next()) {
-      labelling::Layout& layout = layouts.emplace_back(rows.integer(0), rows.integer(1));
-      layout.labels = rows.array<Label>(2);
-      layout.probabilities = rows.array<std::uint8_t>(3);
+  void fill(Result& result, int threads, const Monitor& monitor) const {
+    FileOutline& outline = result.file.outline;
+    std::vector<labelling::Layout>& layouts = result.file.layouts;
+    outline = outline_of(collection_.read().database(), outline.path, monitor);
+    check_scale(outline);
+    const bool is_kept = outline.content != 0 && labeller_.is_current && context_ == Context::full;
+    if (is_kept) {
+      layouts = catalog::read_layouts(collection_.read().database(), outline.content, labeller_.id);
     }
-    return layouts;
+    if (!layouts.empty()) return;
+    scenes_.read(outline, threads, monitor, [&](std::size_t, const labelling::Scene& scene) {
+      check_scale(outline);
+      layouts.push_back(labeller_->label(scene, context_, threads, monitor));
+    });
+    result.is_new = is_kept;
   }
 
   Collection& collection_;
@@ -102,41 +80,11 @@ class Labelling {
   SceneReader scenes_;
 };
 
-// What unlabelled_files() last found, and in which state of the catalogue.
-struct LastUnlabelled {
-  std::mutex mutex;
-  std::array<std::int64_t, 4> state{};
-  std::vector<fs::path> paths;
-};
+enum class Storing { no, yes };
 
-// One path for each content that has no labels of this labeller.
-std::vector<fs::path> unlabelled_files(Collection& collection, const StoredLabeller& labeller) {
-  const Session session = collection.read();
-  catalog::Database& database = session.database();
-  const std::array state{labeller.id, database.integer("SELECT max(id) FROM files"),
-                         database.integer("SELECT max(id) FROM removals"),
-                         database.integer("SELECT max(id) FROM layouts")};
-  auto& last = collection.cache<LastUnlabelled>();
-  const std::scoped_lock lock(last.mutex);
-  if (last.state == state) return last.paths;
-
-  catalog::Rows rows = database.query(
-      "SELECT min(path) FROM files WHERE companion_of IS NULL AND content IN "
-      "(SELECT id FROM contents EXCEPT SELECT content FROM layouts WHERE labeller = ?) "
-      "GROUP BY content",
-      {labeller.id});
-  std::vector<fs::path> paths;
-  while (rows.next()) paths.emplace_back(rows.text(0));
-  last.state = state;
-  last.paths = paths;
-  return paths;
-}
-
-}  // namespace
-
-void label_files(Collection& collection, const StoredLabeller& labeller,
-                 std::span<const fs::path> paths, Context context, const Monitor& monitor,
-                 const std::function<void(const LabelledFile&)>& visit) {
+void label_all(Collection& collection, const StoredLabeller& labeller,
+               std::span<const fs::path> paths, Context context, Storing storing,
+               const Monitor& monitor, const VisitLabelled& visit) {
   const Labelling labelling(collection, labeller, context);
   in_batches<Labelling::Result>(
       "Labelling", paths.size(), collection.threads(), monitor,
@@ -144,18 +92,40 @@ void label_files(Collection& collection, const StoredLabeller& labeller,
         return labelling.label(paths[i], threads, relay);
       },
       [&](const std::vector<Labelling::Result>& batch) {
-        labelling.store(batch);
+        if (storing == Storing::yes) labelling.store(batch);
         for (const Labelling::Result& result : batch) visit(result.file);
       });
 }
 
-void label_new_files(Collection& collection, const Monitor& monitor) {
-  const std::vector<StoredLabeller> labellers = list_labellers(collection);
-  if (labellers.empty()) return;
-  const std::vector<fs::path> paths =
-      unlabelled_files(collection, *std::ranges::find_if(labellers, &StoredLabeller::is_current));
-  if (paths.empty()) return;
+// Counts work in stored tiles. Reading a tile from its file costs as much as labelling some dozens.
+bool is_quick(Collection& collection, const StoredLabeller& labeller,
+              std::span<const fs::path> paths) {
+  constexpr std::size_t kMostWork = 200'000;
+  constexpr std::size_t kPerFile = 100;
+  constexpr std::size_t kPerTileRead = 40;
+  const RowFormat format = tile_format(collection, labeller->tiles);
+  const Session session = collection.read();
+  std::size_t work = kPerFile * paths.size();
+  for (std::size_t i = 0; i < paths.size() && work <= kMostWork; ++i) {
+    FileOutline file;
+    failure_of([&] { file = outline_of(session.database(), paths[i], {}); });
+    const bool is_stored = has_stored_tiles(session.database(), file, format);
+    if (!is_stored && file.info.kind == Kind::video) return false;
+    const std::size_t tiles = TileGrid(file.info.size, labeller->tiles.tile_size).cells();
+    work += file.frames.size() * tiles * (is_stored ? 1 : kPerTileRead);
+  }
+  return work <= kMostWork;
+}
 
+// The files that the current labeller has yet to label. Loads no labeller.
+std::vector<fs::path> new_files(Collection& collection) {
+  for (const StoredLabeller& entry : list_labellers(collection)) {
+    if (entry.is_current) return unlabelled_files(collection, entry);
+  }
+  return {};
+}
+
+void store_labels(Collection& collection, std::span<const fs::path> paths, const Monitor& monitor) {
   std::size_t failures = 0;
   std::string example;
   label_files(collection, load_labeller(collection), paths, Context::full, monitor,
@@ -168,6 +138,38 @@ void label_new_files(Collection& collection, const Monitor& monitor) {
     monitor.warn(
         fmt::format("could not label {}, such as {}", count_of(failures, "file"), example));
   }
+}
+
+}  // namespace
+
+void label_files(Collection& collection, const StoredLabeller& labeller,
+                 std::span<const fs::path> paths, Context context, const Monitor& monitor,
+                 const VisitLabelled& visit) {
+  label_all(collection, labeller, paths, context, Storing::yes, monitor, visit);
+}
+
+void peek_labels(Collection& collection, const StoredLabeller& labeller,
+                 std::span<const fs::path> paths, const Monitor& monitor,
+                 const VisitLabelled& visit) {
+  label_all(collection, labeller, paths, Context::full, Storing::no, monitor, visit);
+}
+
+std::vector<fs::path> unlabelled_files(Collection& collection, const StoredLabeller& labeller) {
+  const auto paths = catalog::files_without_layouts(collection.read().database(), labeller.id);
+  return {paths.begin(), paths.end()};
+}
+
+void label_new_files(Collection& collection, const Monitor& monitor) {
+  const std::vector<fs::path> paths = new_files(collection);
+  if (!paths.empty()) store_labels(collection, paths, monitor);
+}
+
+void label_new_files_if_quick(Collection& collection, const Monitor& monitor) {
+  const std::vector<fs::path> paths = new_files(collection);
+  if (paths.empty() || !is_quick(collection, load_labeller(collection), paths)) return;
+  // A file that cannot be labelled is named by whatever next needs its labels.
+  store_labels(collection, paths,
+               {.on_progress = monitor.on_progress, .should_stop = monitor.should_stop});
 }
 
 }  // namespace quadrat::semantic

@@ -1,6 +1,8 @@
 #include "operations/teaching/label_outputs.h"
 
 #include "base/text.h"
+#include "operations/teaching/classes.h"
+#include "operations/teaching/scenes.h"
 #include "protocol/workers/pool.h"
 #include "records/json.h"
 #include "storage/collection/outputs.h"
@@ -55,8 +57,9 @@ void LabelWriter::add(const LabelledFile& file, std::span<const std::size_t> fra
             monitor);
     } else {
       shares_ += ",,,";
-      write(Form::overlay, stem + kOverlay, item, layout, monitor);
-      write(Form::geotiff, stem + kRaster, item, layout, monitor);
+      const std::string name = item.page ? fmt::format("{}.page{}", stem, *item.page) : stem;
+      write(Form::overlay, name + kOverlay, item, layout, monitor);
+      write(Form::geotiff, name + kRaster, item, layout, monitor);
     }
     for (const float share : layout.shares(labeller_->classes.size())) {
       shares_ += fmt::format(",{:.4f}", share);

@@ -6,33 +6,43 @@
 #include <ctime>
 #include <mutex>
 #include <ranges>
+#include <set>
 
 #include "base/dates.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "methods/labelling/labeller_file.h"
+#include "operations/teaching/classes.h"
 #include "operations/teaching/scenes.h"
-#include "storage/catalog/database.h"
+#include "operations/teaching/store_labeller.h"
 #include "storage/collection/outputs.h"
 
 namespace quadrat::semantic {
 namespace {
 
-constexpr const char* kMakeCurrent =
-    "UPDATE labellers SET used = (SELECT max(used) + 1 FROM labellers) WHERE id = ?";
+using catalog::Database;
+using labelling::Labeller;
 
 struct LastLoaded {
   std::mutex mutex;
   std::int64_t id = 0;
-  std::shared_ptr<const labelling::Labeller> labeller;
+  Classes own_classes;  // as its file has them
+  std::shared_ptr<const Labeller> labeller;
 };
 
 std::string reference_to(const StoredLabeller& entry) {
   return fmt::format("{}@{}", entry.name, entry.version);
 }
 
-StoredLabeller find_labeller(Collection& collection, const std::string& reference) {
-  const std::vector<StoredLabeller> all = list_labellers(collection);
+std::vector<StoredLabeller> entries_in(Database& database) {
+  std::vector<StoredLabeller> all;
+  for (const catalog::LabellerEntry& each : catalog::read_labellers(database)) {
+    all.push_back({each.id, each.name, each.version, each.created, each.is_current});
+  }
+  return all;
+}
+
+StoredLabeller find_labeller(std::span<const StoredLabeller> all, const std::string& reference) {
   if (all.empty()) throw Error("the collection has no labeller; make one with `quadrat train`");
   for (const StoredLabeller& entry : all | std::views::reverse) {
     if (reference.empty() ? entry.is_current
@@ -45,37 +55,87 @@ StoredLabeller find_labeller(Collection& collection, const std::string& referenc
   throw UsageError("there is no labeller '{}'; there are: {}", reference, fmt::join(known, ", "));
 }
 
-Bytes read_bytes(Collection& collection, const StoredLabeller& entry) {
-  const Session session = collection.read();
-  catalog::Rows rows =
-      session.database().query("SELECT file FROM labeller_files WHERE id = ?", {entry.id});
-  if (!rows.next()) throw Error("the labeller {} has just been deleted", reference_to(entry));
-  return rows.array<std::uint8_t>(0);
+bool has_distinct_codes(const Classes& classes) {
+  std::set<std::int32_t> codes;
+  return std::ranges::all_of(classes,
+                             [&](const auto& each) { return codes.insert(each.code).second; });
+}
+
+// A labeller's classes as they are today. It keeps the codes that its masks or polygons gave, and
+// all of its own if two classes have come to share one.
+Classes present_classes(Database& database, catalog::LabellerId id, const Classes& own) {
+  const std::vector<catalog::StoredClass> all = catalog::read_classes(database);
+  const std::vector<catalog::ClassId> links = catalog::classes_of_labeller(database, id);
+  Classes classes = own;
+  for (std::size_t i = 0; i < std::min(links.size(), own.size()); ++i) {
+    const auto linked = std::ranges::find(all, links[i], &TileClass::id);
+    if (linked != all.end()) classes[i] = *linked;
+    if (own[i].is_numbered) classes[i].code = own[i].code;
+    classes[i].is_numbered = own[i].is_numbered;
+  }
+  if (!has_distinct_codes(classes)) {
+    for (std::size_t i = 0; i < own.size(); ++i) classes[i].code = own[i].code;
+  }
+  // Another class may have taken a deleted one's name, and a merge may have made two into one.
+  std::set<std::string> names;
+  for (const bool deleted : {false, true}) {
+    for (TileClass& each : classes) {
+      if (each.is_deleted != deleted) continue;
+      while (!names.insert(fold_case(each.name)).second) each.name += " (former)";
+    }
+  }
+  return classes;
+}
+
+// A code that the user gave wins; a class of the same labeller that had it gets another.
+void settle_codes(Database& database, const Classes& given, Classes& adopted,
+                  std::vector<std::string>& notes) {
+  std::set<std::int32_t> taken;
+  const auto settle = [&](TileClass& each, std::int32_t code, bool is_numbered) {
+    if (each.code != code) {
+      notes.push_back(fmt::format("{} is now {} in maps; it was {}", each.name, code, each.code));
+    }
+    each.code = code;
+    each.is_numbered = is_numbered;
+    catalog::update_class(database, each);
+    taken.insert(code);
+  };
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    if (given[i].is_numbered) settle(adopted[i], given[i].code, true);
+  }
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    if (given[i].is_numbered || taken.insert(adopted[i].code).second) continue;
+    settle(adopted[i], catalog::unused_code(catalog::read_classes(database)), false);
+  }
 }
 
 }  // namespace
 
+const Classes& StoredLabeller::classes() const { return labeller->classes; }
+
 std::vector<StoredLabeller> list_labellers(Collection& collection) {
   if (!collection.exists()) return {};
-  const Session session = collection.read();
-  catalog::Rows rows = session.database().query(
-      "SELECT id, name, version, created, used = (SELECT max(used) FROM labellers) "
-      "FROM labellers ORDER BY id");
-  std::vector<StoredLabeller> all;
-  while (rows.next()) {
-    all.push_back({rows.integer(0), rows.text(1), static_cast<int>(rows.integer(2)),
-                   rows.integer(3), rows.integer(4) != 0});
-  }
-  return all;
+  return entries_in(collection.read().database());
 }
 
 StoredLabeller load_labeller(Collection& collection, const std::string& reference) {
-  StoredLabeller entry = find_labeller(collection, reference);
+  StoredLabeller entry = find_labeller(list_labellers(collection), reference);
+  const Session session = collection.read();
   auto& last = collection.cache<LastLoaded>();
   const std::scoped_lock lock(last.mutex);
+  std::optional<Labeller> changed;
   if (last.id != entry.id) {
-    last.labeller = std::make_shared<labelling::Labeller>(
-        labelling::decode(read_bytes(collection, entry), reference_to(entry)));
+    const auto file = catalog::read_labeller_file(session.database(), entry.id);
+    if (!file) throw Error("the labeller {} has just been deleted", reference_to(entry));
+    changed = labelling::decode(*file, reference_to(entry));
+  }
+  Classes own = changed ? changed->classes : last.own_classes;
+  Classes classes = present_classes(session.database(), entry.id, own);
+  if (!changed && classes != last.labeller->classes) changed = *last.labeller;
+  if (changed) {
+    changed->classes = std::move(classes);
+    last.labeller = std::make_shared<Labeller>(std::move(*changed));
+    last.own_classes = std::move(own);
     last.id = entry.id;
   }
   entry.labeller = last.labeller;
@@ -89,49 +149,77 @@ void check_labeller_name(const std::string& name) {
   }
 }
 
-StoredLabeller save_labeller(Collection& collection, const std::string& name,
-                             const labelling::Labeller& labeller) {
+StoredLabeller store_labeller(Collection& collection, const std::string& name, Labeller labeller,
+                              const Provenance& provenance, const Monitor& monitor) {
   check_labeller_name(name);
-  const Bytes file = labelling::encode(labeller);
-  Session session = collection.write();
-  catalog::Database& database = session.database();
-  const auto version =
-      1 + database.integer("SELECT max(version) FROM labellers WHERE name = ?", {name});
-  const auto id = database.integer(
-      "INSERT INTO labellers (name, version, created, used) VALUES (?, ?, ?, 0) RETURNING id",
-      {name, version, local_date(std::time(nullptr))});
-  database.execute("INSERT INTO labeller_files VALUES (?, ?)", {id, catalog::Blob(file)});
-  database.execute(kMakeCurrent, {id});
+  const Classes given = labeller.classes;
+  std::vector<catalog::StoredClass> wanted;
+  wanted.reserve(given.size());
+  for (const TileClass& each : given) wanted.push_back({each});
+
+  Session session = collection.write(&monitor);
+  Database& database = session.database();
+  Classes& classes = labeller.classes = catalog::adopt_classes(database, wanted);
+  std::vector<std::string> notes;
+  settle_codes(database, given, classes, notes);
+  std::vector<catalog::ClassId> links;
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    if (provenance.sets_colours && given[i].colour != labelling::kNoColour) {
+      classes[i].colour = given[i].colour;
+      catalog::update_class(database, classes[i]);
+    }
+    classes[i].is_numbered = given[i].is_numbered;
+    links.push_back(classes[i].id);
+  }
+  const catalog::LabellerEntry entry{.name = name,
+                                     .created = local_date(std::time(nullptr)),
+                                     .last_mark = provenance.last_mark,
+                                     .is_of_marks = provenance.is_of_marks};
+  const auto id = catalog::add_labeller(database, entry, labelling::encode(labeller), links);
+  if (provenance.becomes_current) catalog::make_current(database, id);
+  const std::string reference = reference_to(entries_in(database).back());
   session.commit();
-  return load_labeller(collection,
-                       reference_to({.name = name, .version = static_cast<int>(version)}));
+  for (const std::string& note : notes) monitor.warn(note);
+  return load_labeller(collection, reference);
+}
+
+StoredLabeller save_labeller(Collection& collection, const std::string& name,
+                             const Labeller& labeller, const Monitor& monitor) {
+  Labeller foreign = labeller;
+  for (TileClass& each : foreign.classes) {
+    each.id = 0;
+    each.is_deleted = false;
+  }
+  // For all we know, it learnt from this collection's marks.
+  const Provenance provenance{.last_mark = catalog::last_mark(collection.read().database())};
+  return store_labeller(collection, name, std::move(foreign), provenance, monitor);
 }
 
 StoredLabeller import_labeller(Collection& collection, const std::string& name,
-                               const std::filesystem::path& file) {
-  const labelling::Labeller labeller =
+                               const std::filesystem::path& file, const Monitor& monitor) {
+  const Labeller labeller =
       labelling::decode(read_file(file, labelling::kLargestLabellerFile), file.string());
-  const SceneReader usable(collection, labeller.tiles);  // throws if its extractors are not here
-  return save_labeller(collection, name, labeller);
+  tile_format(collection, labeller.tiles);  // throws if its extractors are not here
+  return save_labeller(collection, name, labeller, monitor);
 }
 
 void export_labeller(Collection& collection, const std::string& reference,
                      const std::filesystem::path& file) {
-  const Bytes bytes = read_bytes(collection, find_labeller(collection, reference));
+  const Bytes bytes = labelling::encode(*load_labeller(collection, reference).labeller);
   write_output(collection, file, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
 void use_labeller(Collection& collection, const std::string& reference) {
-  const StoredLabeller entry = find_labeller(collection, reference);
+  const StoredLabeller entry = find_labeller(list_labellers(collection), reference);
   Session session = collection.write();
-  session.database().execute(kMakeCurrent, {entry.id});
+  catalog::make_current(session.database(), entry.id);
   session.commit();
 }
 
 void delete_labeller(Collection& collection, const std::string& reference) {
-  const StoredLabeller entry = find_labeller(collection, reference);
+  const StoredLabeller entry = find_labeller(list_labellers(collection), reference);
   Session session = collection.write();
-  session.database().execute("DELETE FROM labellers WHERE id = ?", {entry.id});
+  catalog::remove_labeller(session.database(), entry.id);
   session.commit();
 }
 

@@ -1,88 +1,123 @@
 #include "quadrat/semantic/marks.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
-#include "operations/analysis/describe.h"
-#include "protocol/requests/pictures.h"
-#include "protocol/workers/pool.h"
-#include "records/json.h"
-#include "storage/catalog/database.h"
-#include "storage/catalog/settings.h"
-#include "storage/index/row_format.h"
-#include "storage/sources/identity.h"
+#include "base/text.h"
+#include "methods/labelling/classes.h"
+#include "operations/teaching/mark_tiles.h"
+#include "storage/catalog/files.h"
 
 namespace quadrat::semantic {
 namespace {
 
-constexpr auto kOwner = catalog::MarkOwner::tile_class;
+namespace fs = std::filesystem;
+using catalog::ClassMark;
+using catalog::Database;
 
-Classes read_classes(catalog::Database& database) {
-  Classes classes;
-  catalog::Rows rows = database.query("SELECT name, colour FROM classes ORDER BY id");
-  while (rows.next())
-    classes.push_back({rows.text(0), static_cast<std::uint32_t>(rows.integer(1))});
-  return classes;
-}
+// The changes of one call, inside its transaction.
+class Brush {
+ public:
+  explicit Brush(Database& database) : database_(database) {
+    for (const TileClass& each : catalog::read_classes(database)) names_[each.id] = each.name;
+  }
 
-// Returns the name as it was first spelt.
-std::string write_class(catalog::Database& database, const std::string& name,
-                        std::optional<std::uint32_t> colour) {
-  Classes classes = read_classes(database);
-  const Label label = add_class(classes, name, colour);
-  database.execute(
-      "INSERT INTO classes (name, colour) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET colour = ?2",
-      {classes[label].name, colour.value_or(classes[label].colour)});
-  return classes[label].name;
-}
+  TileMark shown(const ClassMark& mark) const {
+    return {mark.address, mark.class_id, names_.at(mark.class_id)};
+  }
 
-// None unless the item is exactly one stored tile of a picture. Runs may interleave, so a few of
-// those that start before the tile are looked into.
-Vectors stored_tile(catalog::Database& database, const catalog::Content& content,
-                    const Address& item, const RowFormat& format) {
-  const TileGrid grid(content.info.size, format.settings().tile_size);
-  if (!item.region || item.time || content.info.kind == Kind::video) return {};
-  const std::vector<std::uint32_t> cells = cells_of(item, grid);
-  if (cells.size() != 1 || grid.region(cells[0]) != *item.region) return {};
-
-  Vectors vectors;
-  for (const Extractor& extractor : format.extractors()) {
-    catalog::Rows rows = database.query(
-        "SELECT cells, vectors FROM tiles WHERE content = ? AND frame = 0 AND extractor = ? "
-        "AND first_cell <= ? ORDER BY first_cell DESC LIMIT 8",
-        {content.id, extractor.id, cells[0]});
-    while (!vectors.contains(extractor.id) && rows.next()) {
-      const auto run = rows.array<std::uint32_t>(0);
-      const auto found = std::ranges::find(run, cells[0]);
-      if (found == run.end()) continue;
-      const auto values = rows.array<float>(1);
-      const auto first = values.begin() + (found - run.begin()) * extractor.dim();
-      vectors[extractor.id].assign(first, first + extractor.dim());
+  void paint(const ClassMark& mark, std::span<const catalog::MarkTiles> tiles) {
+    for (const ClassMark& old : catalog::class_marks_at(database_, mark.hash, mark.address)) {
+      if (is_replaced(old, mark)) {
+        remove(old);
+      } else if (old.hash == mark.hash && old.class_id != mark.class_id) {
+        disputed.emplace_back(shown(mark), shown(old));
+      }
     }
+    for (const ClassMark& old : catalog::former_marks_within(database_, mark.hash, mark.address)) {
+      if (old.address.path == mark.address.path) remove(old);
+    }
+    catalog::add_class_mark(database_, mark, tiles);
+    stroke.made.push_back(shown(mark));
   }
-  return format.missing_from(content.analyses) == 0 && format.missing_from(vectors) == 0
-             ? vectors
-             : Vectors();
+
+  // False if the item has no mark.
+  bool erase(const Address& item) {
+    const auto file = catalog::find_file(database_, item.path.string());
+    const std::string hash = file ? catalog::read_content(database_, file->content).hash : "";
+    const std::vector<ClassMark> marks = catalog::class_marks_at(database_, hash, item);
+    // The item is where a mark is listed, else where it was made: a copy may stand for that file.
+    const std::size_t before = stroke.removed.size();
+    for (const ClassMark& mark : marks) {
+      if (mark.address.path == item.path) remove(mark);
+    }
+    if (stroke.removed.size() > before) return true;
+    for (const ClassMark& mark : marks) {
+      if (!file && mark.marked_path == item.path) remove(mark);
+    }
+    return stroke.removed.size() > before;
+  }
+
+  Stroke stroke;
+  std::vector<std::pair<TileMark, TileMark>> disputed;  // a new mark, and that on an identical file
+
+ private:
+  bool is_replaced(const ClassMark& old, const ClassMark& mark) const {
+    if (old.address.path == mark.address.path) return true;
+    if (old.hash != mark.hash) return false;  // that picture now lies elsewhere
+    std::error_code ignored;
+    const bool has_moved = !fs::exists(old.address.path, ignored) &&
+                           !catalog::find_file(database_, old.address.path.string());
+    return has_moved || old.marked_path == mark.address.path;
+  }
+
+  void remove(const ClassMark& mark) {
+    catalog::remove_class_mark(database_, mark.id);
+    stroke.removed.push_back(shown(mark));
+  }
+
+  Database& database_;
+  std::map<ClassId, std::string> names_;
+};
+
+std::vector<Address> without_repeats(std::span<const Address> items) {
+  std::set<Address> seen;
+  std::vector<Address> distinct;
+  std::ranges::copy_if(items, std::back_inserter(distinct),
+                       [&](const Address& item) { return seen.insert(item).second; });
+  return distinct;
 }
 
-// Reading the region checks that it exists, and gives vectors that outlast the file.
-catalog::Mark describe_mark(Collection& collection, const Address& item, const Monitor& monitor) {
-  const Session session = collection.read();
-  const auto content = stored_content(session.database(), item.path, monitor);
-  catalog::Mark mark{.hash = content ? content->hash : identity_hash(item.path, monitor),
-                     .address = item};
-  ExtractSettings settings = catalog::read_settings(session.database()).extract;
-  settings.tiles = true;
-  if (content) {
-    mark.vectors = stored_tile(session.database(), *content, item, {settings, Level::tiles});
-    if (!mark.vectors.empty()) return mark;
+// The items are read first, so that the catalogue is held only while they are written.
+Stroke mark_as(Collection& collection, std::span<const Address> items, const Monitor& monitor,
+               const std::function<ClassId(Database&)>& choose_class) {
+  const MarkReader reader(collection, tile_kind_for(collection, {}));
+  std::vector<std::pair<ClassMark, std::vector<catalog::MarkTiles>>> marks;
+  FileOutline file;
+  for (const Address& item : without_repeats(items)) {
+    monitor.progress("Marking", marks.size(), items.size());
+    if (marks.empty() || file.path != item.path) file = identified(collection, item.path, monitor);
+    marks.emplace_back(ClassMark{.hash = catalog::own_hash(file.hash), .address = item},
+                       reader.describe(file, item, monitor));
   }
-  auto region = collection.workers().call(requests::DescribeRegion{item, settings}, monitor);
-  const bool is_video = region.info.kind == Kind::video;
-  if (item.end || is_video != item.time.has_value()) {
-    throw UsageError(About(to_string(item)), "mark a picture, or one moment of a video");
+  Session session = collection.write(&monitor);
+  const ClassId id = choose_class(session.database());
+  Brush brush(session.database());
+  for (auto& [mark, tiles] : marks) {
+    mark.class_id = id;
+    brush.paint(mark, tiles);
   }
-  mark.vectors = std::move(region.as_tile);
-  return mark;
+  session.commit();
+  if (!brush.disputed.empty()) {
+    const auto& [own, other] = brush.disputed.front();
+    monitor.warn(fmt::format(
+        "an identical file has another class on {} of these: {} is {}, but {} is {}. Both marks "
+        "are kept, and training follows the later",
+        brush.disputed.size(), to_string(own.address), own.name, to_string(other.address),
+        other.name));
+  }
+  return std::move(brush.stroke);
 }
 
 }  // namespace
@@ -90,87 +125,55 @@ catalog::Mark describe_mark(Collection& collection, const Address& item, const M
 Teaching read_teaching(Collection& collection) {
   if (!collection.exists()) return {};
   const Session session = collection.read();
-  return {read_classes(session.database()), catalog::read_marks(session.database(), kOwner)};
-}
-
-void define_class(Collection& collection, const std::string& name,
-                  std::optional<std::uint32_t> colour) {
-  Session session = collection.write();
-  write_class(session.database(), name, colour);
-  session.commit();
-}
-
-void rename_class(Collection& collection, const std::string& name, const std::string& new_name) {
-  Session session = collection.write();
-  catalog::Database& database = session.database();
-  Classes classes = read_classes(database);
-  const auto renamed = classes.begin() + require_class(classes, name);
-  const std::string old_name = renamed->name;
-  classes.erase(renamed);
-  if (find_class(classes, new_name)) throw UsageError("there is already a class '{}'", new_name);
-  add_class(classes, new_name);
-  const std::vector<catalog::Value> names{classes.back().name, old_name};
-  database.execute("UPDATE classes SET name = ? WHERE name = ?", names);
-  database.execute("UPDATE marks SET name = ? WHERE owner = 'class' AND name = ?", names);
-  session.commit();
-}
-
-void delete_class(Collection& collection, const std::string& name) {
-  Session session = collection.write();
-  const Classes classes = read_classes(session.database());
-  const std::string& doomed = classes[require_class(classes, name)].name;
-  catalog::remove_marks(session.database(), kOwner, doomed);
-  session.database().execute("DELETE FROM classes WHERE name = ?", {doomed});
-  session.commit();
-}
-
-void mark(Collection& collection, std::span<const Address> items, const std::string& name,
-          const Monitor& monitor) {
-  std::vector<catalog::Mark> marks;
-  for (const Address& item : items) {
-    monitor.progress("Marking", marks.size(), items.size());
-    marks.push_back(describe_mark(collection, item, monitor));
+  Teaching teaching;
+  for (const catalog::StoredClass& each : catalog::read_classes(session.database())) {
+    if (!each.is_deleted) teaching.classes.push_back({each, each.marks});
   }
+  const Brush brush(session.database());
+  for (const ClassMark& mark : catalog::read_class_marks(session.database())) {
+    teaching.marks.push_back(brush.shown(mark));
+  }
+  return teaching;
+}
+
+Stroke mark(Collection& collection, std::span<const Address> items, const std::string& name,
+            const Monitor& monitor) {
+  const std::string checked = labelling::class_name(name);
+  return mark_as(collection, items, monitor,
+                 [&](Database& database) { return catalog::adopt_class(database, checked).id; });
+}
+
+Stroke mark(Collection& collection, std::span<const Address> items, ClassId id,
+            const Monitor& monitor) {
+  return mark_as(collection, items, monitor, [&](Database& database) {
+    for (const TileClass& each : catalog::read_classes(database)) {
+      if (each.id != id) continue;
+      if (each.is_deleted) throw UsageError("the class '{}' has been deleted", each.name);
+      return id;
+    }
+    throw UsageError("there is no class with the id {}", id);
+  });
+}
+
+Stroke unmark(Collection& collection, std::span<const Address> items, IfUnmarked if_unmarked) {
   Session session = collection.write();
-  const std::string spelling = write_class(session.database(), name, {});
-  for (catalog::Mark& each : marks) {
-    each.name = spelling;
-    catalog::remove_marks_at(session.database(), kOwner, each);
-    catalog::add_mark(session.database(), kOwner, each);
+  Brush brush(session.database());
+  for (const Address& item : without_repeats(items)) {
+    if (brush.erase(item) || if_unmarked == IfUnmarked::pass_over) continue;
+    throw UsageError(About(to_string(item)), "is not marked");
   }
   session.commit();
+  return std::move(brush.stroke);
 }
 
-void unmark(Collection& collection, std::span<const Address> items) {
-  Session session = collection.write();
-  const std::vector<catalog::Mark> marks = catalog::read_marks(session.database(), kOwner);
-  for (const Address& item : items) {
-    const auto found = std::ranges::find(marks, item, &catalog::Mark::address);
-    if (found == marks.end()) throw UsageError(About(to_string(item)), "is not marked");
-    catalog::remove_marks_at(session.database(), kOwner, *found);
-  }
-  session.commit();
+void renew_marks(Collection& collection, const Monitor& monitor) {
+  const std::vector<ClassEntry> classes = list_classes(collection);
+  if (std::ranges::none_of(classes, &ClassEntry::marks)) return;
+  MarkReader(collection, tile_kind_for(collection, {})).renew(monitor);
 }
 
 std::vector<std::uint32_t> cells_of(const Address& mark, const TileGrid& grid) {
-  const int side = grid.tile_size;
-  const Region whole{0, 0, grid.columns * side, grid.rows * side};
-  const Region area = intersection(mark.region.value_or(whole), whole);
-  if (area.empty()) return {};
-  std::vector<std::uint32_t> cells;
-  for (int y = area.y / side; y * side < area.y + area.height; ++y) {
-    for (int x = area.x / side; x * side < area.x + area.width; ++x) {
-      const Region tile = grid.region(y * grid.columns + x);
-      if (2 * intersection(tile, area).size().area() > tile.size().area()) {
-        cells.push_back(y * grid.columns + x);
-      }
-    }
-  }
-  if (cells.empty()) {
-    cells.push_back((area.y + area.height / 2) / side * grid.columns +
-                    (area.x + area.width / 2) / side);
-  }
-  return cells;
+  return labelling::cells_under(mark.region, grid);
 }
 
 }  // namespace quadrat::semantic

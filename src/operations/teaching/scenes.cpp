@@ -5,11 +5,12 @@
 #include <algorithm>
 
 #include "operations/analysis/describe.h"
-#include "protocol/requests/pictures.h"
 #include "protocol/workers/pool.h"
+#include "records/frame_times.h"
 #include "records/json.h"
 #include "storage/catalog/files.h"
 #include "storage/collection/outputs.h"
+#include "storage/sources/identity.h"
 #include "storage/sources/scan.h"
 
 namespace quadrat::semantic {
@@ -23,7 +24,9 @@ std::vector<std::string> ids_of(const std::vector<Extractor>& extractors) {
   return ids;
 }
 
-RowFormat format_for(Collection& collection, const labelling::TileKind& kind) {
+}  // namespace
+
+RowFormat tile_format(Collection& collection, const labelling::TileKind& kind) {
   ExtractSettings settings{true, kind.tile_size, kind.bands, kind.range};
   if (kind.extractors.size() > 1) settings.model = collection.settings().extract.model;
   RowFormat format(settings, Level::tiles);
@@ -36,20 +39,46 @@ RowFormat format_for(Collection& collection, const labelling::TileKind& kind) {
   return format;
 }
 
-}  // namespace
-
 Address FileOutline::address(std::size_t frame) const {
-  if (info.kind != Kind::video) return {path};
-  return {path, frames.at(frame).time};
+  return frame_address(path, info, frames, static_cast<int>(frame));
 }
 
 FileOutline outline_of(catalog::Database& database, const fs::path& path, const Monitor& monitor) {
-  FileOutline file{path, stored_content(database, path, monitor)};
-  if (file.content) {
-    file.info = file.content->info;
-    file.frames = catalog::read_frame_times(database, file.content->id);
-  }
+  auto content = stored_content(database, path, monitor);
+  if (!content) return {path};
+  return {path, content->id, std::move(content->hash), std::move(content->info),
+          catalog::read_frame_times(database, content->id)};
+}
+
+FileOutline identified(Collection& collection, const fs::path& path, const Monitor& monitor) {
+  FileOutline file = outline_of(collection.read().database(), path, monitor);
+  if (file.hash.empty()) file.hash = identity_hash(path, monitor);
   return file;
+}
+
+std::optional<int> marked_frame(const FileOutline& file, const Address& item) {
+  const auto [frame, end] = frames_at(file.frames, item);
+  if (frame == end || frame >= std::ssize(file.frames)) return {};
+  if (std::abs(file.frames[frame].time - item.time.value_or(0)) > kTimeTolerance) return {};
+  return frame;
+}
+
+std::optional<Error> failure_of(const std::function<void()>& step) {
+  try {
+    step();
+    return {};
+  } catch (const workers::Unavailable&) {
+    throw;
+  } catch (const Error& error) {
+    return error;
+  }
+}
+
+bool has_stored_tiles(catalog::Database& database, const FileOutline& file,
+                      const RowFormat& format) {
+  const auto content =
+      file.content != 0 ? catalog::find_content(database, file.hash) : std::nullopt;
+  return content && content->id == file.content && format.missing_from(content->analyses) == 0;
 }
 
 labelling::TileKind tile_kind_for(Collection& collection, std::optional<int> tile_size) {
@@ -61,23 +90,29 @@ labelling::TileKind tile_kind_for(Collection& collection, std::optional<int> til
 }
 
 SceneReader::SceneReader(Collection& collection, const labelling::TileKind& kind)
-    : collection_(collection), format_(format_for(collection, kind)) {}
+    : collection_(collection), format_(tile_format(collection, kind)) {}
 
 void SceneReader::read(FileOutline& file, int threads, const Monitor& monitor,
                        const Visit& visit) const {
   std::vector<TileRun> runs;
   std::size_t frame = 0;
   const auto finish_frames_before = [&](std::size_t end) {
-    for (; frame < end; ++frame, runs.clear()) visit(frame, assemble(file.info.size, runs));
+    for (; frame < end; ++frame, runs.clear()) {
+      visit(frame, assemble(file.info.size_of(static_cast<int>(frame)), runs));
+    }
   };
   const auto take = [&](TileRun run) {
     finish_frames_before(run.frame);
     if (format_.place_of(run.extractor)) runs.push_back(std::move(run));
   };
 
-  if (file.content && format_.missing_from(file.content->analyses) == 0) {
-    catalog::for_each_tile_run(collection_.read().database(), file.content->id, take);
-  } else {
+  const auto read_stored = [&] {
+    const Session session = collection_.read();
+    if (!has_stored_tiles(session.database(), file, format_)) return false;
+    catalog::for_each_tile_run(session.database(), file.content, take);
+    return true;
+  };
+  if (!read_stored()) {
     Record record = describe_in_worker(collection_, file.path, settings(), threads, monitor);
     file.info = std::move(record.info);
     file.frames.clear();
@@ -111,27 +146,6 @@ labelling::Scene SceneReader::assemble(Size picture, std::span<TileRun> runs) co
   return scene;
 }
 
-labelling::Scene SceneReader::read_cells(Address moment, const TileGrid& grid,
-                                         std::vector<std::uint32_t> cells,
-                                         const Monitor& monitor) const {
-  labelling::Scene scene{grid.columns, grid.rows, std::move(cells),
-                         labelling::Matrix(0, format_.dim())};
-  for (const std::uint32_t cell : scene.cells) {
-    moment.region = grid.region(cell);
-    const auto region =
-        collection_.workers().call(requests::DescribeRegion{moment, settings()}, monitor);
-    scene.vectors.append(format_.join(region.as_tile));
-  }
-  return scene;
-}
-
-std::optional<labelling::Scene> SceneReader::scene_of(const Vectors& vectors) const {
-  if (format_.missing_from(vectors) != 0) return {};
-  labelling::Scene scene{1, 1, {0}, labelling::Matrix(0, format_.dim())};
-  scene.vectors.append(format_.join(vectors));
-  return scene;
-}
-
 std::vector<fs::path> media_files(Collection& collection, std::span<const fs::path> paths,
                                   const Monitor& monitor) {
   std::vector<fs::path> files;
@@ -149,8 +163,8 @@ std::vector<fs::path> media_files(Collection& collection, std::span<const fs::pa
     const ScanOptions options{collection.settings().excludes, collection.folder()};
     const Session session = collection.read();
     for (const FoundFile& file : scan_roots({path}, options, monitor).files) {
-      if (file.expected && !is_own_output(session.database(), file.path))
-        files.emplace_back(file.path);
+      const bool is_media = file.expected || catalog::find_file(session.database(), file.path);
+      if (is_media && !is_own_output(session.database(), file.path)) files.emplace_back(file.path);
     }
   }
   return files;

@@ -1,11 +1,13 @@
 #include "quadrat/semantic/suggest.h"
 
 #include <algorithm>
+#include <map>
 
+#include "operations/teaching/classes.h"
 #include "operations/teaching/item_frames.h"
 #include "quadrat/semantic/label.h"
 #include "quadrat/semantic/marks.h"
-#include "records/frame_times.h"
+#include "storage/catalog/class_marks.h"
 
 namespace quadrat::semantic {
 namespace {
@@ -41,13 +43,25 @@ std::vector<std::uint32_t> doubtful_cells(const labelling::Layout& layout, std::
   return cells;
 }
 
-std::vector<bool> marked_cells(const std::vector<catalog::Mark>& marks, const Address& frame,
+// Each mark is under its hash, which also finds copies, and under its path, for unindexed files.
+using MarksByFile = std::multimap<std::string, Address>;
+
+MarksByFile marks_by_file(Collection& collection) {
+  MarksByFile marks;
+  for (const catalog::ClassMark& mark : catalog::read_class_marks(collection.read().database())) {
+    marks.emplace(mark.hash, mark.address);
+    marks.emplace(mark.address.path, mark.address);
+  }
+  return marks;
+}
+
+std::vector<bool> marked_cells(const MarksByFile& marks, const FileOutline& file, int frame,
                                const TileGrid& grid) {
   std::vector<bool> marked(grid.cells());
-  for (const catalog::Mark& mark : marks) {
-    const double apart = std::abs(mark.address.time.value_or(0) - frame.time.value_or(0));
-    if (mark.address.path != frame.path || apart > kTimeTolerance) continue;
-    for (const std::uint32_t cell : cells_of(mark.address, grid)) marked[cell] = true;
+  const std::string key = file.hash.empty() ? file.path.string() : catalog::own_hash(file.hash);
+  for (auto [mark, end] = marks.equal_range(key); mark != end; ++mark) {
+    if (marked_frame(file, mark->second) != frame) continue;
+    for (const std::uint32_t cell : cells_of(mark->second, grid)) marked[cell] = true;
   }
   return marked;
 }
@@ -57,8 +71,8 @@ Suggestion suggestion_at(Address frame, const TileGrid& grid, std::uint32_t cell
   frame.region = grid.region(cell);
   Suggestion suggestion{std::move(frame)};
   for (std::size_t rank = 0; rank < std::min(labelling::Layout::kRanks, classes.size()); ++rank) {
-    suggestion.labels.emplace_back(classes[layout.at(cell, rank)].name,
-                                   layout.probability(cell, rank));
+    const TileClass& guess = suggestion.classes.emplace_back(classes[layout.at(cell, rank)]);
+    suggestion.labels.emplace_back(guess.name, layout.probability(cell, rank));
   }
   return suggestion;
 }
@@ -71,7 +85,7 @@ std::vector<Suggestion> suggest(Collection& collection, const std::vector<Addres
     throw UsageError("k is {}, not from 1 to {}", count, kMostSuggestions);
   }
   const StoredLabeller labeller = load_labeller(collection);
-  const std::vector<catalog::Mark> marks = read_teaching(collection).marks;
+  const MarksByFile marks = marks_by_file(collection);
   const ItemFrames chosen(collection, items, monitor);
   std::vector<std::filesystem::path> files = chosen.files();
   if (items.empty() && !files.empty()) {
@@ -85,12 +99,14 @@ std::vector<Suggestion> suggest(Collection& collection, const std::vector<Addres
       monitor.warn(fmt::format("{}: {}", file.outline.path.string(), file.failure));
       return;
     }
-    const TileGrid grid(file.outline.info.size, labeller->tiles.tile_size);
-    for (const std::size_t frame : chosen.frames_of(file.outline)) {
+    for (const std::size_t number : chosen.frames_of(file.outline)) {
+      const auto frame = static_cast<int>(number);
+      const TileGrid grid(file.outline.info.size_of(frame), labeller->tiles.tile_size);
       const Address address = file.outline.address(frame);
       const labelling::Layout& layout = file.layouts[frame];
       double penalty = 0;
-      for (const auto cell : doubtful_cells(layout, marked_cells(marks, address, grid), count)) {
+      const std::vector<bool> marked = marked_cells(marks, file.outline, frame, grid);
+      for (const auto cell : doubtful_cells(layout, marked, count)) {
         best.emplace(margin_at(layout, cell) + penalty,
                      suggestion_at(address, grid, cell, layout, labeller->classes));
         if (std::ssize(best) > count) best.erase(std::prev(best.end()));

@@ -8,6 +8,7 @@
 #include "quadrat/indexing/index.h"
 #include "storage/catalog/database.h"
 #include "storage/catalog/files.h"
+#include "storage/catalog/marks.h"
 #include "storage/index/segment_upkeep.h"
 
 namespace quadrat {
@@ -66,7 +67,7 @@ Damage check_blobs(catalog::Database& database, CheckReport& report, const Monit
     auto keys = damaged_rows(database, column, is_of_content ? "content" : "rowid", monitor);
     if (is_of_content || table == "contents") {
       damage.contents.merge(keys);
-    } else if (table == "marks") {
+    } else if (table == "marks" || table == "mark_tiles") {
       damage.marks.merge(keys);
     } else if (!keys.empty()) {
       report.problems.push_back(fmt::format("{}: damage in {} of the table {}",
@@ -88,13 +89,8 @@ void repair(catalog::Database& database, const Damage& damage, CheckReport& repo
   catalog::prune_contents(database);
   pair_companions(database);
 
-  const Bytes none = Json::to_cbor(Json::object());
-  for (const std::int64_t mark : damage.marks) {
-    database.execute("UPDATE marks SET vectors = ? WHERE id = ?", {catalog::Blob(none), mark});
-  }
-  if (!damage.marks.empty()) {
-    report.repaired.push_back(count_of(damage.marks.size(), "mark") +
-                              " will be read from the file again");
+  if (const std::size_t marks = catalog::drop_damaged_mark_vectors(database)) {
+    report.repaired.push_back(count_of(marks, "mark") + " will be read from the file again");
   }
 }
 

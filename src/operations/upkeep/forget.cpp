@@ -7,6 +7,7 @@
 #include "quadrat/indexing/index.h"
 #include "storage/catalog/database.h"
 #include "storage/catalog/files.h"
+#include "storage/catalog/marks.h"
 #include "storage/index/segment_upkeep.h"
 
 namespace quadrat {
@@ -21,22 +22,13 @@ std::size_t delete_rows(catalog::Database& database, std::string_view table,
   return database.integer("SELECT changes()");
 }
 
-// A mark stays for as long as a copy of its content does, and then bears that copy's path.
 void forget_under(catalog::Database& database, const std::string& path, ForgetReport& report) {
-  constexpr const char* kFiles = "FROM files JOIN contents ON contents.id = content WHERE";
   const std::string under = catalog::under_condition("path", 1);
-  // First, marks whose path is stale are brought to where their content is.
-  database.execute(fmt::format("UPDATE marks SET path = ?1 WHERE hash IN (SELECT hash {0} {1}) AND "
-                               "NOT EXISTS (SELECT 1 {0} files.path = marks.path AND "
-                               "contents.hash = marks.hash)",
-                               kFiles, under),
-                   {path});
+  report.marks += catalog::forget_marks(
+      database, [&](const std::string& marked) { return is_within(marked, path); });
   report.files += delete_rows(database, "files", under, {path});
   delete_rows(database, "skipped", under, {path});
   delete_rows(database, "roots", under, {path});
-  const auto copy = fmt::format("(SELECT min(files.path) {} contents.hash = marks.hash)", kFiles);
-  report.marks += delete_rows(database, "marks", under + " AND " + copy + " IS NULL", {path});
-  database.execute("UPDATE marks SET path = " + copy + " WHERE " + under, {path});
 }
 
 }  // namespace

@@ -51,31 +51,6 @@ void merge_file(Database& from, Database& to, catalog::File file, const ExtractS
   ++(old ? report.updated : report.added);
 }
 
-// They come as further versions of their names, and the current labeller stays current.
-std::size_t merge_labellers(Database& from, Database& to) {
-  const bool had_none = to.integer("SELECT count(*) FROM labellers") == 0;
-  std::size_t added = 0;
-  catalog::Rows rows = from.query(
-      "SELECT name, created, used, file FROM labellers JOIN labeller_files USING (id) ORDER BY id");
-  while (rows.next()) {
-    const auto file = rows.array<std::uint8_t>(3);
-    const auto used = had_none ? rows.integer(2) : 0;
-    if (const auto same =
-            to.integer("SELECT id FROM labeller_files WHERE file = ?", {catalog::Blob(file)})) {
-      to.execute("UPDATE labellers SET used = max(used, ?) WHERE id = ?", {used, same});
-      continue;
-    }
-    const auto id = to.integer(
-        "INSERT INTO labellers (name, version, created, used) SELECT ?1, coalesce(max(version), 0) "
-        "+ 1, "
-        "?2, ?3 FROM labellers WHERE name = ?1 RETURNING id",
-        {rows.text(0), rows.integer(1), used});
-    to.execute("INSERT INTO labeller_files VALUES (?, ?)", {id, catalog::Blob(file)});
-    ++added;
-  }
-  return added;
-}
-
 void merge_collection(Collection& source, Collection& destination, MergeReport& report,
                       const Monitor& monitor) {
   const Session reading = source.read();
@@ -98,11 +73,8 @@ void merge_collection(Collection& source, Collection& destination, MergeReport& 
   for (const auto& skipped : catalog::skipped_under(from, "/")) {
     if (!catalog::find_file(to, skipped.path)) catalog::write_skipped(to, skipped);
   }
-  const RestoreReport taught = restore(to, back_up(from));
-  report.taught.marks += taught.marks;
-  report.taught.classes += taught.classes;
-  report.taught.searches += taught.searches;
-  report.labellers += merge_labellers(from, to);
+  report.taught += merge_taught(from, to);
+  report.labellers = report.taught.labellers;
   pair_companions(to);
   catalog::prune_contents(to);
   session.commit();

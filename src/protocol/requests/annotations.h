@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/json.h"
-#include "methods/labelling/labels.h"
+#include "quadrat/labelling/labels.h"
 
 namespace quadrat::requests {
 

@@ -2,7 +2,7 @@
 
 namespace quadrat::labelling {
 
-QUADRAT_DEFINE_JSON(TileClass, name, colour)
+QUADRAT_DEFINE_JSON(TileClass, name, colour, code)
 
 }  // namespace quadrat::labelling
 

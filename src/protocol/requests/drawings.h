@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "methods/labelling/labels.h"
+#include "quadrat/labelling/labels.h"
 #include "records/json.h"
 
 namespace quadrat::requests {

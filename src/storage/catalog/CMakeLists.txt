@@ -1,2 +1,2 @@
-quadrat_module(catalog LINKS SQLiteCpp
+quadrat_module(catalog USES labelling LINKS SQLiteCpp
   PUBLISHES collection/filter.h collection/settings.h)

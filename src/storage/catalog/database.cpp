@@ -108,12 +108,18 @@ Json Rows::cbor(int column) const {
   return Json::from_cbor(first, first + bytes.size());
 }
 
-Database::Database(const std::filesystem::path& path) : path_(path) {
+Database::Database(const std::filesystem::path& path, Place place) : path_(path) {
   try {
-    connection_ = std::make_unique<SQLite::Database>(path.string(),
-                                                     SQLite::OPEN_READWRITE | SQLite::OPEN_NOMUTEX);
+    const int flags = SQLite::OPEN_READWRITE | SQLite::OPEN_NOMUTEX;
+    connection_ = place == Place::in_file
+                      ? std::make_unique<SQLite::Database>(path.string(), flags)
+                      : std::make_unique<SQLite::Database>(":memory:", flags | SQLite::OPEN_URI);
   } catch (const SQLite::Exception&) {
     rethrow_with_path();
+  }
+  // Closing must leave the log of an attached catalogue as it is.
+  if (place == Place::in_memory) {
+    sqlite3_db_config(connection_->getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
   }
   const auto interrupts = [](void* self) -> int {
     return static_cast<Database*>(self)->should_stop() ? 1 : 0;

@@ -83,7 +83,9 @@ class Rows {
 // names the file.
 class Database {
  public:
-  explicit Database(const std::filesystem::path& path);
+  // `in_memory` opens an empty database, and uses the path only to name it in errors.
+  enum class Place { in_file, in_memory };
+  explicit Database(const std::filesystem::path& path, Place place = Place::in_file);
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
   ~Database();

@@ -1,5 +1,6 @@
 #include "storage/catalog/schema.h"
 
+#include "base/text.h"
 #include "quadrat/base/error.h"
 #include "storage/catalog/tables.h"
 
@@ -78,22 +79,56 @@ void migrate(Database& database) try {
               error.without(database.path().native()));
 }
 
+// `schema` is the name under which the catalogue is open.
+std::int64_t checked_version(Database& database, std::string_view schema) {
+  if (database.integer(fmt::format("PRAGMA {}.application_id", schema)) != kApplicationId) {
+    throw Error(About(database.path()), "is not a quadrat catalogue");
+  }
+  const auto version = database.integer(fmt::format("PRAGMA {}.user_version", schema));
+  if (version != 1 && version != kFormatVersion) {
+    throw Error(About(database.path()),
+                "has format {}, but this quadrat reads format {}; upgrade quadrat", version,
+                kFormatVersion);
+  }
+  return version;
+}
+
 }  // namespace
 
 std::unique_ptr<Database> open(const std::filesystem::path& path) {
   auto database = std::make_unique<Database>(path);
   if (is_blank(*database)) create(*database);
-  if (database->integer("PRAGMA application_id") != kApplicationId) {
-    throw Error(About(path), "is not a quadrat catalogue");
-  }
-  const auto version = database->integer("PRAGMA user_version");
-  if (version != 1 && version != kFormatVersion) {
-    throw Error(About(path), "has format {}, but this quadrat reads format {}; upgrade quadrat",
-                version, kFormatVersion);
-  }
+  const auto version = checked_version(*database, "main");
   database->execute_script(kConnectionSettings);
   if (version == 1) migrate(*database);
   database->execute_script("PRAGMA foreign_keys = ON; PRAGMA legacy_alter_table = OFF");
+  return database;
+}
+
+std::unique_ptr<Database> open_to_rescue(const std::filesystem::path& path) {
+  auto database = std::make_unique<Database>(path, Database::Place::in_memory);
+  // In exclusive mode SQLite keeps its index of the log in memory, not in a file. With no log to
+  // read, it must be told not to make one.
+  std::error_code ignored;
+  const bool has_log = std::filesystem::exists(path.string() + "-wal", ignored);
+  database->execute_script("PRAGMA trusted_schema = OFF; PRAGMA locking_mode = EXCLUSIVE");
+  database->execute("ATTACH ? AS stored",
+                    {fmt::format("file:{}?mode=ro&{}", percent_encode(path.string()),
+                                 has_log ? "vfs=unix-none" : "immutable=1")});
+  if (checked_version(*database, "stored") == kFormatVersion) return database;
+
+  std::vector<std::string> definitions;
+  for (Rows rows = database->query("SELECT sql FROM stored.sqlite_schema WHERE type = 'table' AND "
+                                   "name NOT LIKE 'sqlite%'");
+       rows.next();) {
+    definitions.push_back(rows.text(0));
+  }
+  for (const std::string& definition : definitions) database->execute(definition);
+  for (const char* table : {"settings", "classes", "marks", "searches"}) {
+    database->execute(fmt::format("INSERT INTO main.{0} SELECT * FROM stored.{0}", table));
+  }
+  database->execute_script("DETACH stored; PRAGMA user_version = 1");
+  migrate(*database);
   return database;
 }
 

@@ -11,4 +11,8 @@ inline constexpr int kFormatVersion = 2;
 // docs/formats.md describes the tables.
 std::unique_ptr<Database> open(const std::filesystem::path& path);
 
+// For a catalogue that cannot be opened so, because nothing can be written beside it. It takes no
+// lock and changes no file. Of format 1, only what a person taught is there, migrated in memory.
+std::unique_ptr<Database> open_to_rescue(const std::filesystem::path& path);
+
 }  // namespace quadrat::catalog

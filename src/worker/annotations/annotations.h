@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "methods/labelling/labels.h"
 #include "protocol/requests/annotations.h"
 #include "quadrat/base/image.h"
 #include "quadrat/base/monitor.h"
+#include "quadrat/labelling/labels.h"
 
 namespace quadrat::annotations {
 

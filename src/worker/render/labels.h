@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "methods/labelling/labels.h"
+#include "quadrat/labelling/labels.h"
 #include "worker/media/source.h"
 #include "worker/render/draw.h"
 
@@ -24,7 +24,8 @@ struct LabelMap {
 // The picture with each class tinted and outlined, above a legend that gives the classes' shares.
 Image overlay(media::PixelSource& source, const LabelMap& map);
 
-// One pixel a tile, holding the class's position plus one, or 0 for none. Carries the palette, the
+// One pixel a tile, holding its class's code. No label is 0, unless a class has that code.
+// Carries the palette, the
 // classes' names and, if `source` has one, its georeference. Writes no sidecar.
 void write_label_geotiff(const std::filesystem::path& source, const LabelMap& map,
                          const std::filesystem::path& out);

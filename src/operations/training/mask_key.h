@@ -13,6 +13,9 @@ struct MaskKey {
     Label label = 0;
   };
 
+  // The first number of a class is its code, and so its value in maps.
+  void add_number(Label label, std::int32_t number);
+
   Classes classes;
   std::vector<Entry> entries;
 };

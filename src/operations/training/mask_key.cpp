@@ -1,11 +1,12 @@
-#include "operations/teaching/mask_key.h"
+#include "operations/training/mask_key.h"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
 #include "base/text.h"
+#include "methods/labelling/classes.h"
 
 namespace quadrat::semantic {
 namespace {
@@ -29,9 +30,8 @@ std::vector<std::size_t> columns_called(const Row& header,
 
 std::optional<MaskKey::Entry> parse_value(std::string_view text) {
   if (const auto colour = parse_colour(text)) return {{true, static_cast<std::int32_t>(*colour)}};
-  const auto number = parse_number(text);
-  if (!number || *number != std::floor(*number) || std::abs(*number) > 2e9) return {};
-  return {{false, static_cast<std::int32_t>(*number)}};
+  if (const auto number = labelling::parse_code(text)) return {{false, *number}};
+  return {};
 }
 
 bool is_value(const std::string& text) { return parse_value(text).has_value(); }
@@ -70,20 +70,29 @@ std::vector<MaskKey::Entry> parse_entries(const Row& row, const Columns& columns
 
 void add_row(MaskKey& key, const Row& row, const Columns& columns) {
   const std::vector<MaskKey::Entry> entries = parse_entries(row, columns);
-  const auto coloured = std::ranges::find(entries, true, &MaskKey::Entry::is_colour);
-  std::optional<std::uint32_t> colour;
-  if (coloured != entries.end()) colour = coloured->value;
-  const Label label = add_class(key.classes, row[columns.name], colour);
+  const Label label = add_class(key.classes, row[columns.name]);
   for (const auto& [is_colour, value, unset] : entries) {
     for (const MaskKey::Entry& other : key.entries) {
       if (other.is_colour != is_colour || other.value != value || other.label == label) continue;
       throw UsageError("its value is already that of {}", key.classes[other.label].name);
     }
-    key.entries.push_back({is_colour, value, label});
+    if (!is_colour) {
+      key.add_number(label, value);
+      continue;
+    }
+    key.entries.push_back({true, value, label});
+    std::uint32_t& colour = key.classes[label].colour;
+    if (colour == labelling::kNoColour) colour = value;
   }
 }
 
 }  // namespace
+
+void MaskKey::add_number(Label label, std::int32_t number) {
+  entries.push_back({false, number, label});
+  if (std::exchange(classes[label].is_numbered, true)) return;
+  classes[label].code = number;
+}
 
 MaskKey parse_mask_key(const Cells& table, const std::string& source) {
   const auto is_header = [](const Row& row) { return columns_by_header(row).has_value(); };

@@ -1,4 +1,4 @@
-#include "operations/teaching/lessons.h"
+#include "operations/training/lessons.h"
 
 #include <algorithm>
 #include <map>
@@ -6,11 +6,12 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "methods/labelling/classes.h"
 #include "operations/teaching/scenes.h"
 #include "protocol/requests/annotations.h"
 #include "protocol/workers/pool.h"
-#include "quadrat/semantic/marks.h"
-#include "storage/catalog/database.h"
+#include "storage/catalog/layouts.h"
+#include "storage/sources/file_types.h"
 
 namespace quadrat::semantic {
 namespace {
@@ -57,7 +58,10 @@ void pair_masks(Collection& collection, const Sources& sources, std::vector<fs::
     return;
   }
   std::map<std::string, std::vector<fs::path>> by_name;
-  for (const fs::path& mask : masks) by_name[pairing_name(mask)].push_back(mask);
+  for (const fs::path& mask : masks) {
+    // The layered original of a mask often lies beside it.
+    if (type_by_name(mask) != FileType::unread_picture) by_name[pairing_name(mask)].push_back(mask);
+  }
 
   // Where the two share a folder, a mask is known by its suffix.
   const bool share_a_folder = std::ranges::count(sources.images, sources.masks) > 0;
@@ -81,14 +85,18 @@ void pair_masks(Collection& collection, const Sources& sources, std::vector<fs::
   }
 }
 
-// A feature's class is given by name, or by its number in the classes' file.
+// A feature's class is a name or a number. A number is the class's code, and with no file of
+// classes also its name.
 Label class_of_feature(const std::string& name, const Sources& sources, MaskKey& key) {
-  const auto number = parse_number(name);
+  const auto code = labelling::parse_code(name);
   const auto numbered = std::ranges::find_if(key.entries, [&](const MaskKey::Entry& entry) {
-    return !entry.is_colour && number == entry.value;
+    return !entry.is_colour && code == entry.value;
   });
   if (numbered != key.entries.end()) return numbered->label;
-  return sources.classes.empty() ? add_class(key.classes, name) : require_class(key.classes, name);
+  if (!sources.classes.empty()) return require_class(key.classes, name);
+  const Label label = add_class(key.classes, code ? std::to_string(*code) : name);
+  if (code) key.add_number(label, *code);
+  return label;
 }
 
 void add_shapes(Collection& collection, const Sources& sources, Syllabus& syllabus,
@@ -113,33 +121,35 @@ void add_shapes(Collection& collection, const Sources& sources, Syllabus& syllab
 }
 
 std::vector<fs::path> georeferenced_files(Collection& collection) {
-  std::vector<fs::path> files;
-  if (collection.exists()) {
-    const Session session = collection.read();
-    catalog::Rows rows = session.database().query(
-        "SELECT min(path) FROM files JOIN contents ON contents.id = content "
-        "WHERE ground_size > 0 GROUP BY content");
-    while (rows.next()) files.emplace_back(rows.text(0));
-  }
+  std::vector<std::string> files;
+  if (collection.exists()) files = catalog::georeferenced_files(collection.read().database());
   if (files.empty()) {
     throw UsageError("the collection has no georeferenced raster; name some with --images");
   }
-  return files;
+  return {files.begin(), files.end()};
 }
 
-void add_marks(Collection& collection, Classes& classes, Lessons& lessons) {
-  Teaching teaching = read_teaching(collection);
-  if (teaching.marks.empty()) {
-    throw UsageError("no tiles are marked; use `quadrat mark`, or give masks or polygons");
-  }
-  for (const auto& [name, colour] : teaching.classes) {
-    if (std::ranges::count(teaching.marks, name, &catalog::Mark::name) > 0) {
-      add_class(classes, name, colour);
+// The marks on identical files make one lesson, or the same tiles would be taught and then tested.
+void add_marks(Collection& collection, Syllabus& syllabus, Lessons& lessons) {
+  std::vector<catalog::ClassMark> marks;
+  std::map<catalog::ClassId, Label> labels;
+  if (collection.exists()) {
+    const Session session = collection.read();
+    marks = catalog::read_class_marks(session.database());
+    for (const catalog::StoredClass& each : catalog::read_classes(session.database())) {
+      if (each.marks == 0) continue;
+      labels[each.id] = add_class(syllabus.key.classes, each.name);
+      syllabus.key.classes[labels[each.id]].id = each.id;
     }
   }
-  for (catalog::Mark& mark : teaching.marks) {
-    Lesson& lesson = lessons[mark.address.path];
-    lesson.marks.push_back(std::move(mark));
+  if (marks.empty()) {
+    throw UsageError("no tiles are marked; use `quadrat mark`, or give masks or polygons");
+  }
+  syllabus.last_mark = marks.back().id;
+  std::map<std::string, fs::path> paths;
+  for (const catalog::ClassMark& mark : marks) paths[mark.hash] = mark.address.path;
+  for (const catalog::ClassMark& mark : marks) {
+    lessons[paths[mark.hash]].marks.push_back({mark, labels.at(mark.class_id)});
   }
 }
 
@@ -183,7 +193,7 @@ Syllabus plan_lessons(Collection& collection, const Sources& sources, const Moni
     add_shapes(collection, sources, syllabus, monitor);
     for (const fs::path& image : images) lessons[image].has_polygons = true;
   }
-  if (only_marks || sources.marks) add_marks(collection, syllabus.key.classes, lessons);
+  if (only_marks || sources.marks) add_marks(collection, syllabus, lessons);
   for (auto& [image, lesson] : lessons) {
     lesson.image = image;
     syllabus.lessons.push_back(std::move(lesson));

@@ -1,0 +1,123 @@
+// The part of semantic/marks.h that lists and changes classes.
+
+#include <algorithm>
+#include <ranges>
+
+#include "base/text.h"
+#include "methods/labelling/classes.h"
+#include "operations/teaching/classes.h"
+#include "quadrat/semantic/marks.h"
+#include "storage/catalog/class_marks.h"
+#include "storage/catalog/stored_searches.h"
+
+namespace quadrat::semantic {
+namespace {
+
+using catalog::Database;
+
+Classes classes_in_use(Database& database) {
+  Classes classes;
+  for (const catalog::StoredClass& each : catalog::read_classes(database)) {
+    if (!each.is_deleted) classes.push_back(each);
+  }
+  return classes;
+}
+
+TileClass named_class(Database& database, const std::string& name) {
+  const Classes classes = classes_in_use(database);
+  return classes[require_class(classes, name)];
+}
+
+void require_free_name(Database& database, const TileClass& wanting) {
+  for (const TileClass& other : classes_in_use(database)) {
+    if (other.id == wanting.id || !labelling::is_same_name(other.name, wanting.name)) continue;
+    throw UsageError("there is already a class '{}'", other.name);
+  }
+}
+
+std::vector<ClassEntry> deleted_classes(Database& database) {
+  std::vector<ClassEntry> entries;
+  for (const catalog::StoredClass& each : catalog::read_classes(database)) {
+    const std::size_t marks = catalog::count_deleted_marks(database, each.id);
+    if (each.is_deleted || marks > 0) entries.push_back({each, marks});
+  }
+  return entries;
+}
+
+}  // namespace
+
+std::vector<ClassEntry> list_classes(Collection& collection) {
+  if (!collection.exists()) return {};
+  std::vector<ClassEntry> entries;
+  for (const catalog::StoredClass& each : catalog::read_classes(collection.read().database())) {
+    if (!each.is_deleted) entries.push_back({each, each.marks});
+  }
+  return entries;
+}
+
+std::vector<ClassEntry> list_deleted_classes(Collection& collection) {
+  if (!collection.exists()) return {};
+  return deleted_classes(collection.read().database());
+}
+
+void define_class(Collection& collection, const std::string& name,
+                  std::optional<std::uint32_t> colour) {
+  Session session = collection.write();
+  TileClass defined = catalog::adopt_class(session.database(), name);
+  defined.colour = colour.value_or(defined.colour);
+  catalog::update_class(session.database(), defined);
+  session.commit();
+}
+
+void rename_class(Collection& collection, const std::string& name, const std::string& new_name) {
+  Session session = collection.write();
+  Database& database = session.database();
+  TileClass renamed = named_class(database, name);
+  renamed.name = labelling::class_name(new_name);
+  require_free_name(database, renamed);
+  catalog::update_class(database, renamed);
+  for (const catalog::StoredSearch& search : catalog::read_stored_searches(database)) {
+    Json query = search.query;
+    catalog::rename_classes(query, [&](const std::string& used) {
+      return labelling::is_same_name(used, name) ? renamed.name : used;
+    });
+    if (query != search.query) catalog::update_stored_query(database, search.name, query);
+  }
+  session.commit();
+}
+
+void delete_class(Collection& collection, const std::string& name, const Monitor& monitor) {
+  Session session = collection.write();
+  Database& database = session.database();
+  TileClass doomed = named_class(database, name);
+  for (const catalog::StoredClass& each : catalog::read_classes(database)) {
+    if (each.id != doomed.id || each.marks == 0) continue;
+    monitor.announce_loss(fmt::format("this deletes the class '{}' and its {}", each.name,
+                                      count_of(each.marks, "mark")));
+    catalog::delete_marks_of(database, doomed.id);
+  }
+  doomed.is_deleted = true;
+  catalog::update_class(database, doomed);
+  session.commit();
+}
+
+void undelete_class(Collection& collection, const std::string& name) {
+  Session session = collection.write();
+  Database& database = session.database();
+  const std::vector<ClassEntry> deleted = deleted_classes(database);
+  for (TileClass each : std::views::reverse(deleted)) {
+    if (!labelling::is_same_name(each.name, name)) continue;
+    require_free_name(database, each);
+    if (each.is_deleted && classes_in_use(database).size() >= labelling::kMostClasses) {
+      throw UsageError("there can be at most {} classes", labelling::kMostClasses);
+    }
+    each.is_deleted = false;
+    catalog::update_class(database, each);
+    catalog::undelete_marks_of(database, each.id);
+    session.commit();
+    return;
+  }
+  throw UsageError("no class '{}' has been deleted", as_printable(name));
+}
+
+}  // namespace quadrat::semantic

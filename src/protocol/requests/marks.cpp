@@ -1,0 +1,8 @@
+#include "protocol/requests/marks.h"
+
+namespace quadrat::requests {
+
+QUADRAT_DEFINE_JSON(DescribeMark::Reply, info, picture, runs)
+QUADRAT_DEFINE_JSON(DescribeMark, item, settings)
+
+}  // namespace quadrat::requests
