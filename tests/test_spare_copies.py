@@ -273,3 +273,18 @@ def test_sound_and_subtitles_count(cli, folder, tmp_path):
         "mute.mkv": "copy",
         "smaller.mp4": "copy",
     }
+
+
+@pytest.mark.parametrize("kind", ["webp", "png", "tif"])
+def test_every_frame_and_page_counts(cli, folder, kind):
+    def write(name, seeds, size=(160, 120)):
+        first, *rest = (Image.fromarray(photo(seed, 160, 120)).resize(size) for seed in seeds)
+        path = folder / f"{name}.{kind}"
+        first.save(path, save_all=True, append_images=rest, duration=200, lossless=True)
+
+    write("original", [1, 2, 3, 4])
+    write("smaller", [1, 2, 3, 4], (120, 90))
+    write("other ending", [1, 2, 3, 5])
+    write("other order", [1, 3, 2, 4])
+    save(folder / "first frame.png", photo(1, 160, 120))
+    assert roles(judged(cli, folder)) == {f"original.{kind}": "best", f"smaller.{kind}": "copy"}

@@ -10,7 +10,7 @@ constexpr float kSamePixels = 0.05F;
 constexpr float kAlmostSamePixels = 0.35F;
 
 // Of Lattice::Fit.
-constexpr float kSpreadOfTwin = 0.3F;
+constexpr float kSpreadOfTwin = 0.4F;
 constexpr float kSpreadOfDescendant = 0.7F;
 constexpr float kLeastSpreadOfAncestor = 0.8F;
 constexpr float kMostSpreadOfAncestor = 1.4F;
@@ -98,7 +98,7 @@ DetailVerdict weigh_sizes(const Window& smaller, bool larger_is_lossless) {
 bool handed_down_its_lattice(const Window& own, const Window& other) {
   if (left_a_trace(own, other)) return shares_its_lattice(own) || shares_its_lattice(other);
   if (has_own_lattice(other) && !has_own_lattice(own)) return false;
-  return shares_its_lattice(own) && kSameSteps * spread_of_other(own) < spread_of_other(other);
+  return shares_its_lattice(own) && std::max(kSameSteps * spread_of_other(own), kSpreadOfTwin) < spread_of_other(other);
 }
 
 // For two that may both stem from a third. To be the sharper proves nothing, since that one may

@@ -1,11 +1,13 @@
 #include "methods/copies/weighing.h"
 
-#include "methods/copies/channel.h"
 #include "methods/copies/comparison.h"
 #include "methods/copies/outline.h"
+#include "methods/copies/overlay.h"
 
 namespace quadrat::copies {
 namespace {
+
+constexpr float kFrameArea = 400 * 400;  // at which frames are aligned
 
 Image overview_of(const Picture& picture) {
   return picture.read({0, 0, picture.size.width, picture.size.height},
@@ -84,7 +86,13 @@ Balance weigh_pictures(const Picture& first, const Picture& second, const Affine
 }
 
 Balance weigh_frames(const Picture& first, const Picture& second, const Affine& map) {
-  return weigh_placed(first, second, overview_of(first), overview_of(second), map);
+  const Image first_overview = overview_of(first);
+  const Image second_overview = overview_of(second);
+  const float area = std::min<float>({kFrameArea, 1.0F * first_overview.size.area(),
+                                      second_overview.size.area() * map.area()});
+  Overlay overlay(channel_of(first_overview, kLuma), channel_of(second_overview, kLuma), map, area);
+  return weigh_placed(first, second, first_overview, second_overview,
+                      overlay.settle() ? overlay.map : map);
 }
 
 Balance majority_of(std::span<const Balance> balances) {
