@@ -71,6 +71,26 @@ bool is_clipped(const Image& image, Point at) {
   return std::any_of(pixel, pixel + 3, [](int level) { return level == 0 || level == 255; });
 }
 
+// 1 for each pixel of `own` at which either picture is clipped, else 0.
+Channel clipping_of(const Image& own, const Image& other, const Affine& map) {
+  Channel clipping(own.size);
+  for (int y = 0; y < own.size.height; ++y) {
+    for (int x = 0; x < own.size.width; ++x) {
+      const Point here = clipping.position(x, y);
+      if (is_clipped(own, here) || is_clipped(other, map(here))) clipping.row(y)[x] = 1;
+    }
+  }
+  return clipping;
+}
+
+Block levels_in(const Channel& channel, const Region& block) {
+  Block levels;
+  for (int y = 0; y < kBlockSide; ++y) {
+    std::copy_n(channel.row(block.y + y) + block.x, kBlockSide, &levels[kBlockSide * y]);
+  }
+  return levels;
+}
+
 float colour_detail_of(const Image& own, const Image& other, const Affine& map) {
   constexpr float kRounding = 0.5F;
   const Channel own_redness = channel_of(own, kRedness);
@@ -113,56 +133,73 @@ Window::Window(const Picture& own, const Picture& other, const Affine& map, Poin
   const Image other_pixels = other.read(others, reduced);
   other_ = channel_of(other_pixels, kLuma);
   map_ = from_region(others, other.size).inverse().after(to_other);
-  Overlay overlay(channel_of(own_pixels, kLuma), other_, map_, region.size().area());
+  const Channel luma = channel_of(own_pixels, kLuma);
+  Overlay overlay(luma, other_, map_, region.size().area());
   if (overlay.settle()) map_ = snapped(overlay.map, region.size(), reduced);
   overlay.map = map_;
   laid_on_ = warped(other_, map_, region.size());
-  compare_blocks(own_pixels, other_pixels, overlay.tones());
+  Channel toned = laid_on_;
+  std::ranges::transform(toned.values, toned.values.begin(), overlay.tones());
+  compare_blocks(luma, toned);
+  find_lattice(luma, toned, clipping_of(own_pixels, other_pixels, map_), own.size);
   colour_detail_ = colour_detail_of(own_pixels, other_pixels, map_);
 }
 
-void Window::compare_blocks(const Image& own, const Image& other, const ToneTable& as_own) {
-  const Channel luma = channel_of(own, kLuma);
-  std::vector<Block> own_spectra;
-  std::vector<Block> other_spectra;
-  std::set<Block> seen;
-  float difference = 0;
-  const TileGrid blocks(own.size, kBlockSide);
-  for (std::uint32_t cell = 0; cell < blocks.cells(); ++cell) {
-    Block own_levels;
-    Block other_levels;
-    bool is_shared = true;
-    bool has_clipping = false;
-    float block_difference = 0;
-    for (int i = 0; i < kBlockArea; ++i) {
-      const int x = blocks.region(cell).x + i % kBlockSide;
-      const int y = blocks.region(cell).y + i / kBlockSide;
-      const Point in_other = map_(luma.position(x, y));
-      is_shared &= other_.holds(in_other, 0);
-      has_clipping |= is_clipped(own, luma.position(x, y)) || is_clipped(other, in_other);
-      own_levels[i] = luma.row(y)[x];
-      other_levels[i] = as_own(laid_on_.row(y)[x]);
-      block_difference += std::abs(own_levels[i] - laid_on_.row(y)[x]);
+std::vector<Region> Window::shared_blocks(int left, int top) const {
+  const auto is_shared = [&](int x, int y) { return other_.holds(map_(laid_on_.position(x, y)), 0); };
+  constexpr int kLast = kBlockSide - 1;
+  std::vector<Region> blocks;
+  for (int y = top; y + kLast < laid_on_.size.height; y += kBlockSide) {
+    for (int x = left; x + kLast < laid_on_.size.width; x += kBlockSide) {
+      if (is_shared(x, y) && is_shared(x + kLast, y) && is_shared(x, y + kLast) &&
+          is_shared(x + kLast, y + kLast)) {
+        blocks.push_back({x, y, kBlockSide, kBlockSide});
+      }
     }
-    if (!is_shared) continue;
-    difference += block_difference;
-    pixels_ += kBlockArea;
-    const Block own_spectrum = spectrum_of(own_levels);
-    const Block other_spectrum = spectrum_of(other_levels);
+  }
+  return blocks;
+}
+
+void Window::compare_blocks(const Channel& own, const Channel& toned) {
+  float difference = 0;
+  for (const Region& block : shared_blocks(0, 0)) {
+    const Block levels = levels_in(own, block);
+    const Block laid_on = levels_in(laid_on_, block);
+    const Block own_spectrum = spectrum_of(levels);
+    const Block other_spectrum = spectrum_of(levels_in(toned, block));
     for (int i = 0; i < kBlockArea; ++i) {
+      difference += std::abs(levels[i] - laid_on[i]);
       if (std::max(i % kBlockSide, i / kBlockSide) < kFinestFrequency) continue;
       own_squares_ += own_spectrum[i] * own_spectrum[i];
       other_squares_ += other_spectrum[i] * other_spectrum[i];
       products_ += own_spectrum[i] * other_spectrum[i];
     }
-    // The blocks of a plain background are all alike, which would pass for a lattice.
-    if (has_clipping || !seen.insert(own_levels).second) continue;
-    own_spectra.push_back(own_spectrum);
-    other_spectra.push_back(other_spectrum);
+    pixels_ += kBlockArea;
   }
   if (pixels_ > 1) difference_ = difference / pixels_;
-  lattice_ = Lattice::of(own_spectra);
-  if (lattice_) fit_ = lattice_->fit(own_spectra, other_spectra);
+}
+
+// The blocks of a JPEG that its orientation turns start at another corner of the picture.
+void Window::find_lattice(const Channel& own, const Channel& toned, const Channel& clipping,
+                          Size picture) {
+  for (const int top : std::set{0, picture.height % kBlockSide}) {
+    for (const int left : std::set{0, picture.width % kBlockSide}) {
+      std::vector<Block> own_spectra;
+      std::vector<Block> other_spectra;
+      std::set<Block> seen;  // the blocks of a plain background would pass for a lattice
+      for (const Region& block : shared_blocks(left, top)) {
+        const Block levels = levels_in(own, block);
+        if (levels_in(clipping, block) != Block{} || !seen.insert(levels).second) continue;
+        own_spectra.push_back(spectrum_of(levels));
+        other_spectra.push_back(spectrum_of(levels_in(toned, block)));
+      }
+      const auto lattice = Lattice::of(own_spectra);
+      if (!lattice || (!lattice->is_tight() && left + top > 0)) continue;
+      lattice_ = lattice;
+      fit_ = lattice->fit(own_spectra, other_spectra);
+      return;
+    }
+  }
 }
 
 float Window::sharpness() const { return products_ / other_squares_; }

@@ -3,7 +3,6 @@
 #include <functional>
 #include <optional>
 
-#include "methods/copies/exposure.h"
 #include "methods/copies/lattice.h"
 
 namespace quadrat::copies {
@@ -44,7 +43,9 @@ class Window {
   float detail_of_other_beyond() const;
 
  private:
-  void compare_blocks(const Image& own, const Image& other, const ToneTable& as_own);
+  std::vector<Region> shared_blocks(int left, int top) const;
+  void compare_blocks(const Channel& own, const Channel& toned);
+  void find_lattice(const Channel& own, const Channel& toned, const Channel& clipping, Size picture);
 
   Channel other_{{}};
   Affine map_;  // from the window to `other_`
