@@ -24,8 +24,8 @@ constexpr float kClearlySharper = 1.1F;
 constexpr float kLostToCompression = 1.25F;
 constexpr float kMoreColourDetail = 1.25F;
 constexpr float kLeastNoiseInherited = 0.6F;
-constexpr float kMostNoiseInherited = 0.93F;
-constexpr float kDetailOfEnlargement = 0.2F;
+constexpr float kSharpnessOfReduction = 0.96F;
+constexpr float kDetailOfEnlargement = 0.165F;
 constexpr float kDetailOfOriginal = 0.9F;
 
 DetailVerdict for_first(Merit merit, bool by_descent = false) {
@@ -79,17 +79,18 @@ DetailVerdict weigh_sizes(const Window& smaller, bool larger_is_lossless) {
   const float sharpness = smaller.sharpness();
   const DetailVerdict for_larger =
       swapped(for_first(Merit::resolution, is_compressed_from_other(smaller)));
-  if (sharpness >= kClearlySharper) {
-    // Unless the smaller was sharpened afterwards.
+  if (sharpness >= kSharpnessOfReduction) {
+    // Unless the smaller was sharpened afterwards, or reduced with a crude filter.
     const float beyond = smaller.detail_of_other_beyond();
-    if (beyond < kDetailOfEnlargement) return for_first(Merit::unenlarged);
-    const bool is_original = beyond > kDetailOfOriginal && smaller.other_has_fine_detail();
+    const bool is_sharper = sharpness >= kClearlySharper;
+    if (is_sharper && beyond < kDetailOfEnlargement) return for_first(Merit::unenlarged);
+    const bool is_original = smaller.other_has_fine_detail() &&
+                             beyond > (is_sharper ? kDetailOfOriginal : 2 * kDetailOfEnlargement);
     return is_original ? for_larger : for_both(Merit::resolution);
   }
   if (for_larger.by_descent || smaller.other_has_fine_detail()) return for_larger;
   // A soft picture has only its noise to go by, which a reduction inherits unless it is compressed.
-  const bool is_reduction =
-      sharpness < kMostNoiseInherited && (larger_is_lossless || sharpness > kLeastNoiseInherited);
+  const bool is_reduction = larger_is_lossless || sharpness > kLeastNoiseInherited;
   return is_reduction ? for_larger : for_both(Merit::resolution);
 }
 
@@ -108,7 +109,7 @@ bool is_finer(const Window& own, const Window& other, bool own_is_lossless,
   const bool holds_detail_of_other =
       own.sharpness() < kClearlySharper &&
       (own.sharpness() * kClearlySharper > 1 || !own.other_has_fine_detail());
-  if (other_is_lossless || !holds_detail_of_other) return false;
+  if (other_is_lossless || !holds_detail_of_other || shares_its_lattice(other)) return false;
   if (own_is_lossless && !own.lattice() && !has_own_lattice(other)) return true;
   if (has_own_lattice(other)) {
     return has_own_lattice(own) &&
