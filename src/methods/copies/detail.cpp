@@ -99,7 +99,8 @@ DetailVerdict weigh_sizes(const Window& smaller, bool larger_is_lossless) {
 bool handed_down_its_lattice(const Window& own, const Window& other) {
   if (left_a_trace(own, other)) return shares_its_lattice(own) || shares_its_lattice(other);
   if (has_own_lattice(other) && !has_own_lattice(own)) return false;
-  return shares_its_lattice(own) && std::max(kSameSteps * spread_of_other(own), kSpreadOfTwin) < spread_of_other(other);
+  return shares_its_lattice(own) &&
+         std::max(kSameSteps * spread_of_other(own), kSpreadOfTwin) < spread_of_other(other);
 }
 
 // For two that may both stem from a third. To be the sharper proves nothing, since that one may

@@ -146,7 +146,9 @@ Window::Window(const Picture& own, const Picture& other, const Affine& map, Poin
 }
 
 std::vector<Region> Window::shared_blocks(int left, int top) const {
-  const auto is_shared = [&](int x, int y) { return other_.holds(map_(laid_on_.position(x, y)), 0); };
+  const auto is_shared = [&](int x, int y) {
+    return other_.holds(map_(laid_on_.position(x, y)), 0);
+  };
   constexpr int kLast = kBlockSide - 1;
   std::vector<Region> blocks;
   for (int y = top; y + kLast < laid_on_.size.height; y += kBlockSide) {

@@ -45,7 +45,8 @@ class Window {
  private:
   std::vector<Region> shared_blocks(int left, int top) const;
   void compare_blocks(const Channel& own, const Channel& toned);
-  void find_lattice(const Channel& own, const Channel& toned, const Channel& clipping, Size picture);
+  void find_lattice(const Channel& own, const Channel& toned, const Channel& clipping,
+                    Size picture);
 
   Channel other_{{}};
   Affine map_;  // from the window to `other_`

@@ -81,6 +81,7 @@ class Footage {
     if (std::abs(longer) > interval + kClockSlack) {
       (longer > 0 ? balance.first : balance.second).insert(Merit::length);
     }
+    if (first_.is_animation() && second_.is_animation()) return balance;  // all frames are in both
     const double slower = first_.frame_interval() / second_.frame_interval();
     if (slower > kSameFrameRate) balance.second.insert(Merit::frame_rate);
     if (1 / slower > kSameFrameRate) balance.first.insert(Merit::frame_rate);
