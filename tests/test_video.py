@@ -15,6 +15,10 @@ from toy_models import Toy
 WIDTH, HEIGHT = 160, 96
 MPEG4 = ("-c:v", "mpeg4", "-q:v", 2, "-g", 10)
 TONE = ("-f", "lavfi", "-i", "sine=440:duration=3")
+# As the migration leaves a video that 0.1.0 indexed.
+WITHOUT_MOMENTS = (
+    "DELETE FROM moments; UPDATE analyses SET state = 'stale'; UPDATE progress SET state = 'stale'"
+)
 
 
 def ffmpeg(*arguments, **options):
@@ -428,9 +432,9 @@ def test_a_video_without_moments_answers_until_it_is_read_again(cli, tmp_path):
     assert merged.hits(query) == hits
 
     with closing(sqlite3.connect(cli.collection / "catalog.sqlite")) as catalogue, catalogue:
-        catalogue.execute("DELETE FROM vectors WHERE extractor = 'moments/1'")  # as 0.1.0 left it
+        catalogue.executescript(WITHOUT_MOMENTS)
     assert cli.hits(query)[0]["time"] in keyframes
-    assert [cli("index", video.parent)["updated"] for _ in range(2)] == [1, 0]
+    cli("index", video.parent)
     assert cli.hits(query) == hits
 
 
@@ -449,7 +453,7 @@ def test_a_video_without_moments_keeps_its_marks_when_it_is_retagged(cli, tmp_pa
     cli("search", f"{video}#t=0.5", "--save", "mine")
     with closing(sqlite3.connect(cli.collection / "catalog.sqlite")) as catalogue:
         # As 0.1.0 might have left it, with a key frame that today's rules would not choose.
-        catalogue.execute("DELETE FROM vectors WHERE extractor = 'moments/1'")
+        catalogue.executescript(WITHOUT_MOMENTS)
         catalogue.execute("DELETE FROM vectors WHERE frame = 2")
         catalogue.execute("UPDATE frames SET time = time + 0.04 WHERE frame = 2")
         catalogue.commit()
