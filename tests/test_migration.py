@@ -120,4 +120,4 @@ def test_a_saved_vector_index_answers_as_brute_force():
     index = quadrat.VectorIndex.load(ARCHIVE / "saved.index")
     vectors = index.vectors(range(300))
     nearest = np.argsort(((vectors - vectors[7]) ** 2).sum(axis=1))[:10]
-    assert list(index.search(vectors[7], k=10)[0]) == list(nearest)
+    assert list(index.search(vectors[7], k=10)[1]) == list(nearest)
