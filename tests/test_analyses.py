@@ -13,12 +13,11 @@ from pathlib import Path
 import numpy as np
 import psutil
 import pytest
+import quadrat
 from conftest import Command
 from scenery import album, counts, raster, save, scene, skipped
 from test_video import film, held
 from toy_models import Toy
-
-import quadrat
 
 
 @pytest.fixture

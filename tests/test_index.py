@@ -296,7 +296,7 @@ def test_forget_erases_thumbnails_vectors_and_marks(cli, photos):
         return [trace in stored for trace in traces]
 
     assert all(found())
-    assert cli("forget", secret.parent) == {"files": 1, "marks": 1, "warnings": []}
+    assert cli("forget", secret.parent, "--yes") == {"files": 1, "marks": 1, "warnings": []}
     assert not any(found())
     assert secret.exists()
     assert len(cli.hits("--resume", "mine")) == 5
@@ -309,7 +309,7 @@ def test_forget_keeps_a_mark_until_the_last_copy_goes(cli, photos):
     cli("search", photos / "0.jpg", "--save", "mine")
     assert cli("forget", photos / "0.jpg")["marks"] == 0
     assert cli("searches")["searches"][0]["query"]["like"][0]["item"] == str(copy)
-    assert cli("forget", copy)["marks"] == 1
+    assert cli("forget", copy, "--yes")["marks"] == 1
 
 
 def test_the_collection_is_private(cli, photos):

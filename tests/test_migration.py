@@ -13,10 +13,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import quadrat
 from conftest import Command
 from scenery import album
-
-import quadrat
 
 ARCHIVE = Path(__file__).parent / "stored" / "0.2.0" / "archive"
 EXPECTED = json.loads((ARCHIVE / "expected.json").read_text())

@@ -7,9 +7,8 @@ import shutil
 import subprocess
 
 import pytest
-from scenery import album, by_name, counts, raster, save, scene, skipped
-
 import quadrat
+from scenery import album, by_name, counts, raster, save, scene, skipped
 
 
 @pytest.fixture

@@ -189,9 +189,9 @@ class Collection:
     def info(self) -> Result:
         return self._call("info", {})
 
-    def forget(self, paths: Paths) -> Result:
+    def forget(self, paths: Paths, *, only_root: bool = False, yes: bool = False) -> Result:
         """Erases what the collection holds about the files. They stay on disk."""
-        return self._call("forget", {"paths": paths})
+        return self._call("forget", {"paths": paths, "only_root": only_root, "yes": yes})
 
     def check(self, *, progress: Progress | None = None) -> Result:
         """Verifies the collection, and repairs what can be."""

@@ -11,10 +11,13 @@ class ForgetCommand : public Command {
  public:
   void declare(Options& options) override {
     options.add_many("paths", "PATH", paths_, "Folders and files; they stay on disk").positional();
+    options.add("only_root", "", only_root_,
+                "Only undo `index PATH`: keep every mark, and the files that another root covers");
+    options.add_consent();
   }
 
   Json run(Collection& collection, const Monitor& monitor) override {
-    const ForgetReport report = forget(collection, paths_, monitor);
+    const ForgetReport report = (only_root_ ? drop_roots : forget)(collection, paths_, monitor);
     return {{"files", report.files}, {"marks", report.marks}};
   }
 
@@ -25,6 +28,7 @@ class ForgetCommand : public Command {
 
  private:
   std::vector<std::filesystem::path> paths_;
+  bool only_root_ = false;
 };
 
 }  // namespace

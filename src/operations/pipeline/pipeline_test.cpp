@@ -60,7 +60,8 @@ TEST(Index, CopiesShareTheirAnalyses) {
   const auto files = catalog::files_under(session.database(), "/");
   EXPECT_EQ(files[0].content, files[2].content);
   EXPECT_EQ(catalog::count_files(session.database()).tiles, 6);
-  EXPECT_THAT(read_progress(session.database()).analyses.back(), testing::FieldsAre("tiles", 3, 0, 3));
+  EXPECT_THAT(read_progress(session.database()).analyses.back(),
+              testing::FieldsAre("tiles", 3, 0, 3));
 }
 
 }  // namespace

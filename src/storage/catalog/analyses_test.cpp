@@ -57,12 +57,23 @@ TEST_F(Analyses, TheKeptCountsEqualARecountAfterAnyChanges) {
                             std::array{"", "these bands", "other bands"}[random() % 3],
                             static_cast<State>(random() % 4)};
     switch (random() % 6) {
-      case 0: write_file(*database_, {.path = path, .content = content}); break;
-      case 1: write_file(*database_, {.path = path, .content = content, .companion_of = "/"}); break;
-      case 2: remove_file(*database_, path); break;
-      case 3: replace_analysis(*database_, content, analysis); break;
-      case 4: set_state(*database_, content, analysis); break;
-      default: write_frames(*database_, content, {});
+      case 0:
+        write_file(*database_, {.path = path, .content = content});
+        break;
+      case 1:
+        write_file(*database_, {.path = path, .content = content, .companion_of = "/"});
+        break;
+      case 2:
+        remove_file(*database_, path);
+        break;
+      case 3:
+        replace_analysis(*database_, content, analysis);
+        break;
+      case 4:
+        set_state(*database_, content, analysis);
+        break;
+      default:
+        write_frames(*database_, content, {});
     }
     std::size_t done = 0;
     std::size_t any = 0;

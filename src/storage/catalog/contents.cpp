@@ -81,6 +81,10 @@ void note_resave(Database& database, ContentId before, ContentId after) {
       {before, after});
 }
 
+void erase_content(Database& database, ContentId id) {
+  database.execute("DELETE FROM contents WHERE id = ?", {id});
+}
+
 bool prune_contents(Database& database) {
   database.execute(
       "DELETE FROM contents WHERE id NOT IN (SELECT content FROM files) AND "

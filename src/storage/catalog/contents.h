@@ -35,6 +35,9 @@ ContentId copy_content(Database& from, ContentId content, Database& to);
 // A picture that was saved again, as to edit a keyword, is as old as it was before.
 void note_resave(Database& database, ContentId before, ContentId after);
 
+// No file may have it.
+void erase_content(Database& database, ContentId id);
+
 // Deletes every content that no file has, unless a file of it has been set aside. True if any went.
 bool prune_contents(Database& database);
 

@@ -8,7 +8,8 @@ namespace {
 
 std::vector<std::string> names_in(const Scan& scan) {
   std::vector<std::string> names;
-  for (const FoundFile& file : scan.files) names.push_back(std::filesystem::path(file.path).filename());
+  for (const FoundFile& file : scan.files)
+    names.push_back(std::filesystem::path(file.path).filename());
   return names;
 }
 
