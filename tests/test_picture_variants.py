@@ -1,7 +1,9 @@
 """Pictures as odd cameras and programs write them, and those that are not read at all."""
 
 import resource
+import sqlite3
 import struct
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -98,27 +100,24 @@ def test_premultiplied_colours_are_not_darkened_again(cli, folder, tmp_path):
 def test_pictures_in_formats_that_are_not_read_are_listed(cli, folder):
     source = raster(folder / "scene.tif", scene(1)[..., 0])
     drivers = {"a.vrt": "VRT", "b.img": "HFA", "c.ntf": "NITF", "d.asc": "AAIGrid"}
-    drivers |= {"e.dat": "ENVI", "f": "ENVI"}
+    drivers |= {"e.dat": "ENVI", "f": "ENVI", "g.gpkg": "GPKG", "h.bil": "EHdr"}
     for name, driver in drivers.items():
-        tool(
-            "gdal_translate",
-            "-of",
-            driver,
-            *(["-co", "ICORDS=N"] * (driver == "NITF")),
-            source,
-            folder / name,
-        )
-    heads = {"poster.PSD": b"8BPS\0\1", "grid.nc": b"CDF\1", "sky.hdr": b"#?RADIANCE\n"}
+        options = ["-co", "ICORDS=N"] if driver == "NITF" else []
+        tool("gdal_translate", "-of", driver, *options, source, folder / name)
+    heads = {"poster": b"8BPS\0\1", "grid.nc": b"CDF\1", "sky.hdr": b"#?RADIANCE\n"}
     for name, head in heads.items():
         (folder / name).write_bytes(head + bytes(100))
-    for name in ("g.tga", "h.pcx", "i.qoi"):
-        save(folder / name, scene(2))
-    (folder / "notes.dat").write_text("no picture")
+    by_pillow = {save(folder / name, scene(2)).name for name in ("i.TGA", "j.pcx", "k.dds")}
+
+    tool("gdaltindex", folder / "polygons.gpkg", source)
+    for name in ("notes.dat", "key.asc", "disk.img", "run.fit"):
+        (folder / name).write_text("no picture")
     save(folder / "misnamed.psd", scene(3), format="JPEG")
-    report = cli("index", folder)
-    assert skipped(report).keys() == {*drivers, *heads, "g.tga", "h.pcx", "i.qoi"}
-    assert all("format that quadrat reads" in reason for reason in skipped(report).values())
-    assert report["added"] == 2
+
+    for report in (cli("index", folder), cli("index")):
+        assert skipped(report).keys() == {*drivers, *heads, *by_pillow}
+        assert skipped(report)["poster"] == "is in a format that quadrat does not read: Photoshop"
+    assert cli("info")["files"] == 2
 
 
 def test_other_programs_previews_are_not_items(cli, folder):
@@ -139,6 +138,18 @@ def test_other_programs_previews_are_not_items(cli, folder):
         save(folder / name, scene(seed, 64, 64))
     assert listed(cli, folder).keys() == {"a.jpg", "b.jpg", "c.jpg"}
     assert "d.jpg" in listed(cli, folder / "Old.aplibrary/Previews")
+    assert "d.jpg" in listed(cli, folder)
+
+
+def test_previews_that_were_once_indexed_leave(cli, folder):
+    (folder / "cache").mkdir()
+    save(folder / "cache" / "preview.jpg", scene(1))
+    save(folder / "photo.jpg", scene(2))
+    cli("index", folder)
+    (folder / "cache").rename(folder / "Previews.lrdata")
+    with closing(sqlite3.connect(cli.collection / "catalog.sqlite")) as database, database:
+        database.execute("UPDATE files SET path = replace(path, '/cache/', '/Previews.lrdata/')")
+    assert listed(cli, folder).keys() == {"photo.jpg"}
 
 
 @pytest.mark.skipif(SANITIZED, reason="a sanitizer reserves terabytes")

@@ -125,3 +125,16 @@ def test_a_raster_stored_in_reverse_is_shown_north_up(cli, folder, tmp_path, axe
     (hit,) = cli.hits(f"{example}#xywh=64,0,64,64", "--tiles", "-k", 1)
     assert (hit["region"], hit["distance"] < 1e-5) == ([64, 0, 64, 64], True)
     assert hit["bounds"] == pytest.approx([10.064, 50.186, 10.128, 50.25])
+
+
+def test_a_plain_mask_is_stored_as_its_south_up_raster_is(cli, folder, tmp_path):
+    pixels = np.vstack([scene(1, 256, 64), scene(2, 256, 192)])
+    corners = ("-a_srs", "EPSG:4326", "-a_ullr", 10, 50, 10.256, 50.256)
+    path = raster(folder / "a.tif", pixels, *RGB, *corners, place=False)
+    (tmp_path / "masks").mkdir()
+    save(tmp_path / "masks" / "a.png", np.repeat(np.uint8([1, 2, 2, 2]), 64 * 256).reshape(256, 256))
+    (tmp_path / "masks" / "a.psd").write_bytes(b"8BPS" + bytes(100))
+    (tmp_path / "classes.csv").write_text("south,1\nnorth,2\n")
+    cli("train", "--images", folder, "--masks", tmp_path / "masks", "--classes", tmp_path / "classes.csv")
+    (picture,) = cli("label", path, "--no-context")["pictures"]
+    assert picture["labels"] == [["north"] * 4] * 3 + [["south"] * 4]

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "operations/pipeline/companions.h"
+#include "storage/sources/file_types.h"
 
 namespace quadrat {
 namespace {
@@ -39,9 +40,14 @@ bool record_departures(catalog::Database& database, const Setup& setup, const Sc
   const Paths offline = offline_roots(database, setup, monitor);
   report.offline.assign(offline.begin(), offline.end());
   const Paths unseen(scan.unknown_below.begin(), scan.unknown_below.end());
+  const std::vector<std::string> stored_roots = catalog::read_roots(database);
+  const Paths all_roots(stored_roots.begin(), stored_roots.end());
   const auto is_kept = [&](const std::string& path) {
-    return is_within_any(path, offline) ||
-           nearest_above(path, unseen).size() >= nearest_above(path, setup.roots).size();
+    if (is_within_any(path, offline)) return true;
+    const std::string_view folder = nearest_above(path, unseen);
+    if (folder.size() < nearest_above(path, setup.roots).size()) return false;
+    // Another program's previews are items only if the user named them.
+    return !is_preview_cache(folder) || nearest_above(path, all_roots).size() >= folder.size();
   };
   const auto is_gone = [&](const std::string& path) {
     return !std::ranges::binary_search(scan.files, path, {}, &FoundFile::path) &&

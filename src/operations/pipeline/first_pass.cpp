@@ -7,6 +7,7 @@
 #include "protocol/requests/pictures.h"
 #include "protocol/workers/pool.h"
 #include "storage/sources/identity.h"
+#include "storage/sources/unread_formats.h"
 
 namespace quadrat {
 namespace {
@@ -34,10 +35,18 @@ class FileReader {
       reading.failure = std::move(changed);
     }
     if (reading.failure) reading.look.reset();
+    if (reading.failure && reading.failure->is_refusal && !file.expected) name_format(reading);
     return reading;
   }
 
  private:
+  static void name_format(Reading& reading) {
+    const auto format = unread_format(reading.file->path);
+    if (!format) return;
+    reading.is_unread_picture = true;
+    reading.failure->cause = fmt::format("is in a format that quadrat does not read: {}", *format);
+  }
+
   std::string hash_of(const FoundFile& file, const std::optional<catalog::File>& indexed,
                       const Monitor& monitor) const {
     if (indexed && indexed->stamp.still_holds(file.stamp)) {

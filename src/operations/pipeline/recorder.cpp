@@ -139,7 +139,7 @@ void Recorder::record_failure(catalog::Database& database, const Reading& readin
   const FoundFile& found = *reading.file;
   const auto& [cause, refused] = *reading.failure;
   const auto old = catalog::find_file(database, found.path);
-  const bool is_no_picture = refused && !found.expected && !old;
+  const bool is_no_picture = refused && !found.expected && !old && !reading.is_unread_picture;
   catalog::write_skipped(database, {found.path, is_no_picture ? "" : cause,
                                     refused ? attempt_at(found, settings_) : ""});
   // What was indexed stays, unless it is certain that the file now holds something else.

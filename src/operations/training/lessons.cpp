@@ -11,7 +11,6 @@
 #include "protocol/requests/annotations.h"
 #include "protocol/workers/pool.h"
 #include "storage/catalog/layouts.h"
-#include "storage/sources/file_types.h"
 
 namespace quadrat::semantic {
 namespace {
@@ -58,10 +57,7 @@ void pair_masks(Collection& collection, const Sources& sources, std::vector<fs::
     return;
   }
   std::map<std::string, std::vector<fs::path>> by_name;
-  for (const fs::path& mask : masks) {
-    // The layered original of a mask often lies beside it.
-    if (type_by_name(mask) != FileType::unread_picture) by_name[pairing_name(mask)].push_back(mask);
-  }
+  for (const fs::path& mask : masks) by_name[pairing_name(mask)].push_back(mask);
 
   // Where the two share a folder, a mask is known by its suffix.
   const bool share_a_folder = std::ranges::count(sources.images, sources.masks) > 0;

@@ -13,27 +13,16 @@ namespace {
 // Extensions, each between spaces.
 constexpr std::pair<FileType, std::string_view> kExtensions[] = {
     {FileType::picture,
-     " jpg jpeg jpe jfif png apng webp gif bmp dib tif tiff btf heic heif hif avif jxl jp2 j2k j2c "
+     " jpg jpeg jpe jfif png apng webp gif bmp dib tif tiff gtif btf heic heif hif avif jxl jp2 j2k j2c "
      "jpf jpx ppm pgm pbm pnm "},
     {FileType::raw_picture,
      " dng cr2 cr3 crw nef nrw arw srf sr2 raf orf rw2 rwl pef srw 3fr fff iiq erf mef mos mrw x3f "
      "dcr kdc gpr "},
     {FileType::video, " mp4 m4v mov mkv webm avi wmv flv mpg mpeg ts mts m2ts 3gp vob ogv mxf dv "},
-    {FileType::unread_picture,
-     // Of editors and renderers, and old or rare ones
-     " psd psb xcf kra ora afphoto pxd pspimage procreate exr hdr pfm pam dpx cin tga dds ktx ktx2 "
-     "qoi jxr wdp hdp jls bpg flif pcx pcd pct pict sgi ras iff xpm xbm wbmp ico icns svg eps wmf "
-     "emf "
-     // Of maps and satellites
-     "vrt img ntf nitf nsf asc adf bil bip bsq flt grd gsb ers ecw sid rst sdat pix kea mrf hgt "
-     "dem "
-     "dt0 dt1 dt2 nc nc4 hdf hdf4 hdf5 h5 he5 grb grb2 grib grib2 mbtiles kap bag "
-     // Of telescopes, microscopes and clinics
-     "fits fit fts xisf czi nd2 lif mrc dm3 dm4 dcm dicom nii nrrd "},
     {FileType::georeference,
      " wld tfw tifw tiffw jgw jpgw jpegw pgw pngw j2w jp2w bpw bmpw gfw gifw prj xml msk rpb rpc "},
     {FileType::clutter,
-     " thm lrv lrf ovr aux xmp aae pp3 pdf txt md csv json geojson html doc docx xls xlsx zip db "
+     " thm lrv lrf ovr rrd aux xmp aae pp3 pdf txt md csv json geojson html doc docx xls xlsx zip db "
      "sqlite lock ini srt mp3 m4a wav flac part crdownload tmp "},
 };
 
@@ -85,10 +74,11 @@ FileType type_by_name(const std::filesystem::path& path) {
 
 bool is_clutter_folder(const std::filesystem::path& path) {
   const std::string name = path.filename();
-  if (name.starts_with('.') || name == "__MACOSX" || name == "#recycle" || name == "@Recycle" ||
-      name == "$RECYCLE.BIN" || name == "System Volume Information" || name == "lost+found") {
-    return true;
-  }
+  return name.starts_with('.') || name == "__MACOSX" || name == "#recycle" || name == "@Recycle" ||
+      name == "$RECYCLE.BIN" || name == "System Volume Information" || name == "lost+found" || is_preview_cache(path);
+}
+
+bool is_preview_cache(const std::filesystem::path& path) {
   return std::ranges::any_of(kPreviewCaches, [&](const char* glob) {
     return fnmatch(glob, path.c_str(), FNM_CASEFOLD) == 0;
   });

@@ -9,7 +9,6 @@ enum class FileType {
   picture,
   raw_picture,
   video,
-  unread_picture,  // in a format that is not read: tried, so that it is listed with the cause
   georeference,    // a sidecar that changes where another file lies on Earth
   clutter,         // another sidecar, a document, a system file
   unknown,         // tried, but no failure if it is not a picture or a video
@@ -17,7 +16,10 @@ enum class FileType {
 
 FileType type_by_name(const std::filesystem::path& path);
 
-// Hidden folders, recycle bins, and the caches in which other programs keep their previews.
+// Hidden folders, recycle bins and preview caches.
 bool is_clutter_folder(const std::filesystem::path& path);
+
+// A folder in which another program keeps its small copies of pictures.
+bool is_preview_cache(const std::filesystem::path& path);
 
 }  // namespace quadrat

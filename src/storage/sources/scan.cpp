@@ -4,10 +4,8 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "base/hash.h"
-#include "base/text.h"
 #include "records/sidecars.h"
 #include "storage/sources/file_types.h"
 #include "storage/sources/identity.h"
@@ -72,28 +70,6 @@ class Scanner {
     return excluded;
   }
 
-  // An ENVI raster may have any name, and is known by the .hdr beside it, which is then no picture.
-  static void pair_envi_headers(std::vector<Entry>& entries) {
-    std::unordered_map<std::string, Entry*> headers;
-    for (Entry& entry : entries) {
-      const fs::path& path = entry.found.path();
-      if (entry.type == FileType::unread_picture &&
-          fold_case(path.extension().native()) == ".hdr") {
-        headers[path.stem()] = &entry;
-      }
-    }
-    if (headers.empty()) return;
-    for (Entry& entry : entries) {
-      if (entry.type != FileType::unknown && entry.type != FileType::unread_picture) continue;
-      for (const fs::path& name : {entry.found.path().stem(), entry.found.path().filename()}) {
-        const auto header = headers.find(name);
-        if (header == headers.end() || header->second == &entry) continue;
-        entry.type = FileType::unread_picture;
-        header->second->type = FileType::georeference;
-      }
-    }
-  }
-
   void scan_folder(const fs::path& folder, dev_t parent_device) {
     monitor_.progress("Scanning", static_cast<double>(result.files.size()), 0);
     const dev_t device = device_of(folder);
@@ -112,7 +88,6 @@ class Scanner {
     const bool has_sidecars = std::ranges::any_of(entries, [](const Entry& entry) {
       return may_be_sidecar(entry.found.path().filename().native());
     });
-    pair_envi_headers(entries);
     for (const Entry& entry : entries) {
       if (!is_excluded(entry.found.path()))
         scan_entry(entry.found, entry.type, device, has_sidecars);
