@@ -132,9 +132,19 @@ def test_a_plain_mask_is_stored_as_its_south_up_raster_is(cli, folder, tmp_path)
     corners = ("-a_srs", "EPSG:4326", "-a_ullr", 10, 50, 10.256, 50.256)
     path = raster(folder / "a.tif", pixels, *RGB, *corners, place=False)
     (tmp_path / "masks").mkdir()
-    save(tmp_path / "masks" / "a.png", np.repeat(np.uint8([1, 2, 2, 2]), 64 * 256).reshape(256, 256))
+    save(
+        tmp_path / "masks" / "a.png", np.repeat(np.uint8([1, 2, 2, 2]), 64 * 256).reshape(256, 256)
+    )
     (tmp_path / "masks" / "a.psd").write_bytes(b"8BPS" + bytes(100))
     (tmp_path / "classes.csv").write_text("south,1\nnorth,2\n")
-    cli("train", "--images", folder, "--masks", tmp_path / "masks", "--classes", tmp_path / "classes.csv")
+    cli(
+        "train",
+        "--images",
+        folder,
+        "--masks",
+        tmp_path / "masks",
+        "--classes",
+        tmp_path / "classes.csv",
+    )
     (picture,) = cli("label", path, "--no-context")["pictures"]
     assert picture["labels"] == [["north"] * 4] * 3 + [["south"] * 4]

@@ -19,7 +19,7 @@ struct Reading {
   const FoundFile* file = nullptr;
   std::string hash;
   std::optional<Failure> failure;
-  bool is_unread_picture = false;  // so its failure is listed, whatever its name
+  bool is_unread_picture = false;      // so its failure is listed, whatever its name
   std::optional<Record> look;          // none if the catalogue has it already
   std::vector<PackedMoments> moments;  // of each of its frames
 };

@@ -13,7 +13,8 @@ namespace {
 // Extensions, each between spaces.
 constexpr std::pair<FileType, std::string_view> kExtensions[] = {
     {FileType::picture,
-     " jpg jpeg jpe jfif png apng webp gif bmp dib tif tiff gtif btf heic heif hif avif jxl jp2 j2k j2c "
+     " jpg jpeg jpe jfif png apng webp gif bmp dib tif tiff gtif btf heic heif hif avif jxl jp2 "
+     "j2k j2c "
      "jpf jpx ppm pgm pbm pnm "},
     {FileType::raw_picture,
      " dng cr2 cr3 crw nef nrw arw srf sr2 raf orf rw2 rwl pef srw 3fr fff iiq erf mef mos mrw x3f "
@@ -22,7 +23,8 @@ constexpr std::pair<FileType, std::string_view> kExtensions[] = {
     {FileType::georeference,
      " wld tfw tifw tiffw jgw jpgw jpegw pgw pngw j2w jp2w bpw bmpw gfw gifw prj xml msk rpb rpc "},
     {FileType::clutter,
-     " thm lrv lrf ovr rrd aux xmp aae pp3 pdf txt md csv json geojson html doc docx xls xlsx zip db "
+     " thm lrv lrf ovr rrd aux xmp aae pp3 pdf txt md csv json geojson html doc docx xls xlsx zip "
+     "db "
      "sqlite lock ini srt mp3 m4a wav flac part crdownload tmp "},
 };
 
@@ -75,7 +77,8 @@ FileType type_by_name(const std::filesystem::path& path) {
 bool is_clutter_folder(const std::filesystem::path& path) {
   const std::string name = path.filename();
   return name.starts_with('.') || name == "__MACOSX" || name == "#recycle" || name == "@Recycle" ||
-      name == "$RECYCLE.BIN" || name == "System Volume Information" || name == "lost+found" || is_preview_cache(path);
+         name == "$RECYCLE.BIN" || name == "System Volume Information" || name == "lost+found" ||
+         is_preview_cache(path);
 }
 
 bool is_preview_cache(const std::filesystem::path& path) {

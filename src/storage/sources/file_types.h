@@ -9,9 +9,9 @@ enum class FileType {
   picture,
   raw_picture,
   video,
-  georeference,    // a sidecar that changes where another file lies on Earth
-  clutter,         // another sidecar, a document, a system file
-  unknown,         // tried, but no failure if it is not a picture or a video
+  georeference,  // a sidecar that changes where another file lies on Earth
+  clutter,       // another sidecar, a document, a system file
+  unknown,       // tried, but no failure if it is not a picture or a video
 };
 
 FileType type_by_name(const std::filesystem::path& path);

@@ -73,7 +73,8 @@ std::string head_of(const fs::path& path, std::size_t bytes) {
 // An ENVI raster is bare numbers under any name, beside a header.
 bool has_envi_header(const fs::path& path) {
   for (const char* extension : {".hdr", ".HDR"}) {
-    for (const fs::path& header : {fs::path(path).replace_extension(extension), fs::path(path) += extension}) {
+    for (const fs::path& header :
+         {fs::path(path).replace_extension(extension), fs::path(path) += extension}) {
       if (header != path && head_of(header, 4) == "ENVI") return true;
     }
   }
@@ -92,7 +93,8 @@ std::optional<std::string> unread_format(const fs::path& path) {
   }
   if (has_envi_header(path)) return "ENVI";
   const std::string extension = fold_case(path.extension().native());
-  if (extension.size() > 1 && kExtensions.find(" " + extension.substr(1) + " ") != std::string::npos) {
+  if (extension.size() > 1 &&
+      kExtensions.find(" " + extension.substr(1) + " ") != std::string::npos) {
     return extension;
   }
   return std::nullopt;
