@@ -46,20 +46,38 @@ std::uint64_t header_checksum(const Header& header, ByteSpan table) {
   return checksum(table, checksum(bytes_of(header).first(offsetof(Header, checksum))));
 }
 
+struct BodyPart {
+  ByteSpan bytes;
+  const OpenFile* file = nullptr;  // whose mapping they lie in, if any
+};
+
+// Passes on the bytes in pieces, without making those of a file resident.
+void for_each_piece(std::span<const BodyPart> parts, const std::function<void(ByteSpan)>& take) {
+  std::vector<std::byte> piece;
+  for (const auto& [bytes, file] : parts) {
+    if (file == nullptr) take(bytes);
+    for (std::size_t at = 0; file != nullptr && at < bytes.size(); at += kChunkBytes) {
+      piece.resize(std::min(kChunkBytes, bytes.size() - at));
+      file->read(bytes.subspan(at, piece.size()), piece.data());
+      take(piece);
+    }
+  }
+}
+
 // Each chunk's checksum seeds the next, so a file can be verified in little memory.
-std::uint64_t body_checksum(std::span<const ByteSpan> parts) {
+std::uint64_t body_checksum(std::span<const BodyPart> parts) {
   std::uint64_t sum = 0;
   std::vector<std::byte> chunk;
-  for (ByteSpan part : parts) {
-    while (!part.empty()) {
-      const ByteSpan piece = part.first(std::min(part.size(), kChunkBytes - chunk.size()));
+  for_each_piece(parts, [&](ByteSpan rest) {
+    while (!rest.empty()) {
+      const ByteSpan piece = rest.first(std::min(rest.size(), kChunkBytes - chunk.size()));
       chunk.insert(chunk.end(), piece.begin(), piece.end());
-      part = part.subspan(piece.size());
+      rest = rest.subspan(piece.size());
       if (chunk.size() < kChunkBytes) continue;
       sum = checksum(chunk, sum);
       chunk.clear();
     }
-  }
+  });
   return chunk.empty() ? sum : checksum(chunk, sum);
 }
 
@@ -146,13 +164,14 @@ void check_replaceable(const std::filesystem::path& path) {
 
 void write_index(const IndexContents& index, const std::filesystem::path& path) {
   check_replaceable(path);
-  std::vector<ByteSpan> body;
+  std::vector<BodyPart> body;
   body.reserve(index.segments.size() + 3);
   for (const Segment& segment : index.segments) {
-    body.emplace_back(segment.data.get(), segment.places.bytes);
+    body.push_back({{segment.data.get(), segment.places.bytes}, segment.file});
   }
-  body.insert(body.end(), {bytes_of(index.store.borrowed()), bytes_of(index.store.owned()),
-                           bytes_of(index.removed)});
+  body.push_back({bytes_of(index.store.borrowed()), index.store.file()});
+  body.push_back({bytes_of(index.store.owned())});
+  body.push_back({bytes_of(index.removed)});
   const std::vector<std::uint32_t> table = make_table(index);
 
   Header header;
@@ -163,14 +182,14 @@ void write_index(const IndexContents& index, const std::filesystem::path& path) 
   header.rows = index.store.size();
   header.removed = index.removed_count;
   header.table_bytes = bytes_of(table).size();
-  for (const ByteSpan part : body) header.body_bytes += part.size();
+  for (const BodyPart& part : body) header.body_bytes += part.bytes.size();
   header.body_checksum = body_checksum(body);
   header.checksum = header_checksum(header, bytes_of(table));
 
   AtomicFile file(path);
   file.write(bytes_of(header));
   file.write(bytes_of(table));
-  for (const ByteSpan part : body) file.write(part);
+  for_each_piece(body, [&](ByteSpan piece) { file.write(piece); });
   file.commit();
 }
 
@@ -192,7 +211,7 @@ IndexContents read_index(const std::filesystem::path& path) {
     }
     ArrayPlaces places(space, ids, {axis_blocks.begin(), axis_blocks.end()});
     const std::byte* data = body.take<std::byte>(places.bytes).data();
-    segments.push_back({std::move(places), {file, data}});
+    segments.push_back({std::move(places), {file, data}, file.get()});
   }
   VectorStore store(space.dim, body.take<float>(space.dim * header.rows), file);
   const auto removed = body.take<std::uint8_t>(header.removed > 0 ? header.rows : 0);

@@ -89,6 +89,7 @@ struct Segment {
 
   ArrayPlaces places;
   std::shared_ptr<const std::byte> data;
+  const OpenFile* file = nullptr;  // that `data` lies in and keeps open, if any
 };
 
 // No vector's principal coordinate is larger.
@@ -97,5 +98,11 @@ double principal_extent(const Space& space, std::span<const double> extents);
 // `ids` must not be empty.
 Segment build_segment(const Space& space, const VectorStore& store, Run ids, int threads,
                       const Monitor& monitor);
+
+// The same for a store that lies in a file, with the codes going to the file `codes`. It needs
+// under a hundred bytes of memory for each vector.
+Segment build_segment_in_file(const Space& space, const VectorStore& store,
+                              const std::filesystem::path& codes, int threads,
+                              const Monitor& monitor);
 
 }  // namespace quadrat::knn

@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -26,14 +29,29 @@ std::shared_ptr<std::byte> allocate_zeros(std::size_t bytes) {
 }
 
 // One row from each of several equal runs, at a varying place so that no period in the data shows.
-std::vector<const float*> sample_rows(const VectorStore& store, Run ids) {
+// Rows of a file are read into `buffers`.
+std::vector<const float*> sample_rows(const VectorStore& store, Run ids,
+                                      std::vector<std::vector<float>>& buffers) {
   const std::size_t step = divide_up(ids.size, kSamples);
   std::minstd_rand random;
   std::vector<const float*> rows;
   for (std::size_t id = ids.first; id < ids.end(); id += step) {
-    rows.push_back(store[id + random() % std::min(step, ids.end() - id)].data());
+    const std::size_t chosen = id + random() % std::min(step, ids.end() - id);
+    rows.push_back(store.fetch(chosen, buffers.emplace_back()).data());
   }
   return rows;
+}
+
+// Calls visit(id, row) in order, without making the rows of a file resident.
+void for_each_row(const VectorStore& store, Run ids, const auto& visit) {
+  std::vector<float> buffer;
+  for (std::size_t id = ids.first; id < ids.end();) {
+    const std::span<const float> rows =
+        store.fetch({id, std::min(kLeafSize, ids.end() - id)}, buffer);
+    for (std::size_t at = 0; at < rows.size(); at += store.dim()) {
+      visit(id++, rows.subspan(at, store.dim()));
+    }
+  }
 }
 
 struct Axis {
@@ -124,10 +142,21 @@ struct BlockAxes {
   std::vector<double> directions;
 };
 
+// Takes a leaf's record of one stripe, with its place among the segment's bytes. Thread-safe.
+using PutRecord = std::function<void(std::size_t offset, std::span<const std::byte> record)>;
+
 class Builder {
  public:
-  Builder(const Space& space, const VectorStore& store, const ArrayPlaces& places, std::byte* data)
-      : space_(space), store_(store), places_(places), data_(data) {}
+  // `data` gets all that precedes the stripes. A frugal builder keeps only the principal
+  // coordinates that order the vectors, and works the others out again when it codes a leaf.
+  Builder(const Space& space, const VectorStore& store, const ArrayPlaces& places, std::byte* data,
+          PutRecord put_record, bool is_frugal)
+      : space_(space),
+        store_(store),
+        places_(places),
+        data_(data),
+        put_record_(std::move(put_record)),
+        kept_axes_(is_frugal ? std::min(kBoxAxes, places.axes.size()) : places.axes.size()) {}
 
   // The origin is the median, which outliers cannot drag away from where precision is needed.
   void write_frame(std::span<const float* const> sample, std::span<const Axis> axes) {
@@ -141,12 +170,12 @@ class Builder {
       std::ranges::nth_element(column, column.begin() + column.size() / 2);
       origins[i] = column[column.size() / 2];
     }
-    for (std::size_t id = places_.ids.first; id < places_.ids.end(); ++id) {
-      const std::span<const float> row = store_[id];
+    for_each_row(store_, places_.ids, [&](std::size_t, std::span<const float> row) {
       for (std::size_t i = 0; i < row.size(); ++i) {
         extents[i] = std::max(extents[i], std::abs(row[i] - origins[i]));
       }
-    }
+    });
+
     const double extent = principal_extent(space_, extents);
     for (const double scale : space_.scales) shrunk_scales_.push_back(scale / extent);
     for (const Run& run : space_.blocks) block_axes_.push_back({run});
@@ -161,12 +190,12 @@ class Builder {
 
   void write_codes(int threads, const Monitor& monitor) {
     const std::size_t leaves = places_.leaf_count();
-    points_.resize(places_.ids.size * places_.axes.size());
+    points_.resize(places_.ids.size * kept_axes_);
     monitored_for(leaves, threads, monitor, [&](std::size_t leaf, const Monitor& own) {
       own.progress("Building the index", leaf, 2.0 * leaves);
-      project(rows_of(leaf));
+      project_run(rows_of(leaf));
     });
-    kd_order(points_, places_.axes.size(), places_.members.in(data_), threads, monitor);
+    kd_order(points_, kept_axes_, places_.members.in(data_), threads, monitor);
     std::vector<Box> boxes(leaves);
     monitored_for(leaves, threads, monitor, [&](std::size_t leaf, const Monitor& own) {
       own.progress("Building the index", leaves + leaf, 2.0 * leaves);
@@ -180,26 +209,36 @@ class Builder {
     return {leaf * kLeafSize, std::min(kLeafSize, places_.ids.size - leaf * kLeafSize)};
   }
 
-  void project(Run rows) {
-    const std::size_t count = places_.axes.size();
-    std::vector<double> scaled(rows.size * space_.dim);
-    for (std::size_t row = 0; row < rows.size; ++row) {
-      shift_and_scale(store_[places_.ids.first + rows.first + row], places_.origins.in(data_),
-                      shrunk_scales_, &scaled[row * space_.dim], space_.dim);
-    }
+  void scale(std::span<const float> row, double* to) const {
+    shift_and_scale(row, places_.origins.in(data_), shrunk_scales_, to, space_.dim);
+  }
+
+  // Writes the first `count` principal coordinates of each scaled row.
+  void project(std::span<const double> scaled, std::size_t count, float* points) const {
+    const std::size_t rows = scaled.size() / space_.dim;
     for (const BlockAxes& block : block_axes_) {
-      const std::size_t axes = block.numbers.size();
-      std::vector<double> along(rows.size * axes);
-      multiply_rows({&scaled[block.run.first], rows.size, space_.dim},
+      const auto axes = static_cast<std::size_t>(std::ranges::lower_bound(block.numbers, count) -
+                                                 block.numbers.begin());
+      if (axes == 0) continue;
+      std::vector<double> along(rows * axes);
+      multiply_rows({&scaled[block.run.first], rows, space_.dim},
                     {block.directions.data(), axes, block.run.size}, block.run.size, along.data(),
                     axes);
-      for (std::size_t row = 0; row < rows.size; ++row) {
-        float* point = &points_[(rows.first + row) * count];
+      for (std::size_t row = 0; row < rows; ++row) {
         for (std::size_t i = 0; i < axes; ++i) {
-          point[block.numbers[i]] = static_cast<float>(along[row * axes + i]);
+          points[row * count + block.numbers[i]] = static_cast<float>(along[row * axes + i]);
         }
       }
     }
+  }
+
+  void project_run(Run rows) {
+    const std::size_t first = places_.ids.first + rows.first;
+    std::vector<double> scaled(rows.size * space_.dim);
+    for_each_row(store_, {first, rows.size}, [&](std::size_t id, std::span<const float> row) {
+      scale(row, &scaled[(id - first) * space_.dim]);
+    });
+    project(scaled, kept_axes_, &points_[rows.first * kept_axes_]);
   }
 
   // A leaf that is not full repeats its last vector.
@@ -207,20 +246,36 @@ class Builder {
     const Run rows = rows_of(leaf);
     std::array<const float*, kLeafSize> points{};
     std::array<const float*, kLeafSize> vectors{};
+    std::array<std::vector<float>, kLeafSize> buffers;
     for (std::size_t i = 0; i < kLeafSize; ++i) {
       const std::size_t member =
           places_.members.in(data_)[std::min(rows.first + i, rows.end() - 1)];
-      points[i] = &points_[member * places_.axes.size()];
-      vectors[i] = store_[places_.ids.first + member].data();
+      points[i] = &points_[member * kept_axes_];
+      vectors[i] = store_.fetch(places_.ids.first + member, buffers[i]).data();
       store_.prefetch(places_.ids.first + member);
+    }
+    const std::size_t axes = places_.axes.size();
+    std::vector<float> all_points;
+    if (kept_axes_ < axes) {
+      std::vector<double> scaled(kLeafSize * space_.dim);
+      all_points.resize(kLeafSize * axes);
+      for (std::size_t i = 0; i < kLeafSize; ++i) {
+        scale({vectors[i], space_.dim}, &scaled[i * space_.dim]);
+        points[i] = &all_points[i * axes];
+      }
+      project(scaled, axes, all_points.data());
     }
 
     Box box;
     box.fill({0, 0});
     Column column{};
+    std::vector<std::byte> record;
     const auto encode = [&](const Stripe& stripe, std::size_t axis) {
-      std::byte* record = data_ + stripe.offset + leaf * stripe.record_bytes();
-      return encode_axis(column, stripe, axis - stripe.axes.first, record);
+      if (axis == stripe.axes.first) record.assign(stripe.record_bytes(), {});
+      const Interval interval =
+          encode_axis(column, stripe, axis - stripe.axes.first, record.data());
+      if (axis + 1 == stripe.axes.end()) put_record_(stripe.offset + leaf * record.size(), record);
+      return interval;
     };
     for (const Stripe& stripe : places_.principal) {
       for (std::size_t axis = stripe.axes.first; axis < stripe.axes.end(); ++axis) {
@@ -261,26 +316,69 @@ class Builder {
   const VectorStore& store_;
   const ArrayPlaces& places_;
   std::byte* data_;
+  PutRecord put_record_;
+  std::size_t kept_axes_;
   std::vector<double> shrunk_scales_;  // they bring principal coordinates within 1
   std::vector<BlockAxes> block_axes_;
-  std::vector<float> points_;  // the principal coordinates of every vector
+  std::vector<float> points_;  // the kept principal coordinates of every vector
+};
+
+// What can be settled from a sample.
+struct Draft {
+  Draft(const Space& space, const VectorStore& store, Run ids, int threads, const Monitor& monitor)
+      : sample(sample_rows(store, ids, buffers)),
+        axes(find_axes(space, sample, threads, monitor)),
+        places(space, ids, blocks_of(axes)) {}
+
+  static std::vector<std::uint32_t> blocks_of(std::span<const Axis> axes) {
+    std::vector<std::uint32_t> blocks(axes.size());
+    std::ranges::transform(axes, blocks.begin(), &Axis::block);
+    return blocks;
+  }
+
+  std::vector<std::vector<float>> buffers;
+  std::vector<const float*> sample;
+  std::vector<Axis> axes;
+  ArrayPlaces places;
 };
 
 }  // namespace
 
 Segment build_segment(const Space& space, const VectorStore& store, Run ids, int threads,
                       const Monitor& monitor) {
-  const std::vector<const float*> sample = sample_rows(store, ids);
-  const std::vector<Axis> axes = find_axes(space, sample, threads, monitor);
-  std::vector<std::uint32_t> axis_blocks(axes.size());
-  std::ranges::transform(axes, axis_blocks.begin(), &Axis::block);
-
-  ArrayPlaces places(space, ids, std::move(axis_blocks));
-  std::shared_ptr<std::byte> data = allocate_zeros(places.bytes);
-  Builder builder(space, store, places, data.get());
-  builder.write_frame(sample, axes);
+  Draft draft(space, store, ids, threads, monitor);
+  std::shared_ptr<std::byte> data = allocate_zeros(draft.places.bytes);
+  const auto put = [&](std::size_t offset, std::span<const std::byte> record) {
+    std::ranges::copy(record, data.get() + offset);
+  };
+  Builder builder(space, store, draft.places, data.get(), put, /*is_frugal=*/false);
+  builder.write_frame(draft.sample, draft.axes);
   builder.write_codes(threads, monitor);
-  return {std::move(places), std::move(data)};
+  return {std::move(draft.places), std::move(data)};
+}
+
+Segment build_segment_in_file(const Space& space, const VectorStore& store,
+                              const std::filesystem::path& codes, int threads,
+                              const Monitor& monitor) {
+  Draft draft(space, store, {0, store.size()}, threads, monitor);
+  const Descriptor out(open(codes.c_str(), O_WRONLY | O_CLOEXEC));
+  const auto put = [&](std::size_t offset, std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+      const auto count = pwrite(out.get(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
+      if (count < 0) throw_system_error(codes);
+      bytes = bytes.subspan(count);
+      offset += count;
+    }
+  };
+  const std::size_t head_bytes = draft.places.principal.front().offset;
+  const std::shared_ptr<std::byte> head = allocate_zeros(head_bytes);
+  Builder builder(space, store, draft.places, head.get(), put, /*is_frugal=*/true);
+  builder.write_frame(draft.sample, draft.axes);
+  builder.write_codes(threads, monitor);
+  put(0, {head.get(), head_bytes});
+
+  const auto file = std::make_shared<const OpenFile>(codes);
+  return {std::move(draft.places), {file, file->mapping.bytes().data()}, file.get()};
 }
 
 }  // namespace quadrat::knn

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "methods/knn/index_writer.h"
 #include "storage/index/file_vectors.h"
 
 namespace quadrat {
 namespace fs = std::filesystem;
 namespace {
+
+constexpr std::size_t kRowsReadAtOnce = 8192;
 
 fs::path table_path(const fs::path& stem) { return stem.string() + ".rows"; }
 
@@ -30,38 +33,39 @@ std::size_t write_segment(const fs::path& stem, catalog::Database& database,
                           const SegmentOptions& options, const Monitor& monitor) {
   knn::BuildOptions build{.typical_weights = format.weights(), .threads = options.threads};
   for (const Block& block : format.blocks()) build.blocks.push_back(block.size);
-  std::vector<float> vectors;
+  const bool on_disk = options.rows_of_largest_file * format.dim() > options.most_floats_in_memory;
+  std::optional<knn::IndexWriter> chunk;
   int chunks = 0;
-  const auto end_chunk = [&] {
-    knn::VectorIndex::build(std::exchange(vectors, {}), format.dim(), build, monitor)
-        .save(chunk_path(stem, chunks++));
+  const auto start_chunk = [&] {
+    if (chunk) std::move(*chunk).finish(monitor);
+    chunk.emplace(chunk_path(stem, chunks++), format.dim(), build, on_disk, options.rows);
   };
+  start_chunk();
 
-  const std::size_t piece =
-      std::max<std::size_t>(options.most_floats_of_one_file / format.dim(), 1);
   std::vector<Segment::FileEntry> entries;
   std::vector<Segment::Row> rows;
+  rows.reserve(options.rows);
+  std::vector<float> vectors;
   ExtractorSet missing_from_any = 0;
   for (const catalog::File& file : files) {
-    monitor.check();
     if (file.companion_of) continue;
     const FileVectors own(database, format, file);
     entries.push_back({file.id, static_cast<std::uint32_t>(rows.size()),
                        static_cast<std::uint32_t>(own.rows().size()), own.missing()});
     missing_from_any |= own.missing();
-    for (std::size_t first = 0; first < own.rows().size(); first += piece) {
-      if (first > 0) end_chunk();
-      const auto some = own.rows().subspan(first, std::min(piece, own.rows().size() - first));
-      if (vectors.empty()) {
-        const bool ends_chunk = first + piece < own.rows().size();
-        const std::size_t left = options.rows - std::min(options.rows, rows.size());
-        vectors.reserve((ends_chunk ? piece : left) * format.dim());
-      }
+    for (auto rest = own.rows(); !rest.empty();) {
+      monitor.check();
+      if (rows.size() == chunks * options.rows_of_a_chunk) start_chunk();
+      const std::size_t room = chunks * options.rows_of_a_chunk - rows.size();
+      const auto some = rest.first(std::min({rest.size(), room, kRowsReadAtOnce}));
+      rest = rest.subspan(some.size());
+      vectors.clear();
       own.append(some, vectors);
+      chunk->add(vectors);
       rows.insert(rows.end(), some.begin(), some.end());
     }
   }
-  end_chunk();
+  std::move(*chunk).finish(monitor);
 
   std::ranges::sort(entries, {}, &Segment::FileEntry::id);
   const SegmentHeader header{entries.size(), rows.size(), missing_from_any};

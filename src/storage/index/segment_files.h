@@ -20,13 +20,15 @@ struct SegmentHeader {
 // The table of rows, then the chunks that there are.
 std::vector<std::filesystem::path> segment_paths(const std::filesystem::path& stem);
 
-// A file with more values than this is indexed a chunk at a time, so that memory stays level.
-inline constexpr std::size_t kMostFloatsOfOneFile = std::size_t{1} << 23;
-
 struct SegmentOptions {
-  std::size_t rows = 0;  // at most; saves growing an array, which would double the peak
+  std::size_t rows = 0;  // at most
+  std::size_t rows_of_largest_file = 0;
   int threads = 0;
-  std::size_t most_floats_of_one_file = kMostFloatsOfOneFile;
+
+  // So that memory does not grow with a raster, one with more values than this is indexed on disk,
+  // and in chunks of so many rows.
+  std::size_t most_floats_in_memory = std::size_t{1} << 23;
+  std::size_t rows_of_a_chunk = std::size_t{1} << 20;
 };
 
 // Indexes `files`, which are in order of path. Returns the number of their rows.

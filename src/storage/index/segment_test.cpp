@@ -38,7 +38,7 @@ TEST(Segment, ARasterInChunksAnswersAsAScan) {
   const std::vector files{add_raster(*database, format, "/a", 20, random),
                           add_raster(*database, format, "/b", 250, random),
                           add_raster(*database, format, "/c", 10, random)};
-  write_segment(folder / "s", *database, format, files, {280, 1, 100 * format.dim()}, {});
+  write_segment(folder / "s", *database, format, files, {280, 250, 1, 100 * format.dim(), 100}, {});
   ASSERT_THAT(segment_paths(folder / "s"), testing::SizeIs(4));
 
   const Segment saved(folder / "s");

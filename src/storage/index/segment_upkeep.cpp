@@ -111,16 +111,19 @@ class Planner {
   }
 
   void build_up_to(catalog::FileId last) {
-    std::size_t rows = 0;
-    for (const auto& [file, count] :
+    SegmentOptions next;
+    for (const auto& [file, rows] :
          catalog::row_counts(database_, name_of(format_.level()), covered(), last)) {
-      if (rows > 0 && rows + count > most_rows()) build_segment(file - 1, std::exchange(rows, 0));
-      rows += count;
+      if (next.rows > 0 && next.rows + rows > most_rows()) {
+        build_segment(file - 1, std::exchange(next, {}));
+      }
+      next.rows += rows;
+      next.rows_of_largest_file = std::max(next.rows_of_largest_file, rows);
     }
-    build_segment(last, rows);
+    build_segment(last, next);
   }
 
-  void build_segment(catalog::FileId last, std::size_t rows) {
+  void build_segment(catalog::FileId last, SegmentOptions options) {
     const auto files = catalog::files_between(database_, covered(), last);
     if (files.empty()) return;
     monitor_.progress("Building the search index", 0, 0);
@@ -132,8 +135,8 @@ class Planner {
     const fs::path stem = segment_stem(collection_, entry);
     mkdir(stem.parent_path().c_str(), S_IRWXU);
 
-    rows_.push_back(
-        write_segment(stem, database_, format_, files, {rows, collection_.threads()}, monitor_));
+    options.threads = collection_.threads();
+    rows_.push_back(write_segment(stem, database_, format_, files, options, monitor_));
     entry.hash = hash_of_segment(stem, monitor_);
     entry.stamp = stamp_of_segment(stem);
     entries_.push_back(std::move(entry));
