@@ -92,7 +92,7 @@ std::optional<std::string> unread_format(const fs::path& path) {
     }
   }
   if (has_envi_header(path)) return "ENVI";
-  const std::string extension = fold_case(path.extension().native());
+  std::string extension = fold_case(path.extension().native());
   if (extension.size() > 1 &&
       kExtensions.find(" " + extension.substr(1) + " ") != std::string::npos) {
     return extension;
