@@ -1,7 +1,7 @@
 """What the page shows follows the collection, as files move and models arrive."""
 
 import pytest
-from browsing import button, cards, like_first_hit, likes, visit
+from browsing import button, cards, drag, like_first_hit, likes, open_file, visit
 from PIL import Image
 from playwright.sync_api import expect
 from scenery import album, save, scene
@@ -80,3 +80,22 @@ def test_duplicates_show_whole_pictures_their_folders_and_what_differs(page, pho
     expect(copy).to_contain_text("grey")
     expect(copy.locator("img")).to_have_css("object-fit", "contain")
     expect(page.locator(".group", has_text="link.jpg")).to_contain_text("frees no space")
+
+
+def test_a_stroke_is_undone_after_its_file_has_moved(page, server, cli, photos):
+    visit(page, "Teach")
+    viewer = open_file(page, "1.jpg")
+    viewer.get_by_label("New class").fill("sky")
+    page.keyboard.press("Enter")
+    expect(button(viewer, "sky 0 tiles")).to_have_attribute("aria-pressed", "true")
+    drag(page, (0.5, 0.3))
+    expect(viewer.get_by_text("Saved", exact=True)).to_be_visible()
+    page.keyboard.press("Escape")
+    (photos / "1.jpg").rename(photos / "renamed.jpg")
+    cli("index")
+    expect(button(page, "renamed.jpg")).to_be_visible()
+    expect(button(page, "sky 1 tile")).to_be_visible()
+    button(page, "Undo").click()
+    expect(button(page, "sky 0 tiles")).to_be_visible()
+    expect(page.get_by_role("status").filter(has_text="Saved")).to_be_visible()
+    assert server.call("classes")["marks"] == []

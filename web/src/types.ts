@@ -14,8 +14,8 @@ export interface Mark {
 
 export type Example = string | Mark;
 
-/** Why a file cannot be read. */
-export type Absence = "offline" | "gone";
+/** Why a file cannot be read. One that is "missing" may be either of the others. */
+export type Absence = "offline" | "gone" | "missing";
 
 export interface Filter {
   under?: string[];
@@ -93,12 +93,19 @@ export interface Hit extends Entry {
   region?: Region;
 }
 
-export interface Copy extends Entry {
+export interface Copy extends Omit<Entry, "state"> {
   bytes: number;
   date: string;
-  identical: boolean;
-  /** Of the best in its group. */
+  /** Shared by all files that show the same picture. */
+  family: number;
+  /** Every file but a best is spare. */
+  role: "best" | "same" | "copy";
+  /** Why a best is kept. */
   reason?: string;
+  differences: string[];
+  state: "checked" | "missing" | "unreadable";
+  link?: "hard" | "symbolic";
+  frees: number;
 }
 
 export interface Folders {
@@ -135,6 +142,7 @@ export interface Progress {
 export interface IndexOptions {
   tiles?: boolean;
   model?: string;
+  yes?: boolean;
 }
 
 export interface IndexReport {
@@ -151,6 +159,9 @@ export interface Status extends Progress {
   /** Of the latest run. */
   options: IndexOptions;
   report?: IndexReport;
+  /** Whether `error` says what would be lost, and the run waits for consent. */
+  needs_yes: boolean;
+  labelling: boolean;
   error: string;
   warnings: string[];
   requests: (Progress & { command: string })[];
@@ -179,22 +190,39 @@ export interface Info {
   skipped: { path: string; reason: string }[];
 }
 
+/** Its id outlives renaming, recolouring and deleting. */
 export interface Class {
+  id: number;
   name: string;
   colour: string;
 }
 
+export interface TileMark {
+  item: string;
+  class_id: number;
+}
+
 export interface Teaching {
   classes: Class[];
-  marks: { item: string; class: string }[];
+  marks: TileMark[];
 }
+
+/** Its `marks` are only those that it made. */
+export type Stroke = Teaching & { removed: TileMark[] };
 
 export interface Labeller {
   name: string;
   version: number;
   tile_size: number;
+  /** What its accuracy was measured on. */
+  held_out: string;
   accuracy: number | null;
-  classes: (Class & { accuracy: number | null })[];
+  classes: (Class & { accuracy: number | null; deleted?: boolean })[];
+}
+
+export interface Comparison {
+  test: string;
+  labellers: Pick<Labeller, "name" | "version" | "accuracy">[];
 }
 
 export interface Labels {
@@ -208,7 +236,7 @@ export interface Labels {
 export interface Suggestion {
   item: string;
   region: Region;
-  labels: { class: string; probability: number }[];
+  labels: { class_id: number; probability: number }[];
 }
 
 export interface Shot {
@@ -235,11 +263,21 @@ export interface Answers {
   index: Status;
   stop: Status;
   shots: { shots: Shot[] };
-  duplicates: { details: Copy[][]; analyses?: Analysis[] };
+  duplicates: {
+    details: Copy[][];
+    spare: number;
+    frees: number;
+    warnings: string[];
+    analyses?: Analysis[];
+  };
   classes: Teaching;
-  mark: Teaching;
+  mark: Stroke;
   train: { warnings: string[] };
-  labellers: { labellers: Pick<Labeller, "name" | "version">[]; current: Labeller | null };
+  labellers: {
+    labellers: Pick<Labeller, "name" | "version">[];
+    current: Labeller | null;
+    comparison?: Comparison;
+  };
   label: { pictures: Labels[] };
   suggest: { tiles: Suggestion[] };
   models: { recommended: Model[]; current: Pick<Model, "name" | "reads_text"> | null };

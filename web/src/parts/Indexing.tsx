@@ -28,7 +28,7 @@ export function StopButton() {
 export function Incomplete({ analyses = [], subject }: { analyses?: Analysis[]; subject: string }) {
   const waiting = analyses.filter(({ done, failed, total }) => done + failed < total);
   if (waiting.length === 0) return null;
-  const isIndexing = status.value?.indexing;
+  const isIndexing = status.value?.indexing === true || status.value?.labelling;
   return (
     <p class="banner" role="status">
       <span>
@@ -43,11 +43,17 @@ export function Incomplete({ analyses = [], subject }: { analyses?: Analysis[]; 
 /** What ended the last run early, such as a model's download that failed. */
 export function IndexingFault() {
   if (!status.value?.error) return null;
-  const { error, options } = status.value;
+  const { error, options, needs_yes: yes } = status.value;
   return (
     <p class="banner warning" role="alert">
-      <span>Indexing stopped: {error}</span>
-      <Button icon={RotateCw} label="Try again" onClick={() => void reindex(options)} />
+      <span>
+        {yes ? "Indexing needs your consent" : "Indexing stopped"}: {error}
+      </span>
+      <Button
+        icon={yes ? undefined : RotateCw}
+        label={yes ? "Go ahead" : "Try again"}
+        onClick={() => void reindex({ ...options, yes })}
+      />
     </p>
   );
 }

@@ -10,6 +10,7 @@ import type { Absence } from "../types";
 export const ABSENCES = {
   offline: { Icon: Unplug, label: "Offline", text: "This file's drive or folder is offline." },
   gone: { Icon: FileX, label: "Deleted", text: "This file has been deleted, or moved away." },
+  missing: { Icon: FileX, label: "Missing", text: "This file is not where it was indexed." },
 };
 
 function AbsenceBadge({ state }: { state: Absence }) {

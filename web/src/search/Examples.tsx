@@ -2,13 +2,13 @@ import { ThumbsDown, ThumbsUp, X } from "lucide-preact";
 import { Button } from "../parts/controls";
 import { Thumbnail } from "../parts/Thumbnail";
 import { titleOf } from "../state/collection";
-import { asMark, followMark } from "../state/query";
+import { asMark } from "../state/query";
 import { openViewer, query } from "../state/route";
-import { mark } from "../state/search";
-import type { KnownMark, Mark, Verdict } from "../types";
+import { knownAs, mark } from "../state/search";
+import type { Mark, Verdict } from "../types";
 
-function Marked({ example, known }: { example: Mark; known: KnownMark[] }) {
-  const { item, content, state }: KnownMark = followMark(example, known) ?? example;
+function Marked({ example }: { example: Mark }) {
+  const { item, content, state } = knownAs(example);
   return (
     <span class="example">
       <button title={titleOf(item)} onClick={() => openViewer(item)}>
@@ -24,7 +24,7 @@ function Marked({ example, known }: { example: Mark; known: KnownMark[] }) {
   );
 }
 
-function Marks({ verdict, known }: { verdict: Verdict; known: KnownMark[] }) {
+function Marks({ verdict }: { verdict: Verdict }) {
   const examples = query.value[verdict]?.map(asMark);
   if (!examples?.length) return null;
   const [Icon, label] = verdict === "like" ? [ThumbsUp, "Like"] : [ThumbsDown, "Unlike"];
@@ -34,18 +34,18 @@ function Marks({ verdict, known }: { verdict: Verdict; known: KnownMark[] }) {
         <Icon size={16} /> {label}
       </span>
       {examples.map((example) => (
-        <Marked key={example.item} {...{ example, known }} />
+        <Marked key={example.item} example={example} />
       ))}
     </div>
   );
 }
 
 /** The marks of the search, each under the name that its file has now. */
-export function Examples({ known = [] }: { known?: KnownMark[] }) {
+export function Examples() {
   return (
     <div class="examples">
-      <Marks verdict="like" known={known} />
-      <Marks verdict="unlike" known={known} />
+      <Marks verdict="like" />
+      <Marks verdict="unlike" />
     </div>
   );
 }

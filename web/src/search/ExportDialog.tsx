@@ -5,8 +5,9 @@ import { countOf } from "../format";
 import { Select, Switch } from "../parts/controls";
 import { Form } from "../parts/questions";
 import { download } from "../state/downloads";
+import { asMark } from "../state/query";
 import { query } from "../state/route";
-import { optionsOf, PAGE_OF_HITS } from "../state/search";
+import { knownAs, optionsOf, PAGE_OF_HITS } from "../state/search";
 
 const FORMATS: [string, string][] = [
   ["csv", "CSV"],
@@ -23,7 +24,9 @@ interface Props {
 
 export function ExportDialog({ found, isAll, onClose }: Props) {
   const search = query.value;
-  const liked = search.like?.length ?? 0;
+  // An upload is no file of the collection, so it has no row.
+  const liked =
+    search.like?.filter((each) => knownAs(asMark(each)).content !== undefined).length ?? 0;
   const [format, setFormat] = useState("csv");
   const [typed, setTyped] = useState(String(Math.min(found, PAGE_OF_HITS) || 1));
   const [withLiked, setWithLiked] = useState(liked > 0);

@@ -10,7 +10,7 @@ import { Waiting } from "../parts/Waiting";
 import { revision, status } from "../state/collection";
 import { filterOf } from "../state/query";
 import { journey, route } from "../state/route";
-import { hits, optionsOf, PAGE_OF_HITS, sequence } from "../state/search";
+import { optionsOf, PAGE_OF_HITS, sequence, shown } from "../state/search";
 import { labellerInUse } from "../state/teaching";
 import type { Answer } from "../types";
 import { Examples } from "./Examples";
@@ -66,9 +66,9 @@ function OneSearch() {
   );
   const { answer, isAll = false } = value ?? {};
   useEffect(() => {
-    hits.value = answer?.hits;
+    shown.value = answer;
     sequence.value = answer?.hits.map((hit) => hit.item) ?? [];
-    return () => void (hits.value = undefined);
+    return () => void (shown.value = undefined);
   }, [answer]);
 
   const cell = (index: number, isCurrent: boolean) => {
@@ -108,7 +108,7 @@ function OneSearch() {
       onPointerOver={({ target }) => setAiming(!!(target as Element).closest(".actions"))}
       onPointerLeave={() => setAiming(false)}
     >
-      <Examples known={answer?.examples} />
+      <Examples />
       <Toolbar {...{ answer, isAll, busy }} />
       <CombineOffer />
       <TileOffer />

@@ -67,7 +67,7 @@ export function fileEntry(item: string): Promise<FileEntry> {
 
 async function refresh(): Promise<void> {
   const now = await fetchStatus();
-  const stamp = [now.revision, now.indexing, now.stage, now.done].join();
+  const stamp = [now.revision, now.indexing, now.labelling, now.stage, now.done].join();
   const isNew = stamp !== revision.value;
   const summary = isNew ? await call("info") : info.value;
   const hasNewModel = summary?.settings.model !== info.value?.settings.model;

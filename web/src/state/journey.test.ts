@@ -3,7 +3,7 @@ import { test } from "node:test";
 import type { Query } from "../types";
 import { Journey, MOST_STEPS } from "./journey";
 import { linkTo } from "./links";
-import { marksOf, withMark } from "./query";
+import { marksOf, withClassRenamed, withMark } from "./query";
 
 /** A browser's tab, with a page in it. */
 class Tab {
@@ -154,6 +154,15 @@ test("a first stroke keeps the filters, can be undone, and recalls the search it
   assert.deepEqual(tab.place.replaced, old);
   tab.journey.undo();
   assert.deepEqual(tab.place.query, { kind: "video" });
+});
+
+test("a renamed class has its new name in the search, also after Undo", () => {
+  const tab = searching({ grid: [["water", null, "land"]] });
+  tab.journey.step({ ...tab.place.query, shares: { water: 5 } });
+  tab.journey.reword((query) => withClassRenamed(query, "water", "sea"));
+  assert.deepEqual(tab.place.query.shares, { sea: 5 });
+  tab.journey.undo();
+  assert.deepEqual(tab.place.query, { grid: [["sea", null, "land"]] });
 });
 
 test("a change that changes nothing is no step, and old steps are dropped", () => {

@@ -104,6 +104,11 @@ export class Journey {
     this.replace({ ...this.now, ...change });
   }
 
+  /** Says the same in other words, in the search and in all its steps. */
+  reword(change: (query: Query) => Query): void {
+    this.amend({ query: change(this.now.query), earlier: this.now.earlier.map(change) });
+  }
+
   /** Opens the viewer, or shows another item in it. */
   open(item: string): void {
     if (this.now.open === undefined) this.push({ ...this.now, open: item }, { isOverView: true });

@@ -4,10 +4,12 @@ import { signal } from "@preact/signals";
 import { call } from "../api";
 import { isRefusal, messageOf } from "../errors";
 import { countOf } from "../format";
-import type { Class } from "../types";
+import type { Mark, Stroke } from "../types";
 import { submit, type Marks } from "./outbox";
-import { brush, itemsOfClass, marks, stored } from "./teaching";
-import { tell } from "./toasts";
+import { withClassRenamed } from "./query";
+import { journey } from "./route";
+import { brush, classNamed, loadLabellers, marks, stored } from "./teaching";
+import { attempt, tell } from "./toasts";
 
 /** So that a long stroke is stored bit by bit. */
 const ITEMS_A_REQUEST = 100;
@@ -44,63 +46,67 @@ export function redoLesson(): void {
   done.value = [...done.value, step];
 }
 
+function applyStroke({ classes, marks: made, removed }: Stroke): void {
+  const touched = new Set([...made, ...removed].map(({ item }) => item));
+  const others = stored.value.marks.filter(({ item }) => !touched.has(item));
+  stored.value = { classes, marks: [...others, ...made] };
+}
+
 /** Gives the causes of refusal. A tile that is refused, as one without data is, costs no other. */
-async function store(items: string[], name: string | null): Promise<string[]> {
-  if (items.length === 0) return [];
+async function store(items: Mark[], id: number | null): Promise<string[]> {
+  const what = id === null ? { remove: true, if_marked: true } : { class_id: id };
   try {
-    stored.value = await call(
-      "mark",
-      name === null ? { items, remove: true } : { items, as: name },
-    );
+    applyStroke(await call("mark", { items, ...what }));
     return [];
   } catch (error) {
     if (!isRefusal(error)) throw error;
     if (items.length === 1) return [messageOf(error)];
     const causes = [];
-    for (const item of items) causes.push(...(await store([item], name)));
+    for (const item of items) causes.push(...(await store([item], id)));
     return causes;
   }
 }
 
-async function stillMarked(items: string[]): Promise<string[]> {
-  stored.value = await call("classes");
-  return items.filter((item) => stored.value.marks.some((mark) => mark.item === item));
-}
-
-function sendMarks(wanted: Marks): void {
-  for (const [name, group] of Map.groupBy(wanted, ([, name]) => name)) {
+function sendMarks(wanted: Marks, hash?: string): void {
+  for (const [id, group] of Map.groupBy(wanted, ([, id]) => id)) {
     for (let first = 0; first < group.length; first += ITEMS_A_REQUEST) {
-      const part = new Map(group.slice(first, first + ITEMS_A_REQUEST));
-      const items = [...part.keys()];
+      const part = group.slice(first, first + ITEMS_A_REQUEST);
+      const items = part.map(([item]) => ({ item, hash }));
       const send = async () => {
-        const causes = await store(name === null ? await stillMarked(items) : items, name);
+        const causes = await store(items, id);
         if (causes[0]) tell(`Left out ${countOf(causes.length, "tile")}. ${causes[0]}`, "error");
       };
-      submit({ send, marks: part });
+      submit({ send, marks: new Map(part) });
     }
   }
 }
 
-/** A null class takes their marks away. */
-export function markTiles(items: string[], name: string | null): void {
+/** The items lie in one file, which its `hash` finds if it moves. A null class erases. */
+export function markTiles(items: string[], hash: string | undefined, id: number | null): void {
   const now = (item: string) => marks.value.get(item) ?? null;
-  const changed = items.filter((item) => now(item) !== name);
+  const changed = items.filter((item) => now(item) !== id);
   if (changed.length === 0) return;
   const before: Marks = new Map(changed.map((item) => [item, now(item)]));
   perform({
-    name: `${name === null ? "erasing" : "painting"} ${countOf(changed.length, "tile")}`,
-    apply: () => sendMarks(new Map(changed.map((item) => [item, name]))),
-    revert: () => sendMarks(before),
+    name: `${id === null ? "erasing" : "painting"} ${countOf(changed.length, "tile")}`,
+    apply: () => sendMarks(new Map(changed.map((item) => [item, id])), hash),
+    revert: () => sendMarks(before, hash),
   });
 }
 
-function editClasses(options: object): void {
-  submit({ send: async () => (stored.value = await call("classes", options)) });
+/** The labeller names and colours its classes too, so it is fetched anew. */
+function editClasses(options: object, afterwards?: () => void): void {
+  const send = async () => {
+    stored.value = await call("classes", options);
+    afterwards?.();
+    void attempt(loadLabellers);
+  };
+  submit({ send });
 }
 
 export function addClass(name: string): void {
-  editClasses({ add: name });
-  brush.value = name;
+  brush.value = undefined;
+  editClasses({ add: name }, () => (brush.value = classNamed(name)?.id));
 }
 
 export function colourClass(name: string, colour: string): void {
@@ -108,10 +114,11 @@ export function colourClass(name: string, colour: string): void {
 }
 
 export function renameClass(name: string, newName: string): void {
-  const rename = (from: string, to: string) => () => {
-    editClasses({ rename: from, to });
-    if (brush.value === from) brush.value = to;
-  };
+  if (newName === name) return;
+  const rename = (from: string, to: string) => () =>
+    editClasses({ rename: from, to }, () =>
+      journey.reword((query) => withClassRenamed(query, from, to)),
+    );
   perform({
     name: `renaming “${name}”`,
     apply: rename(name, newName),
@@ -119,14 +126,11 @@ export function renameClass(name: string, newName: string): void {
   });
 }
 
-export function deleteClass({ name, colour }: Class): void {
-  const lost: Marks = new Map(itemsOfClass(name).map((item) => [item, name]));
+/** The user has agreed to it. */
+export function deleteClass(name: string): void {
   perform({
     name: `deleting “${name}”`,
-    apply: () => editClasses({ delete: name }),
-    revert: () => {
-      colourClass(name, colour);
-      sendMarks(lost);
-    },
+    apply: () => editClasses({ delete: name, yes: true }),
+    revert: () => editClasses({ undelete: name }),
   });
 }

@@ -8,8 +8,8 @@ import { tell } from "./toasts";
 
 const RETRY_MS = 2000;
 
-/** Each item's class, or null for none. */
-export type Marks = Map<string, string | null>;
+/** The id of each item's class, or null for none. */
+export type Marks = Map<string, number | null>;
 
 interface Edit {
   send: () => unknown;

@@ -88,6 +88,18 @@ export function withShare(shares: Shares, name: string, share?: number): Shares 
   };
 }
 
+export function withClassRenamed(query: Query, from: string, to: string): Query {
+  const renamed = <Name>(name: Name) => (name === from ? to : name);
+  const shares = Object.entries(query.shares ?? {}).map(
+    ([name, share]) => [renamed(name), share] as const,
+  );
+  return {
+    ...query,
+    grid: query.grid?.map((row) => row.map(renamed)),
+    shares: Object.fromEntries(shares),
+  };
+}
+
 /** Its clauses in a few words each. */
 export function summaryOf(query: Query): string {
   const { text = [], like, unlike, grid, layout, shares = {}, shares_like } = query;

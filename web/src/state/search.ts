@@ -1,20 +1,26 @@
 // What the user can do to the search.
 
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { parseItem } from "../address";
 import { call, upload } from "../api";
 import { fileSize } from "../format";
-import type { Hit, Mark, Query, Verdict } from "../types";
+import type { Answer, KnownMark, Mark, Query, Verdict } from "../types";
 import { info, status } from "./collection";
 import type { Route } from "./links";
-import { filterOf, isComposed, isSearch, withMark } from "./query";
+import { filterOf, followMark, isComposed, isSearch, withMark } from "./query";
 import { journey, query, route } from "./route";
 import { attempt } from "./toasts";
 
 export const PAGE_OF_HITS = 100;
 
-/** The hits on screen, which the viewer draws. Undefined while there is no answer. */
-export const hits = signal<Hit[] | undefined>(undefined);
+/** The answer on screen, if there is one. */
+export const shown = signal<Answer | undefined>(undefined);
+export const hits = computed(() => shown.value?.hits);
+
+/** A mark as the collection knows it now, under the name that its file has. */
+export function knownAs(mark: Mark): KnownMark {
+  return followMark(mark, shown.value?.examples ?? []) ?? mark;
+}
 
 /** The items on screen in their order, which the viewer steps through. */
 export const sequence = signal<string[]>([]);

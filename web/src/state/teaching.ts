@@ -11,22 +11,22 @@ export const stored = signal<Teaching>({ classes: [], marks: [] });
 export const classes = computed(() => stored.value.classes);
 
 /** Names that differ only in case are one name. */
-export function classNamed(name?: string | null): Class | undefined {
-  return classes.value.find((each) => each.name.toLowerCase() === name?.toLowerCase());
+export function classNamed(name: string): Class | undefined {
+  return classes.value.find((each) => each.name.toLowerCase() === name.toLowerCase());
 }
 
-/** Each marked item's class, with the edits that are still on their way. */
+/** The id of each marked item's class, with the edits that are still on their way. */
 export const marks = computed(() => {
-  const all = new Map(stored.value.marks.map((mark) => [mark.item, mark.class]));
-  for (const [item, name] of unsaved.value.flatMap((edit) => [...(edit.marks ?? [])])) {
-    if (name === null) all.delete(item);
-    else all.set(item, name);
+  const all = new Map(stored.value.marks.map((mark) => [mark.item, mark.class_id]));
+  for (const [item, id] of unsaved.value.flatMap((edit) => [...(edit.marks ?? [])])) {
+    if (id === null) all.delete(item);
+    else all.set(item, id);
   }
   return all;
 });
 
-export function itemsOfClass(name: string): string[] {
-  return [...marks.value].filter(([, given]) => given === name).map(([item]) => item);
+export function countMarks(id: number): number {
+  return [...marks.value.values()].filter((given) => given === id).length;
 }
 
 export const labellers = signal<Answers["labellers"]>({ labellers: [], current: null });
@@ -39,8 +39,15 @@ export const advice = signal<string[]>([]);
 export const referenceTo = ({ name, version }: { name: string; version: number }): string =>
   `${name}@${version}`;
 
-/** Changes when what was labelled is out of date. */
-export const labellerInUse = computed(() => labeller.value && referenceTo(labeller.value));
+export const titleOfLabeller = ({ name, version }: { name: string; version: number }): string =>
+  `${name}, version ${version}`;
+
+/** Changes when what was labelled is out of date. Labels name their classes. */
+export const labellerInUse = computed(
+  () =>
+    labeller.value &&
+    [referenceTo(labeller.value), ...labeller.value.classes.map(({ name }) => name)].join(),
+);
 
 export const tileSize = computed(
   () => labeller.value?.tile_size ?? info.value?.settings.tile_size ?? 64,
@@ -51,21 +58,27 @@ export const colours = computed(() => {
   return new Map(all.map(({ name, colour }) => [name, colour]));
 });
 
-/** The class that painting gives: null erases, and undefined means that there is none yet. */
-export const brush = signal<string | null | undefined>(undefined);
+export const classOf = (id?: number | null): Class | undefined =>
+  classes.value.find((each) => each.id === id);
+
+/** The id of the class that painting gives: null erases, and undefined means that there is none. */
+export const brush = signal<number | null | undefined>(undefined);
 
 effect(() => {
-  const names = classes.value.map(({ name }) => name);
+  const [first] = classes.value;
   const chosen = brush.peek();
-  if (unsaved.value.length > 0 || (chosen === null && names.length > 0)) return;
-  brush.value = classNamed(chosen)?.name ?? names[0];
+  if (unsaved.value.length > 0 || (chosen === null && first)) return;
+  brush.value = (classOf(chosen) ?? first)?.id;
 });
+
+export async function loadLabellers(): Promise<void> {
+  labellers.value = await call("labellers");
+}
 
 export async function loadTeaching(): Promise<void> {
   const before = stored.value;
-  const [taught, trained] = await Promise.all([call("classes"), call("labellers")]);
+  const [taught] = await Promise.all([call("classes"), loadLabellers()]);
   if (stored.value === before) stored.value = taught; // else an edit's answer is newer
-  labellers.value = trained;
 }
 
 export function chooseLabeller(use: string): void {
@@ -78,7 +91,7 @@ export async function train(): Promise<void> {
   await attempt(async () => {
     await allSaved();
     const { warnings } = await call("train");
-    labellers.value = await call("labellers");
+    await loadLabellers();
     advice.value = warnings;
   });
   isTraining.value = false;

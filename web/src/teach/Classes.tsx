@@ -9,8 +9,8 @@ import {
   brush,
   classes,
   classNamed,
+  countMarks,
   isTraining,
-  itemsOfClass,
   labeller,
   marks,
   train,
@@ -18,11 +18,11 @@ import {
 import type { Class } from "../types";
 import { Report } from "./Report";
 
-function ClassRow({ name, colour }: Class) {
+function ClassRow({ id, name, colour }: Class) {
   const [asking, setAsking] = useState<"name" | "deletion">();
   const close = () => setAsking(undefined);
-  const count = itemsOfClass(name).length;
-  const remove = () => lessons.deleteClass({ name, colour });
+  const count = countMarks(id);
+  const remove = () => lessons.deleteClass(name);
   const objection = (to: string) => {
     const other = classNamed(to)?.name ?? name;
     return other === name ? undefined : `There is a class “${other}” already.`;
@@ -35,11 +35,7 @@ function ClassRow({ name, colour }: Class) {
         value={colour.toLowerCase()}
         onChange={(event) => lessons.colourClass(name, event.currentTarget.value)}
       />
-      <button
-        class="choice"
-        aria-pressed={brush.value === name}
-        onClick={() => (brush.value = name)}
-      >
+      <button class="choice" aria-pressed={brush.value === id} onClick={() => (brush.value = id)}>
         <span>{name}</span>
         <span class="faint">{countOf(count, "tile")}</span>
       </button>
@@ -136,7 +132,7 @@ export function Classes() {
         </div>
         <ul class="classes">
           {classes.value.map((each) => (
-            <ClassRow key={each.name} {...each} />
+            <ClassRow key={each.id} {...each} />
           ))}
           {classes.value.length > 0 && (
             <li>

@@ -7,7 +7,7 @@ import { Thumbnail } from "../parts/Thumbnail";
 import { titleOf } from "../state/collection";
 import { openViewer } from "../state/route";
 import { sequence } from "../state/search";
-import { marks } from "../state/teaching";
+import { classOf, marks } from "../state/teaching";
 import { SharesBar } from "./SharesBar";
 
 /** The pictures and frames that bear marks. */
@@ -21,8 +21,8 @@ export function Painted() {
     <div class="scrolling">
       <div class="specimens">
         {[...frames].map(([frame, given]) => {
-          const counts = [...Map.groupBy(given, ([, name]) => name)].map(
-            ([name, all]) => [name, all.length] as const,
+          const counts = [...Map.groupBy(given, ([, id]) => id)].map(
+            ([id, all]) => [classOf(id)?.name ?? "", all.length] as const,
           );
           return (
             <button key={frame} class="specimen" onClick={() => openViewer(frame)}>

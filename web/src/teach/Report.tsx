@@ -1,14 +1,18 @@
+import { Scale } from "lucide-preact";
+import { useState } from "preact/hooks";
 import { percent } from "../format";
-import { Select } from "../parts/controls";
-import { advice, chooseLabeller, labellers, referenceTo } from "../state/teaching";
+import { Button, Select } from "../parts/controls";
+import { advice, chooseLabeller, labellers, referenceTo, titleOfLabeller } from "../state/teaching";
 import type { Labeller } from "../types";
+import { Comparison } from "./Comparison";
 
 /** How good the labeller is, with the way back to an earlier one. */
 export function Report({ labeller }: { labeller: Labeller }) {
-  const { accuracy, classes } = labeller;
+  const { accuracy, held_out, classes } = labeller;
+  const [isComparing, setComparing] = useState(false);
   const choices = labellers.value.labellers.map((each): [string, string] => [
     referenceTo(each),
-    `${each.name}, version ${each.version}`,
+    titleOfLabeller(each),
   ]);
   return (
     <section aria-label="Labeller">
@@ -21,7 +25,11 @@ export function Report({ labeller }: { labeller: Labeller }) {
           onChange={chooseLabeller}
         />
       </h2>
-      {accuracy !== null && <p>Right on {percent(accuracy)} of the tiles that it was tested on.</p>}
+      {accuracy !== null && (
+        <p>
+          Right on {percent(accuracy)} of the tiles in its own test, on held-out {held_out}.
+        </p>
+      )}
       {classes.map(({ name, colour, accuracy }) => (
         <div class="slider">
           <span>{name}</span>
@@ -31,6 +39,12 @@ export function Report({ labeller }: { labeller: Labeller }) {
           <span class="value">{accuracy === null ? "–" : percent(accuracy)}</span>
         </div>
       ))}
+      {choices.length > 1 && (
+        <Button icon={Scale} label="Compare on one test" onClick={() => setComparing(true)} />
+      )}
+      {isComparing && (
+        <Comparison current={referenceTo(labeller)} onClose={() => setComparing(false)} />
+      )}
       {advice.value.map((warning) => (
         <p class="banner warning">{warning}</p>
       ))}

@@ -12,8 +12,8 @@ import { markTiles } from "../state/lessons";
 import { filterOf } from "../state/query";
 import { openViewer, query } from "../state/route";
 import { sequence } from "../state/search";
-import { colours, labellerInUse, marks } from "../state/teaching";
-import type { Filter, Suggestion } from "../types";
+import { classes, labellerInUse, marks } from "../state/teaching";
+import type { Class, Filter, Suggestion } from "../types";
 
 const COUNT = 24;
 const MOST_FILES = 500;
@@ -22,7 +22,9 @@ const TILES_ACROSS = 3;
 function Question({ item, region, labels }: Suggestion) {
   const file = useLoaded(() => fileEntry(parseItem(item).file), []).value;
   const given = marks.value.get(item);
-  const guesses = new Map(labels.map((label) => [label.class, label.probability]));
+  const guesses = new Map(labels.map((label) => [label.class_id, label.probability]));
+  const likelihood = ({ id }: Class) => guesses.get(id) ?? 0;
+  const choices = classes.value.toSorted((a, b) => likelihood(b) - likelihood(a));
   return (
     <div class="specimen" role="group" aria-label="Tile">
       <button title={`See it in ${titleOf(item)}`} onClick={() => openViewer(item)}>
@@ -32,15 +34,15 @@ function Question({ item, region, labels }: Suggestion) {
           <span class="thumbnail" />
         )}
       </button>
-      {[...new Set([...guesses.keys(), ...colours.value.keys()])].map((name) => {
-        const probability = guesses.get(name);
+      {choices.map(({ id, name, colour }) => {
+        const probability = guesses.get(id);
         return (
           <button
             class="choice"
-            aria-pressed={given === name}
-            onClick={() => markTiles([item], given === name ? null : name)}
+            aria-pressed={given === id}
+            onClick={() => markTiles([item], file?.hash, given === id ? null : id)}
           >
-            <span class="swatch" style={{ background: colours.value.get(name) }} />
+            <span class="swatch" style={{ background: colour }} />
             <span>{name}</span>
             <span class="faint">{probability !== undefined && percent(probability)}</span>
           </button>

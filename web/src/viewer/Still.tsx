@@ -8,8 +8,16 @@ import { info } from "../state/collection";
 import { markTiles } from "../state/lessons";
 import { asMark } from "../state/query";
 import { closeViewer, route } from "../state/route";
-import { findSimilar, hits } from "../state/search";
-import { brush, classes, colours, labellerInUse, marks, tileSize } from "../state/teaching";
+import { findSimilar, hits, knownAs } from "../state/search";
+import {
+  brush,
+  classes,
+  classOf,
+  colours,
+  labellerInUse,
+  marks,
+  tileSize,
+} from "../state/teaching";
 import { tell } from "../state/toasts";
 import type { FileEntry, Labels, Region } from "../types";
 import { labelImage, type Box } from "./overlay";
@@ -38,11 +46,11 @@ function boxIn(frame: Address, item: string, style: Omit<Box, "region">): Box[] 
 
 /** A mark made elsewhere may cover any region, or the whole frame. */
 function marksIn(frame: Address, { width, height }: FileEntry): (Box & { item: string })[] {
-  return [...marks.value].flatMap(([item, name]) => {
+  return [...marks.value].flatMap(([item, id]) => {
     const address = parseItem(item);
     if (!sameFrame(address, frame)) return [];
     const region = address.region ?? [0, 0, width, height];
-    return { item, region, colour: colours.value.get(name) ?? COLOURS.doubtful, filled: true };
+    return { item, region, colour: classOf(id)?.colour ?? COLOURS.doubtful, filled: true };
   });
 }
 
@@ -73,8 +81,8 @@ function Tally({ here }: { here: number }) {
 }
 
 function brushKeys() {
-  const names = [null, ...classes.value.map(({ name }) => name)];
-  return Object.fromEntries(names.map((name, key) => [key, () => void (brush.value = name)]));
+  const ids = [null, ...classes.value.map(({ id }) => id)];
+  return Object.fromEntries(ids.map((id, key) => [key, () => void (brush.value = id)]));
 }
 
 /** A picture or a frame, with hits, labels and marks on top, and the tools that draw on it. */
@@ -100,14 +108,14 @@ export function Still({ file, address, tool, labels, isTeaching }: Props) {
     if (isDone && region) findSimilar({ item: here(region), hash: file.hash }, { open });
   };
   const paint = (stroke: Point[], isDone: boolean) => {
-    const name = brush.value;
-    const tiles = name === undefined ? [] : tilesUnder(stroke, file, tileSize.value);
-    const colour = (name && colours.value.get(name)) ?? COLOURS.eraser;
+    const id = brush.value;
+    const tiles = id === undefined ? [] : tilesUnder(stroke, file, tileSize.value);
+    const colour = classOf(id)?.colour ?? COLOURS.eraser;
     setDraft(isDone ? [] : tiles.map((region) => ({ region, colour, filled: true })));
     if (!isDone) return;
     const touched = marked.filter(({ region }) => tiles.some((tile) => overlap(tile, region)));
-    if (name === undefined) tell("Name a class first, to paint with");
-    else markTiles(name === null ? touched.map(({ item }) => item) : tiles.map(here), name);
+    if (id === undefined) tell("Name a class first, to paint with");
+    else markTiles(id === null ? touched.map(({ item }) => item) : tiles.map(here), file.hash, id);
   };
 
   const questions = (doubtful ?? []).flatMap(({ item }) =>
@@ -116,7 +124,11 @@ export function Still({ file, address, tool, labels, isTeaching }: Props) {
   const { query } = route.value;
   const found = hitsIn(address);
   const examples = (query.like ?? []).flatMap((example) =>
-    boxIn(address, asMark(example).item, { colour: COLOURS.chosen, dashed: true, bold: true }),
+    boxIn(address, knownAs(asMark(example)).item, {
+      colour: COLOURS.chosen,
+      dashed: true,
+      bold: true,
+    }),
   );
   const chosen = address.region ? [{ region: address.region, colour: COLOURS.chosen }] : [];
   const boxes = isTeaching ? [...marked, ...questions] : [...found, ...examples];

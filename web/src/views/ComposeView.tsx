@@ -6,18 +6,19 @@ import { Results } from "../search/Results";
 import { titleOf } from "../state/collection";
 import { asMark, isComposed } from "../state/query";
 import { query } from "../state/route";
+import { knownAs } from "../state/search";
 import { labeller } from "../state/teaching";
 import { LayoutEditor } from "../teach/LayoutEditor";
 import { SharesEditor } from "../teach/SharesEditor";
 import type { Example } from "../types";
 
 function Specimen({ title, example }: { title: string; example: Example }) {
-  const { item } = asMark(example);
+  const { item, content, state } = knownAs(asMark(example));
   return (
     <section>
       <h2>{title}</h2>
       <span class="specimen">
-        <Thumbnail item={item} />
+        <Thumbnail {...{ item, content, state }} />
         <span>{titleOf(item)}</span>
       </span>
     </section>
@@ -26,7 +27,7 @@ function Specimen({ title, example }: { title: string; example: Example }) {
 
 /** The semantic queries of Newsam et al., Figures 1 and 2. */
 export function ComposeView() {
-  const classes = labeller.value?.classes;
+  const classes = labeller.value?.classes.filter(({ deleted }) => !deleted);
   if (!classes) {
     return (
       <main>

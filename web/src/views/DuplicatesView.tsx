@@ -1,5 +1,5 @@
 import { CopyCheck, Download } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { distinctFolders, nameOf } from "../address";
 import { call, post } from "../api";
 import { countOf, day, fileSize } from "../format";
@@ -19,18 +19,28 @@ import type { Copy } from "../types";
 
 const PAGE = 40;
 
+const ROLES = { best: "Best", same: "The same bytes", copy: "A changed copy" };
+
+function notesOn({ differences, link, frees }: Copy): string[] {
+  if (!link) return differences;
+  return [...differences, `a ${link} link${frees === 0 ? ": deleting it frees no space" : ""}`];
+}
+
 function Member({ copy, folder }: { copy: Copy; folder?: string }) {
-  const { item, path, content, state, width, height, bytes, date, identical, reason } = copy;
+  const { item, path, content, state, width, height, bytes, date, role, reason } = copy;
   return (
     <button class="copy" title={path} onClick={() => openViewer(item)}>
-      <Thumbnail {...{ item, content, state }} />
+      <Thumbnail {...{ item, content }} state={state === "missing" ? state : undefined} />
       <span>
-        <span class={`tag ${reason ? "best" : ""}`}>
-          {reason ? `Best: ${reason}` : identical ? "The same bytes" : "A changed copy"}
-        </span>
+        <span class={`tag ${role}`}>{reason ? `${ROLES[role]}: ${reason}` : ROLES[role]}</span>
         <strong>{nameOf(path)}</strong>
         <span class="faint">{folder}</span>
         <span class="faint">{`${width} × ${height}, ${fileSize(bytes)}, ${day(date)}`}</span>
+        <span class="differences">
+          {notesOn(copy).map((note) => (
+            <span class="tag">{note}</span>
+          ))}
+        </span>
       </span>
     </button>
   );
@@ -73,26 +83,32 @@ export function DuplicatesView() {
     [filter],
     settledRevision.value,
   );
-  const groups = busy ? undefined : value?.details;
+  const answer = busy ? undefined : value;
+  const groups = useMemo(
+    () => answer && [...Map.groupBy(answer.details.flat(), ({ family }) => family).values()],
+    [answer],
+  );
   useEffect(() => void (sequence.value = groups?.flat().map(({ item }) => item) ?? []), [groups]);
   const exportAll = () =>
     download("copies.csv", (signal) => post("duplicates", { ...filter, csv: true }, signal));
-  const spare = groups?.flatMap((group) => group.slice(1)) ?? [];
-  const spareBytes = spare.reduce((sum, copy) => sum + copy.bytes, 0);
   return (
     <main>
       <div class="toolbar">
         <h1>{groups ? `${countOf(groups.length, "group")} of copies` : "Copies"}</h1>
         <ActiveFilters />
         <p class="hint">
-          {spare.length > 0 &&
-            `${countOf(spare.length, "spare file")}, ${fileSize(spareBytes)} in all. quadrat deletes nothing.`}
+          {answer?.spare
+            ? `Deleting the ${countOf(answer.spare, "spare file")} would free ${fileSize(answer.frees)}. quadrat deletes nothing.`
+            : ""}
         </p>
-        {spare.length > 0 && (
+        {Boolean(groups?.length) && (
           <Button look="quiet" icon={Download} label="Export as CSV" onClick={exportAll} />
         )}
       </div>
       <Incomplete analyses={value?.analyses} subject="More may turn up" />
+      {answer?.warnings.map((warning) => (
+        <p class="banner warning">{warning}</p>
+      ))}
       {error ? (
         <Failed title="Copies could not be looked for" error={error} onRetry={retry} />
       ) : groups ? (

@@ -17,7 +17,7 @@ function Saved({ name, query, onDeleted }: SavedSearch & { onDeleted: () => void
   const [isDeleting, setDeleting] = useState(false);
   const view = isComposed(query) ? "compose" : "search";
   const remove = async () => {
-    await call("searches", { delete: name });
+    await call("searches", { delete: name, yes: true });
     const open = route.value.query;
     if (open.recall === name) journey.amend({ query: { ...open, recall: undefined } });
     onDeleted();
