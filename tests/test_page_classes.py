@@ -108,7 +108,7 @@ def test_a_layout_shares_and_marks_all_count_and_are_undone_in_turn(page, server
     like_first_hit(page)
     button(page, "Undo").click()
     expect(likes(page)).to_have_count(0)
-    button(page, "Undo").click()
+    page.get_by_role("slider", name="land").press("Control+z")
     expect(page.get_by_role("slider", name="land")).to_have_attribute("aria-valuetext", "any")
     expect(page.get_by_label("Row 1, column 4: water")).to_be_visible()
 

@@ -88,10 +88,11 @@ function nameOfKey({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
 }
 
 /** Whether the element in focus has a use of its own for the key. */
-function isTaken({ target, key }: KeyboardEvent): boolean {
+function isTaken({ target, key, ctrlKey, metaKey }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
   if (target.matches("video")) return key.startsWith("Arrow");
-  return target.matches(".sheet *, select, input:not([type=checkbox], [type=file], [type=color])");
+  const typed = "input:not([type=checkbox], [type=file], [type=color], [type=range])";
+  return target.matches(`.sheet *, ${typed}`) || (target.matches("select") && !ctrlKey && !metaKey);
 }
 
 export function runShortcut(event: KeyboardEvent, shortcuts: Shortcuts): void {

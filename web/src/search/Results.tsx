@@ -8,7 +8,7 @@ import { Grid } from "../parts/Grid";
 import { Incomplete } from "../parts/Indexing";
 import { Waiting } from "../parts/Waiting";
 import { revision, status } from "../state/collection";
-import { filterOf } from "../state/query";
+import { filterOf, isComposed } from "../state/query";
 import { journey, route } from "../state/route";
 import { optionsOf, PAGE_OF_HITS, sequence, shown } from "../state/search";
 import { labellerInUse } from "../state/teaching";
@@ -61,7 +61,7 @@ function OneSearch() {
       const answer = await call("search", { ...(await optionsOf(asked, signal)), k }, signal);
       return { answer, isAll: answer.hits.length < k };
     },
-    [asked, k, labellerInUse.value, remedy === undefined],
+    [asked, k, isComposed(asked) && labellerInUse.value, remedy === undefined],
     version,
   );
   const { answer, isAll = false } = value ?? {};

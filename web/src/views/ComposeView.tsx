@@ -3,9 +3,10 @@ import { Notice } from "../parts/controls";
 import { Thumbnail } from "../parts/Thumbnail";
 import { NoLabeller } from "../search/Offers";
 import { Results } from "../search/Results";
+import { UndoButton } from "../search/Toolbar";
 import { titleOf } from "../state/collection";
-import { asMark, isComposed } from "../state/query";
-import { query } from "../state/route";
+import { asMark, isComposed, isSearch } from "../state/query";
+import { query, route } from "../state/route";
 import { knownAs } from "../state/search";
 import { labeller } from "../state/teaching";
 import { LayoutEditor } from "../teach/LayoutEditor";
@@ -50,6 +51,7 @@ export function ComposeView() {
         ) : (
           <Notice icon={Shapes} title="Paint a layout, or set the shares">
             <p>Pictures and frames are ranked as you go.</p>
+            {route.value.earlier.length > 0 && !isSearch(query.value) && <UndoButton />}
           </Notice>
         )}
       </main>
