@@ -1,5 +1,7 @@
 """What the page shows follows the collection, as files move and models arrive."""
 
+import os
+
 import pytest
 from browsing import button, cards, drag, like_first_hit, likes, open_file, visit
 from PIL import Image
@@ -57,7 +59,8 @@ def test_deleted_and_offline_files_look_so(page, photos):
     expect(button(page, "2.jpg")).to_have_text("Deleted")
     expect(button(page, "3.jpg")).to_have_text("")
     photos.rename(photos.with_name("unplugged"))
-    look_for_changes(page, "photos is offline")
+    look_for_changes(page, "no changes")
+    expect(page.get_by_role("listitem").filter(has_text="photos")).to_contain_text("Offline")
     expect(page.get_by_role("main")).not_to_contain_text("quadrat forget")
     visit(page, "Search")
     expect(button(page, "3.jpg")).to_have_text("Offline")

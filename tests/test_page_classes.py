@@ -36,10 +36,18 @@ def server(browser, tmp_path_factory):
     cli = Command(tmp_path_factory.mktemp("served") / "collection")
     with Server(cli, folder, "--no-browser") as server:
         server.wait_for_index()
-        for rows in ({"water": 0, "land": 192}, {"water": 64, "land": 128}):
-            for name, y in rows.items():
-                server.call("mark", items=[f"{folder}/north.png#xywh=0,{y},256,64"], **{"as": name})
-            server.call("train")
+        tiles = {
+            "north": {"water": "0,0", "land": "0,192"},
+            "west": {"water": "0,0", "land": "192,0"},
+            "lake": {"water": "0,0", "land": "192,192"},
+        }
+        for picture, corners in tiles.items():
+            for name, corner in corners.items():
+                item = f"{folder}/{picture}.png#xywh={corner},64,64"
+                server.call("mark", items=[item], **{"as": name})
+        server.call("train")
+        server.call("mark", items=[f"{folder}/north.png#xywh=64,0,192,64"], **{"as": "water"})
+        server.call("train")
         yield server
 
 

@@ -29,7 +29,7 @@ def server(browser, tmp_path_factory):
 def viewer(page, server):
     """Ready to paint water; land is the other class."""
     for each in server.call("classes")["classes"]:
-        server.call("classes", delete=each["name"])
+        server.call("classes", delete=each["name"], yes=True)
     for name in ("water", "land"):
         server.call("classes", add=name)
     page.reload()

@@ -142,7 +142,6 @@ export interface Progress {
 export interface IndexOptions {
   tiles?: boolean;
   model?: string;
-  yes?: boolean;
 }
 
 export interface IndexReport {
@@ -159,8 +158,6 @@ export interface Status extends Progress {
   /** Of the latest run. */
   options: IndexOptions;
   report?: IndexReport;
-  /** Whether `error` says what would be lost, and the run waits for consent. */
-  needs_yes: boolean;
   labelling: boolean;
   error: string;
   warnings: string[];
@@ -183,7 +180,7 @@ export interface Info {
   tiles: number;
   bytes: number;
   roots: string[];
-  analyses?: Analysis[];
+  analyses: Analysis[];
   settings: { tiles: boolean; tile_size: number; model: string };
   features: Feature[];
   tile_features: Feature[];

@@ -1,12 +1,10 @@
 #include "app/server/offered_commands.h"
 
 #include <algorithm>
-#include <set>
 
+#include "app/server/known_items.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "storage/catalog/files.h"
-#include "storage/catalog/marks.h"
 
 namespace quadrat::server {
 namespace {
@@ -20,56 +18,22 @@ constexpr std::string_view kOffered[] = {"search",     "searches",  "list",  "in
 // It names a file on the command line, but also takes a list of items.
 constexpr std::string_view kAmong = "among";
 
-bool is_fragment(std::string_view text) {
-  return (text.starts_with("t=") || text.starts_with("xywh=") || text.starts_with("page=")) &&
-         text.find_first_not_of("txywhpage=&,.:0123456789") == std::string_view::npos;
+// An item, or an object that has one. A search follows a `hash` itself, and says so if that is
+// gone; other commands are given the item as it is called now.
+void admit_item(Json& value, const KnownItems& known, bool is_for_search) {
+  if (!value.contains("item")) value = {{"item", commands::read_as<std::string>(value)}};
+  auto item = commands::read_as<std::string>(value["item"]);
+  const auto hash = commands::read_as<std::string>(value.value("hash", Json("")));
+  if (!hash.empty()) item = known.follow(item, hash);
+  if (!known.contains(item)) {
+    if (hash.empty() || !is_for_search) {
+      throw Refusal(Status::not_found, About(item), "is neither in the collection nor an upload");
+    }
+    item = known.out_of_reach(item);
+  }
+  value["item"] = item;
+  if (!is_for_search || value.size() == 1) value = item;
 }
-
-class KnownItems {
- public:
-  KnownItems(Collection& collection, const Uploads& uploads)
-      : session_(collection.read()), uploads_(uploads) {}
-
-  // A search takes these from the catalogue, so they need not be its files.
-  void add_marks_of(const std::string& search) {
-    for (const auto& mark : catalog::read_search_marks(session_.database(), search)) {
-      recalled_.insert(to_string(mark.address));
-    }
-  }
-
-  // An item, {item, relevance}, or a list of those.
-  void require(const Json& value) const {
-    if (value.is_array()) {
-      for (const Json& each : value) require_one(each);
-    } else {
-      require_one(value);
-    }
-  }
-
- private:
-  void require_one(const Json& value) const {
-    const auto item =
-        commands::read_as<std::string>(value.contains("item") ? value["item"] : value);
-    if (recalled_.contains(item)) return;
-    const auto hash = item.rfind('#');
-    const bool has_fragment = hash != std::string::npos && is_fragment(item.substr(hash + 1));
-    if ((has_fragment && is_known(item.substr(0, hash))) || is_known(item)) return;
-    throw Refusal(Status::not_found, About(item), "is neither in the collection nor an upload");
-  }
-
-  bool is_known(std::string_view name) const {
-    constexpr std::string_view kScheme = "file://";
-    const std::string path =
-        name.starts_with(kScheme) ? percent_decode(name.substr(kScheme.size())) : std::string(name);
-    if (catalog::find_file(session_.database(), path)) return true;
-    const auto upload = uploads_.find(split(path, '/').back());
-    return upload && upload->string() == path;
-  }
-
-  Session session_;
-  const Uploads& uploads_;
-  std::set<std::string> recalled_;
-};
 
 }  // namespace
 
@@ -85,11 +49,12 @@ bool is_offered(const commands::Option& option) {
   return option.names != Names::path || option.name == kAmong;
 }
 
-void check_arguments(commands::Command& command, const Json& arguments, Collection& collection,
+Json admit_arguments(commands::Command& command, Json arguments, Collection& collection,
                      const Uploads& uploads) {
   commands::Options options;
   command.declare(options);
-  const KnownItems known(collection, uploads);
+  KnownItems known(collection, uploads);
+  if (arguments.value("remove", Json()) == true) known.add_marks_of_classes();
   KnownItems known_or_recalled(collection, uploads);
   if (const Json name = arguments.value("recall", Json()); name.is_string()) {
     known_or_recalled.add_marks_of(name);
@@ -108,8 +73,17 @@ void check_arguments(commands::Command& command, const Json& arguments, Collecti
     // Only marks are recalled; another option would read whatever now lies at such a path.
     const bool is_mark =
         option.name == "examples" || option.name == "like" || option.name == "unlike";
-    (is_mark ? std::as_const(known_or_recalled) : known).require(*value);
+    const bool is_for_search = is_mark || option.name == "layout" || option.name == "shares_like";
+    const auto admit = [&](Json& item) {
+      admit_item(item, is_mark ? known_or_recalled : known, is_for_search);
+    };
+    if (value->is_array()) {
+      std::ranges::for_each(*value, admit);
+    } else {
+      admit(*value);
+    }
   }
+  return arguments;
 }
 
 }  // namespace quadrat::server

@@ -14,9 +14,9 @@ std::vector<commands::CommandEntry> offered_commands();
 // False for an option that names a path to read or write.
 bool is_offered(const commands::Option& option);
 
-// Refuses options that are not offered, and items other than indexed files, uploads and recalled
-// marks. It compares text alone, so it tells nothing about the file system.
-void check_arguments(commands::Command& command, const Json& arguments, Collection& collection,
+// The arguments to run a command with, in which each {item, hash} has followed its content. Refuses
+// options that are not offered, and items that are not known; see KnownItems.
+Json admit_arguments(commands::Command& command, Json arguments, Collection& collection,
                      const Uploads& uploads);
 
 }  // namespace quadrat::server

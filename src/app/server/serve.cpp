@@ -25,6 +25,7 @@ class ServeCommand : public Service {
 
   void prepare(Collection& collection, const Json& arguments) override {
     index_->prepare(collection, arguments);
+    consents_ = commands::read_as<bool>(arguments.value("yes", Json(false)));
     for (const Json& path : arguments.value("paths", Json::array())) {
       paths_.push_back(commands::read_as<std::filesystem::path>(path));
     }
@@ -39,7 +40,7 @@ class ServeCommand : public Service {
     site_.emplace(collection);
     listen();
     if (!paths_.empty() || !roots.empty()) {
-      site_->indexer().start([&](const Monitor& own) { return index_->run(collection, own); });
+      site_->indexer().start([&](const Monitor& own) { return index(collection, own); });
     }
 
     const Access& access = site_->access();
@@ -64,6 +65,14 @@ class ServeCommand : public Service {
   }
 
  private:
+  // In the background nobody can be asked.
+  Json index(Collection& collection, Monitor monitor) const {
+    monitor.on_loss = [this](const std::string& loss) {
+      if (!consents_) throw Error("{}; serve with --yes to go ahead", loss);
+    };
+    return index_->run(collection, monitor);
+  }
+
   // A mistyped folder should fail here, not behind an empty page. A known one may be offline.
   void require_paths(const std::vector<std::string>& roots) const {
     for (const auto& path : paths_) {
@@ -90,6 +99,7 @@ class ServeCommand : public Service {
   std::vector<std::filesystem::path> paths_;
   std::optional<int> port_;
   bool no_browser_ = false;
+  bool consents_ = false;
   std::optional<Site> site_;
   std::optional<HttpServer> http_;  // ends before the site that it calls
 };

@@ -11,6 +11,7 @@
 #include "operations/analysis/models.h"
 #include "operations/browse/folders.h"
 #include "quadrat/search/listing.h"
+#include "quadrat/semantic/label.h"
 
 namespace quadrat::server {
 namespace {
@@ -137,6 +138,7 @@ Response Site::status() const {
               {"total", progress.total},
               {"options", progress.options},
               {"error", progress.error},
+              {"labelling", is_labelling()},
               {"warnings", progress.warnings},
               {"requests", std::move(requests)},
               {"revision", revision_of(collection_.read().database())},
@@ -188,9 +190,8 @@ Response Site::run_command(std::string_view name, const Request& request, const 
   static const std::vector<commands::CommandEntry> kEntries = offered_commands();
   const auto entry = std::ranges::find(kEntries, name, &commands::CommandEntry::name);
   if (entry == kEntries.end()) throw no_route(request);
-  const Json arguments = read_arguments(request);
   const auto command = entry->make();
-  check_arguments(*command, arguments, collection_, uploads_);
+  const Json arguments = admit_arguments(*command, read_arguments(request), collection_, uploads_);
 
   if (name == "models" && is_given(arguments, "use")) {  // which indexes
     std::future<Json> result = run_in_background(entry->name, arguments);
@@ -199,9 +200,25 @@ Response Site::run_command(std::string_view name, const Request& request, const 
   }
   Activities::Entry activity(activities_, name);
   Json result = commands::execute(*command, collection_, arguments, activity.watch(monitor));
+  const bool chooses_labeller = is_given(arguments, "use") || is_given(arguments, "delete");
+  if (name == "train" || (name == "labellers" && chooses_labeller)) label_in_background();
   if (is_set(arguments, "csv")) return {"text/csv; charset=utf-8", command->text(result)};
   if (is_set(arguments, "geojson")) return {"application/geo+json", command->text(result)};
   return json_response(std::move(result));
+}
+
+// A search labels what has no stored labels yet, but does not keep them.
+void Site::label_in_background() {
+  const std::scoped_lock lock(labelling_mutex_);
+  labelling_.emplace().start([this](const Monitor& monitor) {  // which ends the run before
+    semantic::label_new_files(collection_, monitor);
+    return Json();
+  });
+}
+
+bool Site::is_labelling() const {
+  const std::scoped_lock lock(labelling_mutex_);
+  return labelling_ && labelling_->progress().running;
 }
 
 std::future<Json> Site::run_in_background(std::string_view command, const Json& arguments) {

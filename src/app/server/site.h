@@ -30,6 +30,8 @@ class Site {
   Response upload(const Request& request, const Monitor& monitor);
   Response run_command(std::string_view name, const Request& request, const Monitor& monitor);
   std::future<Json> run_in_background(std::string_view command, const Json& arguments);
+  void label_in_background();
+  bool is_labelling() const;
 
   Collection& collection_;
   Access access_;
@@ -37,6 +39,8 @@ class Site {
   Media media_;
   Activities activities_;
   Indexer indexer_;
+  mutable std::mutex labelling_mutex_;
+  std::optional<Indexer> labelling_;  // apart, so that it keeps no one from indexing
 };
 
 }  // namespace quadrat::server

@@ -43,17 +43,11 @@ export function Incomplete({ analyses = [], subject }: { analyses?: Analysis[]; 
 /** What ended the last run early, such as a model's download that failed. */
 export function IndexingFault() {
   if (!status.value?.error) return null;
-  const { error, options, needs_yes: yes } = status.value;
+  const { error, options } = status.value;
   return (
     <p class="banner warning" role="alert">
-      <span>
-        {yes ? "Indexing needs your consent" : "Indexing stopped"}: {error}
-      </span>
-      <Button
-        icon={yes ? undefined : RotateCw}
-        label={yes ? "Go ahead" : "Try again"}
-        onClick={() => void reindex({ ...options, yes })}
-      />
+      <span>Indexing stopped: {error}</span>
+      <Button icon={RotateCw} label="Try again" onClick={() => void reindex(options)} />
     </p>
   );
 }

@@ -32,15 +32,12 @@ function Skipped({ files }: { files: Info["skipped"] }) {
   );
 }
 
-function findingsOf({ added, updated, moved, removed, skipped, offline }: IndexReport): string {
+function findingsOf({ added, updated, moved, removed, skipped }: IndexReport): string {
   const found = Object.entries({ added, changed: updated, moved, removed })
     .filter(([, count]) => count > 0)
     .map(([what, count]) => `${countOf(count, "file")} ${what}`);
-  return [
-    `The last look found ${found.join(", ") || "no changes"}.`,
-    ...(skipped > 0 ? [`It skipped ${countOf(skipped, "file")}.`] : []),
-    ...offline.map((folder) => `${nameOf(folder)} is offline; its files are kept.`),
-  ].join(" ");
+  const aside = skipped > 0 ? ` It skipped ${countOf(skipped, "file")}.` : "";
+  return `The last look found ${found.join(", ") || "no changes"}.${aside}`;
 }
 
 function Analyses({ analyses }: { analyses: Analysis[] }) {
@@ -63,7 +60,7 @@ function Analyses({ analyses }: { analyses: Analysis[] }) {
 export function CollectionView({ info }: { info: Info }) {
   const [isOffering, setOffering] = useState(false);
   const { indexing = false, report, warnings } = status.value ?? {};
-  const analyses = info.analyses?.filter(({ total }) => total > 0) ?? [];
+  const analyses = info.analyses.filter(({ total }) => total > 0);
   const disabled = indexing || info.roots.length === 0;
   const figures = {
     Pictures: info.files - info.videos,
