@@ -1,11 +1,13 @@
 """Over HTTP an item follows its content, and labels are stored without being asked for."""
 
 import shutil
+import sqlite3
 import time
+from contextlib import closing
 
 import pytest
 from scenery import album, save
-from serving import Server, ground
+from serving import Server, film, ground
 
 
 @pytest.fixture
@@ -61,11 +63,12 @@ def test_serving_a_shard_removes_no_file_unasked(cli, photos):
 
 def test_labels_are_stored_after_training(server, cli, photos):
     shore = save(photos / "shore.png", ground(["wwww"] * 2 + ["llll"] * 2))
+    film(photos / "film.avi", "mpeg4", 1)  # `train` leaves a video for later
     cli("index")
     for name, y in {"water": 0, "land": 128}.items():
         server.call("mark", items=[f"{shore}#xywh=0,{y},256,128"], **{"as": name})
     server.call("train")
     while server.get("/api/status")["labelling"]:
         time.sleep(0.05)
-    labels = next(each for each in server.call("info")["analyses"] if each["name"] == "labels")
-    assert labels["done"] == labels["total"] == 5
+    with closing(sqlite3.connect(cli.collection / "catalog.sqlite")) as catalogue:
+        assert catalogue.execute("SELECT count(DISTINCT content) FROM layouts").fetchone() == (6,)
