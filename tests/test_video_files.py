@@ -3,6 +3,7 @@
 import os
 import struct
 from datetime import datetime
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -40,7 +41,7 @@ def in_greenwich(monkeypatch):
 
 def listed(cli, folder):
     cli("index", folder)
-    return {os.path.basename(file["path"]): file for file in cli("list")["files"]}
+    return {Path(file["path"]).name: file for file in cli("list")["files"]}
 
 
 @pytest.mark.parametrize(
@@ -63,7 +64,7 @@ def test_any_colour_space_matches_its_plain_twin(cli, tmp_path, primaries, curve
     codes = (
         mixed * [876, 896, 896] + [64, 512, 512] if levels == "tv" else mixed * 1023 + [0, 512, 512]
     )
-    tags = f"setparams=color_primaries={primaries}:color_trc={curve}:colorspace={matrix}:range={levels}"
+    tags = f"setparams=color_primaries={primaries}:color_trc={curve}"
     raw = ("-f", "rawvideo", "-pix_fmt", "yuv444p10le", "-s", "64x16", "-i", "-")
     coding = ("-colorspace", matrix, "-color_range", levels)
     planes = np.moveaxis(codes.round(), 2, 0).astype("<u2").tobytes()
