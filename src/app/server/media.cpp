@@ -136,9 +136,9 @@ class Medium {
   }
 
   Response labels() const {
-    const fs::path file = path();
+    const Address picture{.path = path(), .page = part().page};
     const AtomicFile out(uploads_.folder() / "labels.tif");
-    semantic::write_label_geotiff(collection_, file, out.temporary_path(), monitor_);
+    semantic::write_label_geotiff(collection_, picture, out.temporary_path(), monitor_);
     Response response = file_response(out.temporary_path());
     response.type = "image/tiff";
     return response;

@@ -4,6 +4,7 @@
 #include "operations/teaching/classes.h"
 #include "operations/teaching/scenes.h"
 #include "protocol/workers/pool.h"
+#include "records/frame_times.h"
 #include "records/json.h"
 #include "storage/collection/outputs.h"
 
@@ -91,17 +92,18 @@ void LabelWriter::write(requests::DrawLabels::Form form, const std::string& name
   written_.push_back(folder_ / name);
 }
 
-void write_label_geotiff(Collection& collection, const fs::path& picture, const fs::path& out,
+void write_label_geotiff(Collection& collection, const Address& picture, const fs::path& out,
                          const Monitor& monitor) {
   const StoredLabeller labeller = load_labeller(collection);
-  label_files(collection, labeller, {&picture, 1}, labelling::Context::full, monitor,
+  label_files(collection, labeller, {&picture.path, 1}, labelling::Context::full, monitor,
               [&](const LabelledFile& file) {
-                if (!file.failure.empty()) throw Error(About(picture), "{}", file.failure);
+                if (!file.failure.empty()) throw Error(About(picture.path), "{}", file.failure);
                 if (file.outline.info.kind == Kind::video) {
-                  throw UsageError(About(picture), "a video has no label GeoTIFF");
+                  throw UsageError(About(picture.path), "a video has no label GeoTIFF");
                 }
-                draw(collection, Form::geotiff, labeller, {picture}, file.layouts.at(0), out,
-                     monitor);
+                check_times(picture, file.outline.info);
+                draw(collection, Form::geotiff, labeller, picture,
+                     file.layouts.at(picture.page.value_or(1) - 1), out, monitor);
               });
 }
 

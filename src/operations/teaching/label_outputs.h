@@ -33,9 +33,9 @@ class LabelWriter {
   std::vector<std::filesystem::path> written_;
 };
 
-// Labels one picture with the current labeller. `out` is replaced unchecked: it is for a temporary
-// file of the caller's.
-void write_label_geotiff(Collection& collection, const std::filesystem::path& picture,
+// Labels one picture or page with the current labeller. `out` is replaced unchecked: it is for a
+// temporary file of the caller's.
+void write_label_geotiff(Collection& collection, const Address& picture,
                          const std::filesystem::path& out, const Monitor& monitor = {});
 
 }  // namespace quadrat::semantic

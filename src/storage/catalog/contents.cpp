@@ -14,6 +14,21 @@ std::optional<Content> select_content(Database& database, const char* column, co
   return Content{id, rows.text(1), read_analyses(database, id), rows.cbor(2)};
 }
 
+// A filter looks at each page's own bounds later, so these may be wider than needed.
+std::optional<Bounds> bounds_of_all_pages(const MediaInfo& info) {
+  std::optional<Bounds> all;
+  if (info.footprint) all = info.footprint->bounds;
+  for (const Page& page : info.pages) {
+    if (!page.footprint) continue;
+    const Bounds a = page.footprint->bounds;
+    const Bounds b = all.value_or(a);
+    const bool crosses_date_line = a != b && (a.west > a.east || b.west > b.east);
+    all = {crosses_date_line ? -180 : std::min(a.west, b.west), std::min(a.south, b.south),
+           crosses_date_line ? 180 : std::max(a.east, b.east), std::max(a.north, b.north)};
+  }
+  return all;
+}
+
 }  // namespace
 
 std::optional<Content> find_content(Database& database, const std::string& hash) {
@@ -28,8 +43,9 @@ Content read_content(Database& database, ContentId id) {
 
 ContentId write_content(Database& database, const std::string& hash, const MediaInfo& info) {
   const auto& footprint = info.footprint;
+  const std::optional<Bounds> bounds = bounds_of_all_pages(info);
   const auto edge = [&](double Bounds::* side) -> Value {
-    return footprint ? Value(footprint->bounds.*side) : std::nullopt;
+    return bounds ? Value((*bounds).*side) : std::nullopt;
   };
   return database.integer(
       "INSERT INTO contents VALUES (NULL, ?1, NULL, ?2, ?3, ?4, ?5, ?6, ?7, 0, 0, ?8) "

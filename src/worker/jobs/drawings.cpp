@@ -35,7 +35,7 @@ std::nullptr_t draw_labels(const requests::DrawLabels& request, const Monitor& m
   const render::LabelMap map(TileGrid(source->info().size, request.settings.tile_size),
                              request.labels, request.classes);
   if (request.form == requests::DrawLabels::Form::geotiff) {
-    render::write_label_geotiff(request.item.path, map, request.out);
+    render::write_label_geotiff(request.item, map, request.out);
   } else {
     render::save(render::overlay(*source, map), request.out);
   }

@@ -15,6 +15,7 @@
 #include "quadrat/base/error.h"
 #include "records/sidecars.h"
 #include "worker/media/gdal.h"
+#include "worker/media/pages.h"
 
 namespace quadrat::media {
 namespace {
@@ -179,8 +180,9 @@ std::optional<Georeference> georeference_of(GDALDatasetH dataset) {
   return std::nullopt;
 }
 
-std::optional<Georeference> georeference_of(const fs::path& path) {
+std::optional<Georeference> georeference_of(const fs::path& path, int page) {
   try {
+    if (identify(path).format == Format::tiff) return TiffPages(path).georeference(page);
     return georeference_of(open_dataset(path).get());
   } catch (const Error&) {
     return std::nullopt;

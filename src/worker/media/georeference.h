@@ -44,7 +44,7 @@ bool has_georeference_sidecar(const std::filesystem::path& path);
 std::optional<Georeference> georeference_of(GDALDatasetH dataset);
 
 // None for a file that is not a georeferenced raster, such as a photo or a video.
-std::optional<Georeference> georeference_of(const std::filesystem::path& path);
+std::optional<Georeference> georeference_of(const std::filesystem::path& path, int page = 1);
 
 // Places a new raster, each of whose pixels stands for `factor` by `factor` of the picture's.
 void write_georeference(GDALDatasetH dataset, Georeference georeference, int factor);

@@ -6,7 +6,6 @@
 #include <charconv>
 
 #include "base/text.h"
-#include "worker/media/decoders.h"
 
 namespace quadrat::media {
 namespace {
@@ -130,20 +129,26 @@ TiffPages::TiffPages(std::filesystem::path path) : path_(std::move(path)) {
   if (pages_.empty()) pages_.push_back({.bands = {first_directory_}});
 }
 
-std::unique_ptr<PixelSource> TiffPages::open(int page, const ExtractSettings& settings,
-                                             const OpenOptions& options) const {
+std::pair<StoredPicture, Dataset> TiffPages::open_stored(int page, int threads) const {
   check_page(page, count());
   const auto& [size, bands, last] = pages_[page - 1];
-  StoredPicture picture{path_, Format::tiff};
-  Dataset dataset;
-  if (bands == std::vector{first_directory_}) {
-    dataset = open_dataset(path_, options.threads);  // under its name, to which sidecars belong
-  } else {
-    picture.excerpt = std::make_shared<TiffExcerpt>(path_, bands.front(), last);
-    dataset = bands.size() > 1 ? stack_bands(path_, *picture.excerpt, bands, options.threads)
-                               : open_dataset(path_, options.threads, /*may_be_blank=*/false,
-                                              picture.excerpt->gdal_name());
+  if (bands == std::vector{first_directory_}) {  // under the file's name, to which sidecars belong
+    return {StoredPicture{path_, Format::tiff}, open_dataset(path_, threads)};
   }
+  const auto excerpt = std::make_shared<TiffExcerpt>(path_, bands.front(), last);
+  return {StoredPicture{path_, Format::tiff, excerpt},
+          bands.size() > 1
+              ? stack_bands(path_, *excerpt, bands, threads)
+              : open_dataset(path_, threads, /*may_be_blank=*/false, excerpt->gdal_name())};
+}
+
+std::optional<Georeference> TiffPages::georeference(int page) const {
+  return georeference_of(open_stored(page, 1).second.get());
+}
+
+std::unique_ptr<PixelSource> TiffPages::open(int page, const ExtractSettings& settings,
+                                             const OpenOptions& options) const {
+  auto [picture, dataset] = open_stored(page, options.threads);
   RasterOrPhoto found = open_with_gdal(picture, std::move(dataset), settings, options);
   return found.raster ? std::move(found.raster)
                       : open_with_vips(picture, std::move(found.photo), options);

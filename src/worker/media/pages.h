@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "worker/media/source.h"
+#include "worker/media/decoders.h"
+#include "worker/media/georeference.h"
 
 namespace quadrat::media {
 
@@ -31,7 +32,11 @@ class TiffPages {
   std::unique_ptr<PixelSource> open_listed(int page, const ExtractSettings& settings,
                                            const OpenOptions& options) const;
 
+  std::optional<Georeference> georeference(int page) const;
+
  private:
+  std::pair<StoredPicture, Dataset> open_stored(int page, int threads) const;
+
   struct Entry {
     Size size;                         // upright
     std::vector<std::uint64_t> bands;  // the offset of its directory, or of one for each band

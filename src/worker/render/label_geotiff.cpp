@@ -61,12 +61,12 @@ void describe_classes(GDALRasterBand& band, const std::vector<labelling::TileCla
 
 }  // namespace
 
-void write_label_geotiff(const std::filesystem::path& source, const LabelMap& map,
+void write_label_geotiff(const Address& source, const LabelMap& map,
                          const std::filesystem::path& out) {
   const TileGrid& grid = map.grid;
   if (grid.cells() == 0) throw Error("the picture is smaller than one tile");
   media::start_gdal();
-  const auto georeference = media::georeference_of(source);
+  const auto georeference = media::georeference_of(source.path, source.page.value_or(1));
   const CPLConfigOptionSetter no_sidecar("GDAL_PAM_ENABLED", "NO", false);
   CPLErrorReset();
   const Values values = values_for(map.classes);

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "quadrat/base/address.h"
 #include "quadrat/labelling/labels.h"
 #include "worker/media/source.h"
 #include "worker/render/draw.h"
@@ -27,7 +28,7 @@ Image overlay(media::PixelSource& source, const LabelMap& map);
 // One pixel a tile, holding its class's code. No label is 0, unless a class has that code.
 // Carries the palette, the
 // classes' names and, if `source` has one, its georeference. Writes no sidecar.
-void write_label_geotiff(const std::filesystem::path& source, const LabelMap& map,
+void write_label_geotiff(const Address& source, const LabelMap& map,
                          const std::filesystem::path& out);
 
 }  // namespace quadrat::render

@@ -91,7 +91,7 @@ TEST(LabelGeotiff, HoldsTheCodesOverTheSourcesGround) {
     GDALSetProjection(south_up.get(), SRS_WKT_WGS84_LAT_LONG);
   }
   for (const auto& [red, blue] : {std::pair{7, 2}, {0, 255}, {-1, 70'000}}) {
-    write_label_geotiff(folder / "a.tif", map_with(red, blue), folder / "labels.tif");
+    write_label_geotiff({folder / "a.tif"}, map_with(red, blue), folder / "labels.tif");
     const GDALDatasetUniquePtr written(GDALDataset::Open((folder / "labels.tif").c_str()));
     GDALRasterBand& band = *written->GetRasterBand(1);
     std::array<int, 6> values{};
