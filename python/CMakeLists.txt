@@ -4,7 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB scripts CONFIGURE_DEPENDS quadrat/*.py quadrat/*.pyi quadrat/py.typed)
 
 nanobind_add_module(_core NB_STATIC NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
-target_link_libraries(_core PRIVATE quadrat::commands quadrat::knn)
+target_link_libraries(_core PRIVATE quadrat::commands quadrat::knn quadrat::shards)
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
 add_dependencies(product _core)
 

@@ -1,4 +1,4 @@
-#include "operations/query/shards.h"
+#include "operations/shards/shards.h"
 
 #include "app/commands/answer_formats.h"
 #include "app/commands/query_options.h"

@@ -215,7 +215,7 @@ def test_a_saved_search_outlives_moves_edits_and_vanished_files(cli, tmp_path):
     cli("index")
     assert "new.jpg" in by_name(cli.hits("--resume", "mine", "--new"))
     assert "5.jpg" not in by_name(cli.hits("--resume", "mine", "--new"))
-    assert cli("searches", "--delete", "mine")["searches"] == []
+    assert cli("searches", "--delete", "mine", "--yes")["searches"] == []
     assert cli("info")["marks"] == 0
 
 

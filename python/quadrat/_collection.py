@@ -70,9 +70,9 @@ class Collection:
         warn_of(Result(warnings=messages))
         return Vectors(items, values, blocks)
 
-    def searches(self, *, delete: str | None = None) -> Result:
-        """Lists the saved searches."""
-        return self._call("searches", {"delete": delete})
+    def searches(self, *, delete: str | None = None, yes: bool = False) -> Result:
+        """Lists the saved searches. Deleting one that has several marks needs `yes`."""
+        return self._call("searches", {"delete": delete, "yes": yes})
 
     def shots(
         self, video: Path, *, storyboard: Path | None = None, progress: Progress | None = None

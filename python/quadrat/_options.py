@@ -64,6 +64,7 @@ class SearchOptions(FilterOptions, total=False):
     resume: str
     recall: str
     new: bool
+    with_liked: bool
     sheet: Path
 
 

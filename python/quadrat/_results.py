@@ -61,6 +61,11 @@ class Hit(Result):
     bounds: list[float] | None
     outline: dict[str, Any] | None
     features: dict[str, float] | None
+    page: int | None
+    hash: str
+    state: str | None
+    partial: bool | None
+    liked: bool | None
 
     _collection: Path | None  # its folder, which unlike a Collection can be pickled
 

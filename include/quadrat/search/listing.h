@@ -4,7 +4,9 @@
 #include <vector>
 
 #include "quadrat/base/address.h"
-#include "storage/index/filtering.h"
+#include "quadrat/collection/collection.h"
+#include "quadrat/collection/filter.h"
+#include "quadrat/collection/presence.h"
 
 namespace quadrat {
 
@@ -18,8 +20,17 @@ struct ListOptions {
 };
 
 struct Listing {
+  struct File {
+    std::string path;
+    std::int64_t bytes = 0;
+    std::int64_t date = 0;  // this and the rest as in a Hit
+    std::int64_t content = 0;
+    std::string hash;
+    Presence presence = Presence::here;
+  };
+
   struct Entry {
-    catalog::File file;
+    File file;
     MediaInfo info;
   };
 

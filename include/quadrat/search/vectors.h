@@ -5,7 +5,7 @@
 #include "quadrat/base/address.h"
 #include "quadrat/collection/collection.h"
 #include "quadrat/collection/filter.h"
-#include "storage/index/row_format.h"
+#include "quadrat/collection/level.h"
 
 namespace quadrat {
 

@@ -7,9 +7,8 @@
 
 namespace quadrat::semantic {
 
-// Of the query, uses k, the filter, `among`, `within` and `per_file`. A score is 1 - distance:
-// for a layout, S3. Files that lack the current labeller's labels get them
-// first.
+// As quadrat::search, with `wanted` added to the query's labels. If they are all that it asks for,
+// a score is 1 - distance: for a layout, S3.
 Answer search(Collection& collection, const Wanted& wanted, const Query& query,
               const Monitor& monitor = {});
 

@@ -5,13 +5,15 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "methods/labelling/share_table.h"
-#include "operations/teaching/csv.h"
-#include "quadrat/base/address.h"
+#include "quadrat/labelling/labels.h"
+#include "quadrat/search/query.h"
 #include "quadrat/semantic/labellers.h"
 
 namespace quadrat::semantic {
+
+using Cells = std::vector<std::vector<std::string>>;
 
 // At most one of the first four may be set.
 struct Wanted {
@@ -25,9 +27,9 @@ struct Wanted {
 };
 
 struct Target {
-  std::optional<labelling::Layout> layout;  // else the shares
-  labelling::WantedShares shares;
-  std::optional<Address> example;  // that they were taken from
+  std::optional<labelling::Layout> layout;   // else the shares
+  std::vector<std::optional<float>> shares;  // the fraction wanted of each class
+  std::optional<Address> example;            // that they were taken from
 };
 
 Target resolve(Collection& collection, const Wanted& wanted, const StoredLabeller& labeller,

@@ -36,6 +36,8 @@ std::string notes_on(const Json& hit) {
   if (hit.contains("start")) {
     notes.push_back(fmt::format("{} to {}", clock_time(hit["start"]), clock_time(hit["end"])));
   }
+  if (hit.contains("liked")) notes.emplace_back("liked");
+  if (hit.contains("state")) notes.push_back(hit["state"]);
   if (hit.contains("features")) {
     for (const auto& [name, share] : hit["features"].items()) {
       notes.push_back(fmt::format("{} {:.0f}%", name, 100 * share.get<double>()));
@@ -82,12 +84,26 @@ Json geometry_of(const Bounds& box) {
 
 }  // namespace
 
+void add_presence(Presence presence, Json& json) {
+  if (presence != Presence::here) json["state"] = presence == Presence::gone ? "gone" : "offline";
+}
+
+Json json_of(const Example& example) {
+  Json json{{"item", to_string(example.address)},
+            {"hash", example.hash},
+            {"relevance", example.relevance}};
+  if (example.content != 0) json["content"] = example.content;
+  add_presence(example.presence, json);
+  return json;
+}
+
 Json json_of(const Hit& hit) {
   const Address& address = hit.address;
   Json json{{"item", to_string(address)}, {"path", address.path.string()},
             {"distance", hit.distance},   {"width", hit.size.width},
             {"height", hit.size.height},  {"date", format_date(hit.date)}};
   if (hit.score) json["score"] = *hit.score;
+  if (address.page) json["page"] = *address.page;
   if (address.time) json["time"] = *address.time;
   if (hit.start) json["start"] = *hit.start;
   if (hit.end) json["end"] = *hit.end;
@@ -97,12 +113,24 @@ Json json_of(const Hit& hit) {
   if (!hit.feature_shares.empty()) json["features"] = hit.feature_shares;
   json["content"] = hit.content;
   json["frame"] = hit.frame;
+  json["hash"] = hit.hash;
+  add_presence(hit.presence, json);
+  if (hit.is_partial) json["partial"] = true;
+  if (hit.is_liked) json["liked"] = true;
   return json;
 }
 
 Json json_of(const Answer& answer) {
-  Json json{{"hits", Json::array()}};
+  Json json{{"hits", Json::array()}, {"examples", Json::array()}};
   for (const Hit& hit : answer.hits) json["hits"].push_back(json_of(hit));
+  for (const Example& example : answer.examples) json["examples"].push_back(json_of(example));
+  for (const LabelClause& clause : answer.labels) {
+    if (!clause.source) continue;
+    json["examples"].emplace_back(json_of(*clause.source))["for"] =
+        clause.by == LabelClause::By::layout ? "layout" : "shares";
+  }
+  if (answer.unreached > 0) json["unreached"] = answer.unreached;
+  if (answer.unstored > 0) json["unstored"] = answer.unstored;
   if (answer.survivors) {
     Json& survivors = json["survivors"] = Json::array();
     for (const Address& address : *answer.survivors) survivors.push_back(to_string(address));
@@ -113,7 +141,7 @@ Json json_of(const Answer& answer) {
 
 std::string answer_as_table(const Json& answer) {
   const Json& hits = answer["hits"];
-  const bool scored = !hits.empty() && hits[0].contains("score");
+  const bool scored = !hits.empty() && hits.back().contains("score");
   Table table(scored ? "rrrl" : "rrl");
   const auto add = [&](std::vector<std::string> cells) {
     if (!scored) cells.erase(cells.begin() + 1);
@@ -135,9 +163,11 @@ std::string answer_as_table(const Json& answer) {
 }
 
 std::string answer_as_csv(const Json& answer) {
+  const bool has_liked = !answer["hits"].empty() && answer["hits"][0].contains("liked");
   std::string text =
       "rank,item,path,distance,score,width,height,date,time,start,end,"
-      "region_x,region_y,region_width,region_height,west,south,east,north\n";
+      "region_x,region_y,region_width,region_height,west,south,east,north";
+  text += has_liked ? ",liked\n" : "\n";
   int rank = 0;
   for (const Json& hit : answer["hits"]) {
     text += std::to_string(++rank);
@@ -153,6 +183,7 @@ std::string answer_as_csv(const Json& answer) {
     for (const char* key : {"region", "bounds"}) {
       for (const Json& value : hit.value(key, Json(4, Json()))) add(value);
     }
+    if (has_liked) add(hit.value("liked", false));
     text += '\n';
   }
   return text;
@@ -164,7 +195,7 @@ std::string answer_as_geojson(const Json& answer) {
     Json geometry = hit.value("outline", Json());
     if (geometry.is_null() && hit.contains("bounds"))
       geometry = geometry_of(hit["bounds"].get<Bounds>());
-    for (const char* key : {"bounds", "outline", "content", "frame"}) hit.erase(key);
+    for (const char* key : {"bounds", "outline", "content", "frame", "hash"}) hit.erase(key);
     hit["rank"] = features.size() + 1;
     features.push_back({{"type", "Feature"}, {"geometry", geometry}, {"properties", hit}});
   }

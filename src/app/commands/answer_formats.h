@@ -9,6 +9,10 @@
 
 namespace quadrat::commands {
 
+// Adds `state` unless the file is where it should be.
+void add_presence(Presence presence, Json& json);
+
+Json json_of(const Example& example);
 Json json_of(const Hit& hit);
 Json json_of(const Answer& answer);
 

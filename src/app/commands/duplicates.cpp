@@ -9,7 +9,7 @@
 #include "base/dates.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "operations/query/scope.h"
+#include "operations/query/filters.h"
 #include "quadrat/commands/command.h"
 #include "storage/collection/outputs.h"
 

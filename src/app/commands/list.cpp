@@ -1,3 +1,5 @@
+#include "app/commands/answer_formats.h"
+#include "app/commands/progress.h"
 #include "app/commands/query_options.h"
 #include "app/commands/table.h"
 #include "base/dates.h"
@@ -16,9 +18,11 @@ Json json_of(const Listing::Entry& entry) {
             {"kind", info.kind},
             {"width", info.size.width},
             {"height", info.size.height},
-            {"bytes", file.stamp.size},
+            {"bytes", file.bytes},
             {"date", format_date(file.date)},
-            {"content", file.content}};
+            {"content", file.content},
+            {"hash", file.hash}};
+  add_presence(file.presence, json);
   if (info.kind == Kind::video) json["duration"] = info.duration;
   if (!info.pages.empty()) json["pages"] = info.pages.size();
   if (info.footprint) json["bounds"] = info.footprint->bounds;
@@ -40,7 +44,7 @@ class ListCommand : public Command {
     declare_filter(options, options_.filter);
   }
 
-  Json run(Collection& collection, const Monitor&) override {
+  Json run(Collection& collection, const Monitor& monitor) override {
     const auto is_folder = [](const Address& item) {
       std::error_code ignored;
       return std::filesystem::is_directory(item.path, ignored);
@@ -52,8 +56,14 @@ class ListCommand : public Command {
     const Listing listing =
         items_.empty() ? list_files(collection, options_) : list_named_files(collection, items_);
     Json files = Json::array();
-    for (const Listing::Entry& entry : listing.entries) files.push_back(json_of(entry));
-    return {{"total", listing.total}, {"files", std::move(files)}};
+    std::vector<std::int64_t> in_view;
+    for (const Listing::Entry& entry : listing.entries) {
+      files.push_back(json_of(entry));
+      in_view.push_back(entry.file.content);
+    }
+    Json result{{"total", listing.total}, {"files", std::move(files)}};
+    add_progress(result, collection, in_view, monitor);
+    return result;
   }
 
   std::string text(const Json& result) const override {
@@ -63,8 +73,11 @@ class ListCommand : public Command {
       std::ranges::replace(date, 'T', ' ');
       table.add({date, file["width"].dump() + " × " + file["height"].dump(), file["item"]});
     }
-    return fmt::format("{}{} of {}\n", table.str(), fmt::group_digits(result["files"].size()),
-                       count_of(result["total"], "file"));
+    std::string text =
+        fmt::format("{}{} of {}\n", table.str(), fmt::group_digits(result["files"].size()),
+                    count_of(result["total"], "file"));
+    for (const Json& analysis : result["analyses"]) text += progress_text(analysis) + "\n";
+    return text;
   }
 
  private:

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "app/commands/answer_formats.h"
+#include "app/commands/semantic_options.h"
 #include "base/dates.h"
 #include "base/files.h"
 #include "base/json_file.h"
@@ -111,10 +113,18 @@ void declare_layers(Options& options, Query& query) {
 
 }  // namespace
 
+Example read_item(const Json& json) {
+  if (!json.contains("item")) return {read_as<Address>(json)};
+  const Json hash = json.value("hash", Json());
+  return {.address = read_as<Address>(json["item"]),
+          .hash = hash.is_null() ? "" : read_as<std::string>(hash)};
+}
+
 Example read_example(const Json& json) {
   Example example;
   if (json.contains("item")) {
-    example = {read_as<Address>(json["item"]), read_as<double>(json.value("relevance", Json(1)))};
+    example = read_item(json);
+    read(json.value("relevance", Json(1)), example.relevance);
   } else {
     const auto text = read_as<std::string>(json);
     const auto at = text.rfind('@');
@@ -160,6 +170,7 @@ void declare_query(Options& options, Query& query) {
   options.add("per_file", "N", query.per_file, "At most this many hits from one video or raster");
   declare_filter(options, query.filter);
   declare_layers(options, query);
+  declare_labels(options, query.labels);
   options.start_heading("");
 }
 
@@ -177,6 +188,7 @@ Json arguments_of(const Query& query) {
                  {"weight", query.weights},
                  {"learner", kLearners.at(static_cast<std::size_t>(query.learner))},
                  {"per_file", query.per_file},
+                 {"within", query.within},
                  {"under", filter.under},
                  {"name", filter.name.empty() ? Json() : Json(filter.name)},
                  {"kind", filter.kind},
@@ -184,9 +196,11 @@ Json arguments_of(const Query& query) {
                  {"before", date(filter.before)},
                  {"bbox", filter.bbox}};
   for (const Example& example : query.examples) {
-    arguments[example.relevance > 0 ? "like" : "unlike"].push_back(
-        {{"item", to_string(example.address)}, {"relevance", std::abs(example.relevance)}});
+    Json mark = json_of(example);
+    mark["relevance"] = std::abs(example.relevance);
+    arguments[example.relevance > 0 ? "like" : "unlike"].push_back(std::move(mark));
   }
+  arguments.update(arguments_of(query.labels));
   return arguments;
 }
 

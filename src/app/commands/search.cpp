@@ -1,14 +1,14 @@
 #include "quadrat/search/search.h"
 
 #include "app/commands/answer_formats.h"
+#include "app/commands/progress.h"
 #include "app/commands/query_options.h"
 #include "app/commands/semantic_options.h"
 #include "base/text.h"
-#include "operations/query/scope.h"
+#include "operations/query/filters.h"
 #include "quadrat/commands/command.h"
 #include "quadrat/search/saved_searches.h"
 #include "quadrat/search/sheet.h"
-#include "quadrat/semantic/search.h"
 #include "records/json.h"
 #include "storage/collection/outputs.h"
 
@@ -19,7 +19,6 @@ class SearchCommand : public Command {
  public:
   void declare(Options& options) override {
     declare_query(options, query_);
-    declare_wanted(options, wanted_);
     options.start_heading("Saved searches");
     options.add("save", "NAME", save_as_, "Keep this search, with its marks, under a name");
     options.add("replace", "", replace_, "Let --save replace a search of that name");
@@ -30,6 +29,7 @@ class SearchCommand : public Command {
         "recall", "NAME", recalled_,
         "Examples that this saved search holds need no files; nothing else is taken from it");
     options.start_heading("Output");
+    options.add("with_liked", "", with_liked_, "List the liked examples too, before the hits");
     options.add("csv", "", csv_, "Print the hits as CSV");
     options.add("geojson", "", geojson_, "Print the hits as GeoJSON, for QGIS");
     options.add("sheet", "OUT.jpg", sheet_,
@@ -42,6 +42,7 @@ class SearchCommand : public Command {
     query_ = saved_.query;
     // Added to the saved folders, they would widen the search.
     if (!arguments.value("under", Json()).is_null()) query_.filter.under.clear();
+    if (asks_for_labels(arguments)) query_.labels.clear();
   }
 
   Json run(Collection& collection, const Monitor& monitor) override {
@@ -52,28 +53,34 @@ class SearchCommand : public Command {
     if (recalled_) recall_marks(collection, *recalled_, query_.examples);
     if (!sheet_.empty()) check_output(collection, sheet_);
 
-    if (wanted_.count() == 0) wanted_ = wanted_from(saved_.by_labels);
-    if (wanted_.count() > 0 && !(query_.text.empty() && query_.not_text.empty())) {
-      throw UsageError(About("text"), "does not mix with a layout or shares");
-    }
-    const Answer answer = wanted_.count() > 0
-                              ? semantic::search(collection, wanted_, query_, monitor)
-                              : search_by_examples(collection, monitor);
-    keep(collection, answer);
+    Answer answer = search_with_advice(collection, monitor);
+    keep(collection, answer, monitor);
+    if (with_liked_) answer = with_liked_first(collection, std::move(answer), monitor);
     warn_of_unknown_folders(collection, query_.filter, monitor);
     if (!sheet_.empty()) write_sheet(collection, answer, sheet_, monitor);
     if (geojson_) warn_of_unplaced(answer, monitor);
-    return json_of(answer);
+    Json result = json_of(answer);
+    std::vector<std::int64_t> in_view;
+    std::ranges::transform(answer.hits, std::back_inserter(in_view), &Hit::content);
+    add_progress(result, collection, in_view, monitor);
+    return result;
   }
 
   std::string text(const Json& result) const override {
     if (csv_) return answer_as_csv(result);
-    return geojson_ ? answer_as_geojson(result) : answer_as_table(result);
+    if (geojson_) return answer_as_geojson(result);
+    std::string text = answer_as_table(result);
+    for (const Json& analysis : result["analyses"]) text += progress_text(analysis) + "\n";
+    if (result.contains("unstored")) {
+      text += fmt::format("{} had to be labelled first; `quadrat index` stores the labels\n",
+                          count_of(result["unstored"], "file"));
+    }
+    return text;
   }
 
  private:
   // People type `search sailing boat`. An indexed file may be offline, so this waits for a failure.
-  Answer search_by_examples(Collection& collection, const Monitor& monitor) const {
+  Answer search_with_advice(Collection& collection, const Monitor& monitor) const {
     try {
       return search(collection, query_, monitor);
     } catch (const SystemError& error) {
@@ -91,12 +98,17 @@ class SearchCommand : public Command {
     return query.examples.size() + query.text.size() + query.not_text.size();
   }
 
-  // Resuming keeps the new marks and words, but options that were given for one look are not kept.
-  void keep(Collection& collection, const Answer& answer) const {
+  // Resuming keeps the new marks and words, and the labels of an example if none were noted yet.
+  // Options that were given for one look are not kept.
+  void keep(Collection& collection, const Answer& answer, const Monitor& monitor) const {
     if (save_as_) {
-      save_search(collection, *save_as_, query_, answer, replace_ || save_as_ == resumed_,
-                  arguments_of(wanted_));
-    } else if (resumed_ && count_marks(query_) > count_marks(saved_.query)) {
+      // Naming the search to replace is consent enough.
+      Monitor telling = monitor;
+      telling.on_loss = monitor.on_warning;
+      save_search(collection, *save_as_, query_, answer, replace_ || save_as_ == resumed_, telling);
+    } else if (resumed_ &&
+               (count_marks(query_) > count_marks(saved_.query) ||
+                std::ranges::any_of(saved_.query.labels, &LabelClause::needs_its_file))) {
       extend_search(collection, *resumed_, query_, answer);
     }
   }
@@ -108,13 +120,13 @@ class SearchCommand : public Command {
   }
 
   Query query_;
-  semantic::Wanted wanted_;
   SavedSearch saved_;
   std::optional<std::string> save_as_;
   std::optional<std::string> resumed_;
   std::optional<std::string> recalled_;
   bool replace_ = false;
   bool only_new_ = false;
+  bool with_liked_ = false;
   bool csv_ = false;
   bool geojson_ = false;
   std::filesystem::path sheet_;

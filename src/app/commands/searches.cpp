@@ -11,15 +11,14 @@ class SearchesCommand : public Command {
  public:
   void declare(Options& options) override {
     options.add("delete", "NAME", doomed_, "Delete this search and its marks");
+    options.add_consent();
   }
 
-  Json run(Collection& collection, const Monitor&) override {
-    if (doomed_) delete_search(collection, *doomed_);
+  Json run(Collection& collection, const Monitor& monitor) override {
+    if (doomed_) delete_search(collection, *doomed_, monitor);
     Json searches = Json::array();
     for (const SavedSearch& saved : saved_searches(collection)) {
-      Json query = arguments_of(saved.query);
-      query.update(saved.by_labels);
-      searches.push_back({{"name", saved.name}, {"query", query}});
+      searches.push_back({{"name", saved.name}, {"query", arguments_of(saved.query)}});
     }
     return {{"searches", searches}};
   }

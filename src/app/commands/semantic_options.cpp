@@ -1,11 +1,18 @@
 #include "app/commands/semantic_options.h"
 
+#include <algorithm>
+#include <array>
+
+#include "app/commands/query_options.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "operations/query/grid.h"
 
 namespace quadrat::commands {
 namespace {
+
+constexpr const char* kEncodingHelp =
+    "Of the CSV file, such as windows-1252 or utf-16 (default UTF-8)";
 
 // Lists of names and nulls, or text such as "water,water;road,*".
 semantic::Cells read_grid(const Json& json) {
@@ -51,46 +58,68 @@ void read_shares(const Json& json, std::map<std::string, double>& shares) {
   }
 }
 
+semantic::Cells best_labels(const LabelClause::Seen& seen) {
+  semantic::Cells grid(seen.rows);
+  auto label = seen.labels.begin();
+  for (std::vector<std::string>& row : grid) {
+    for (int x = 0; x < seen.columns && label != seen.labels.end(); ++x, ++label) {
+      row.push_back(*label < seen.classes.size() ? seen.classes[*label] : "");
+    }
+  }
+  return grid;
+}
+
 }  // namespace
 
-void declare_wanted(Options& options, semantic::Wanted& wanted) {
+void declare_labels(Options& options, std::vector<LabelClause>& labels) {
+  using By = LabelClause::By;
+  const auto taking = [&labels](By by) {
+    return [&labels, by](const Json& json) {
+      labels.push_back({.by = by, .source = read_item(json)});
+    };
+  };
+  const auto add_shares = [&labels](const Json& json) {
+    if (json == Json::object()) return;
+    if (labels.empty() || labels.back().by != By::shares) labels.push_back({.by = By::shares});
+    read_shares(json, labels.back().shares);
+  };
   options.start_heading("By what a labeller sees");
-  options
-      .add("layout", "ITEM|GRID.csv", "Rank by where the classes lie",
-           [&](const Json& json) { read(json, wanted.layout); })
+  options.add("layout", "ITEM|GRID.csv", "Rank by where the classes lie", taking(By::layout))
       .naming(Option::Names::item);
   options.add("grid", "ROW;ROW", "The same, typed: water,water;road,* where * is \"don't care\"",
-              [&](const Json& json) { wanted.grid = read_grid(json); });
+              [&](const Json& json) { labels.push_back({.grid = read_grid(json)}); });
   options.add_many("shares", "CLASS=PERCENT", "Rank by how much of each class: road=50,building=50",
-                   [&](const Json& json) { read_shares(json, wanted.shares); });
-  options
-      .add("shares_like", "ITEM", "The same, with the shares of an example",
-           [&](const Json& json) { read(json, wanted.shares_like); })
+                   add_shares);
+  options.add("shares_like", "ITEM", "The same, with the shares of an example", taking(By::shares))
       .naming(Option::Names::item);
-  declare_encoding(options, wanted.encoding);
+  options.add("encoding", "NAME", kEncodingHelp, [&](const Json& json) {
+    for (LabelClause& clause : labels) read(json, clause.encoding);
+  });
 }
 
-semantic::Wanted wanted_from(const Json& arguments) {
-  semantic::Wanted wanted;
-  Options options;
-  declare_wanted(options, wanted);
-  options.assign(arguments);
-  return wanted;
+bool asks_for_labels(const Json& arguments) {
+  const auto is_given = [&](const char* name) { return !arguments.value(name, Json()).empty(); };
+  return std::ranges::any_of(std::array{"layout", "grid", "shares", "shares_like"}, is_given);
 }
 
-Json arguments_of(const semantic::Wanted& wanted) {
+Json arguments_of(std::span<const LabelClause> labels) {
   Json arguments = Json::object();
-  if (wanted.layout) arguments["layout"] = to_string(*wanted.layout);
-  if (wanted.grid) arguments["grid"] = *wanted.grid;
-  if (!wanted.shares.empty()) arguments["shares"] = wanted.shares;
-  if (wanted.shares_like) arguments["shares_like"] = to_string(*wanted.shares_like);
-  if (!wanted.encoding.empty()) arguments["encoding"] = wanted.encoding;
+  for (const LabelClause& clause : labels) {
+    const bool is_layout = clause.by == LabelClause::By::layout;
+    if (clause.source && (clause.source->presence != Presence::gone || clause.needs_its_file())) {
+      arguments[is_layout ? "layout" : "shares_like"] = to_string(clause.source->address);
+    } else if (is_layout) {
+      arguments["grid"] = clause.seen ? best_labels(*clause.seen) : clause.grid;
+    } else {
+      arguments["shares"] = clause.shares;
+    }
+    if (!clause.encoding.empty()) arguments["encoding"] = clause.encoding;
+  }
   return arguments;
 }
 
 void declare_encoding(Options& options, std::string& encoding) {
-  options.add("encoding", "NAME", encoding,
-              "Of the CSV file, such as windows-1252 or utf-16 (default UTF-8)");
+  options.add("encoding", "NAME", encoding, kEncodingHelp);
 }
 
 }  // namespace quadrat::commands

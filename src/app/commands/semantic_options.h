@@ -1,16 +1,19 @@
 #pragma once
 
+#include <span>
+
 #include "quadrat/commands/options.h"
-#include "quadrat/semantic/wanted.h"
+#include "quadrat/search/query.h"
 
 namespace quadrat::commands {
 
-// The options of `search` that ask for a layout or for class shares.
-void declare_wanted(Options& options, semantic::Wanted& wanted);
+// The options of `search` that ask for a layout or for class shares. Each adds a clause.
+void declare_labels(Options& options, std::vector<LabelClause>& labels);
+bool asks_for_labels(const Json& arguments);
 
-// From those options' values, and back. A saved search keeps them in this form.
-semantic::Wanted wanted_from(const Json& arguments);
-Json arguments_of(const semantic::Wanted& wanted);
+// The arguments that give these clauses again. What was seen in an example that has gone is typed
+// out in its place.
+Json arguments_of(std::span<const LabelClause> labels);
 
 void declare_encoding(Options& options, std::string& encoding);
 

@@ -1,5 +1,5 @@
 quadrat_module(server
-  USES analysis browse catalog collection commands requests sources teaching workers
+  USES analysis browse catalog collection commands index requests sources teaching workers
   LINKS Threads::Threads)
 
 # Only the header: its target would also load TLS and compression, which loopback has no use for.

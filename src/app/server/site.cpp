@@ -10,8 +10,8 @@
 #include "base/text.h"
 #include "operations/analysis/models.h"
 #include "operations/browse/folders.h"
-#include "quadrat/search/listing.h"
 #include "quadrat/semantic/label.h"
+#include "storage/index/filtering.h"
 
 namespace quadrat::server {
 namespace {

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "base/testing.h"
+#include "methods/feedback/rank_map.h"
 
 namespace quadrat::feedback {
 namespace {
@@ -193,6 +194,18 @@ TEST(AutomaticCut, KeepsShortRankingsAndTiesWhole) {
   for (const std::size_t size : {0, 1, 20, 21, 500}) {
     EXPECT_EQ(automatic_cut(std::vector<double>(size, 0), 0), size);
   }
+}
+
+TEST(RankMap, MatchesRanksAndAlwaysRises) {
+  const RankMap map({4, 1, 2, 2, 8}, {50, 10, 90, 20, 30});
+  EXPECT_EQ(map(1), 10);
+  EXPECT_EQ(map(3), 35);
+  EXPECT_EQ(map(15), 170);
+  for (int step = -20; step < 40; ++step) {
+    EXPECT_LT(map(step / 4.0), map((step + 1) / 4.0));
+    EXPECT_NEAR(map.inverse()(map(step / 4.0)), step / 4.0, 1e-12);
+  }
+  EXPECT_EQ(RankMap()(7), 7);
 }
 
 }  // namespace

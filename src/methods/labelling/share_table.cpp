@@ -72,17 +72,6 @@ std::uint8_t as_code(double value) {
   return static_cast<std::uint8_t>(std::clamp(value, 0., 255.));
 }
 
-// What the named classes lack or exceed in sum, the others must make up.
-float distance_of(const float* shares, std::span<const std::pair<std::size_t, float>> named) {
-  float apart = 0;
-  float excess = 0;
-  for (const auto& [label, wanted] : named) {
-    apart += std::abs(shares[label] - wanted);
-    excess += shares[label] - wanted;
-  }
-  return (apart + std::abs(excess)) / 2;
-}
-
 }  // namespace
 
 void ShareTable::append(std::span<const float> shares) {
@@ -94,15 +83,26 @@ void ShareTable::append(std::span<const float> shares) {
   ++frames_;
 }
 
+// What the named classes lack or exceed in sum, the others must make up.
+float ShareTable::distance(const WantedShares& wanted, std::size_t frame) const {
+  const float* shares = &shares_[frame * codes_.size()];
+  float apart = 0;
+  float excess = 0;
+  for (std::size_t c = 0; c < codes_.size(); ++c) {
+    if (!wanted[c]) continue;
+    apart += std::abs(shares[c] - *wanted[c]);
+    excess += shares[c] - *wanted[c];
+  }
+  return (apart + std::abs(excess)) / 2;
+}
+
 std::vector<Match> ShareTable::nearest(const WantedShares& wanted, std::size_t count,
                                        const std::function<bool(std::size_t)>& allowed) const {
-  std::vector<std::pair<std::size_t, float>> named;
   std::vector<const std::uint8_t*> columns;
   std::vector<std::uint8_t> floors;
   std::vector<std::uint8_t> ceilings;
   for (std::size_t c = 0; c < codes_.size(); ++c) {
     if (!wanted[c]) continue;
-    named.emplace_back(c, *wanted[c]);
     columns.push_back(codes_[c].data());
     floors.push_back(as_code(255.0 * *wanted[c] - 1));
     ceilings.push_back(as_code(std::ceil(255.0 * *wanted[c])));
@@ -118,13 +118,13 @@ std::vector<Match> ShareTable::nearest(const WantedShares& wanted, std::size_t c
         candidates.data());
     for (const std::size_t frame : std::span(candidates).first(found)) {
       if (frame >= frames_) break;
-      const float distance = distance_of(&shares_[frame * codes_.size()], named);
-      if (distance >= limit || (allowed && !allowed(frame))) continue;
+      const float apart = distance(wanted, frame);
+      if (apart >= limit || (allowed && !allowed(frame))) continue;
       if (best.size() == count) {
         std::ranges::pop_heap(best);
         best.pop_back();
       }
-      best.push_back({distance, frame});
+      best.push_back({apart, frame});
       std::ranges::push_heap(best);
       if (best.size() == count) limit = best.front().distance;
     }

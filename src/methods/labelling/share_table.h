@@ -33,6 +33,8 @@ class ShareTable {
   std::vector<Match> nearest(const WantedShares& wanted, std::size_t count,
                              const std::function<bool(std::size_t frame)>& allowed = {}) const;
 
+  float distance(const WantedShares& wanted, std::size_t frame) const;
+
  private:
   std::size_t frames_ = 0;
   std::vector<float> shares_;                     // by frame, then class

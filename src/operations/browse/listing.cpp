@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <ranges>
 
-#include "storage/catalog/database.h"
+#include "operations/browse/presence.h"
+#include "storage/catalog/selecting.h"
+#include "storage/index/filtering.h"
 
 namespace quadrat {
 namespace {
@@ -16,16 +18,13 @@ struct LatestOrder {
 
 // SQLite has the paths in order already, and would sort by date more slowly.
 FileIds read_in_order(catalog::Database& database, Order order) {
-  std::vector<std::pair<catalog::FileId, std::int64_t>> dated;
-  catalog::Rows rows =
-      database.query("SELECT id, date FROM files WHERE companion_of IS NULL ORDER BY path");
-  while (rows.next()) dated.emplace_back(rows.integer(0), rows.integer(1));
+  std::vector<catalog::FileKey> files = catalog::searchable_files(database);
   if (order != Order::path) {
-    std::ranges::stable_sort(dated, [&](const auto& a, const auto& b) {
-      return order == Order::newest ? a.second > b.second : a.second < b.second;
+    std::ranges::stable_sort(files, [&](const auto& a, const auto& b) {
+      return order == Order::newest ? a.date > b.date : a.date < b.date;
     });
   }
-  const auto ids = std::views::keys(dated);
+  const auto ids = std::views::transform(files, &catalog::FileKey::id);
   return {ids.begin(), ids.end()};
 }
 
@@ -40,8 +39,12 @@ FileIds files_in_order(Collection& collection, catalog::Database& database, Orde
   return latest.files;
 }
 
-Listing::Entry entry_of(catalog::Database& database, const catalog::File& file) {
-  return {file, catalog::read_content(database, file.content).info};
+Listing::Entry entry_of(const catalog::File& file, catalog::Database& database,
+                        Presences& presences) {
+  catalog::Content content = catalog::read_content(database, file.content);
+  return {{file.path, file.stamp.size, file.date, file.content, std::move(content.hash),
+           presences.of(file.path)},
+          std::move(content.info)};
 }
 
 }  // namespace
@@ -58,8 +61,10 @@ Listing list_files(Collection& collection, const ListOptions& options) {
     std::erase_if(files, [&](auto file) { return !std::ranges::binary_search(*passing, file); });
   }
   Listing listing{.total = files.size()};
+  Presences presences(database);
   for (const auto id : files | std::views::drop(options.offset) | std::views::take(options.limit)) {
-    listing.entries.push_back(entry_of(database, catalog::find_file(database, id).value()));
+    listing.entries.push_back(
+        entry_of(catalog::find_file(database, id).value(), database, presences));
   }
   return listing;
 }
@@ -68,10 +73,11 @@ Listing list_named_files(Collection& collection, std::span<const Address> items)
   collection.require_exists();
   const Session session = collection.read();
   Listing listing{.total = items.size()};
+  Presences presences(session.database());
   for (const Address& item : items) {
     const auto file = catalog::find_file(session.database(), item.path.string());
     if (!file) throw Error(About(item.path), "is not in the collection");
-    listing.entries.push_back(entry_of(session.database(), *file));
+    listing.entries.push_back(entry_of(*file, session.database(), presences));
   }
   return listing;
 }

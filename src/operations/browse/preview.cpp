@@ -24,7 +24,7 @@ Bytes preview(Collection& collection, const Address& item, const Monitor& monito
 Bytes stored_thumbnail(catalog::Database& database, catalog::ContentId content,
                        const Address& part) {
   if (part.region) return {};
-  if (!part.time) return catalog::read_thumbnail(database, content, 0);
+  if (!part.time) return catalog::read_thumbnail(database, content, part.page.value_or(1) - 1);
   const auto frames = catalog::read_frame_times(database, content);
   const int frame = frames_at(frames, part).first;
   if (frames.empty()) return {};

@@ -12,6 +12,7 @@ using requests::CellMark;
 
 std::string short_name(const Address& address) {
   const std::string name = as_printable(address.path.filename().native());
+  if (address.page) return fmt::format("{}, page {}", name, *address.page);
   return address.time ? fmt::format("{} at {:.1f} s", name, *address.time) : name;
 }
 
@@ -22,19 +23,21 @@ SheetCell cell_for(const Address& address, Bytes thumbnail, std::string caption,
 
 std::vector<SheetCell> cells_of(catalog::Database& database, const Answer& answer) {
   std::vector<SheetCell> cells;
-  for (const Example& example : answer.examples) {
+  std::vector<Example> examples = answer.examples;
+  for (const LabelClause& clause : answer.labels) {
+    if (clause.source) examples.push_back(*clause.source);
+  }
+  for (const Example& example : examples) {
     const Address& address = example.address;
-    const auto content = catalog::find_content(database, example.hash);
-    const Bytes thumbnail =
-        content && !address.time ? catalog::read_thumbnail(database, content->id, 0) : Bytes{};
-    std::error_code ignored;
-    if (thumbnail.empty() && !std::filesystem::exists(address.path, ignored)) continue;
+    const Bytes thumbnail = stored_thumbnail(database, example.content, address);
+    if (thumbnail.empty() && example.presence != Presence::here) continue;
     const CellMark liked = cells.empty() ? CellMark::example : CellMark::like;
     cells.push_back(cell_for(address, thumbnail, short_name(address),
                              example.relevance > 0 ? liked : CellMark::unlike));
   }
   int rank = 0;
   for (const Hit& hit : answer.hits) {
+    if (hit.is_liked) continue;  // it is among the examples
     cells.push_back(cell_for(hit.address, stored_thumbnail(database, hit.content, hit.address),
                              fmt::format("{}. {}", ++rank, short_name(hit.address)),
                              CellMark::none));

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "operations/query/selection.h"
+#include "operations/query/filters.h"
 
 namespace quadrat {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 std::vector<RowId> rows_in_order(const Selection& selection, Items& items) {
   const SearchIndex& index = items.index();
   const auto by_path = [&](RowId a, RowId b) {
-    return items.facts(index.row(a).file).file.path < items.facts(index.row(b).file).file.path;
+    return items.facts(index.row(a).file).path < items.facts(index.row(b).file).path;
   };
   std::vector<RowId> rows;
   for (std::uint32_t part = 0; part < index.parts.size(); ++part) {
@@ -33,12 +33,10 @@ ItemVectors read_vectors(Collection& collection, Level level, const Filter& filt
   const SearchIndex& index = *snapshot.index;
   if (index.format.dim() == 0) throw UsageError("the collection has no tiles; index it with them");
 
-  Items items(snapshot);
-  Selection selection(index);
-  selection.apply(collection, filter, items);
-  if (const auto lacking = selection.drop_lacking(~ExtractorSet{0})) {
-    monitor.warn(fmt::format("left out {} not yet fully described; `quadrat index` does that",
-                             count_of(lacking, "file")));
+  StoredItems items(snapshot);
+  Selection selection = rows_passing(collection, filter, items);
+  if (const auto lacking = selection.drop_files_if([](ExtractorSet gap) { return gap != 0; })) {
+    monitor.warn(fmt::format("left out {} not yet fully described", count_of(lacking, "file")));
   }
 
   const std::vector<RowId> rows = rows_in_order(selection, items);

@@ -1,4 +1,4 @@
 quadrat_module(query
-  USES analysis catalog collection feedback index knn labelling requests sources teaching workers
-  PUBLISHES search/query.h search/saved_searches.h search/search.h semantic/search.h
-            semantic/wanted.h)
+  USES analysis browse catalog collection feedback index knn labelling ranking requests sources
+       teaching workers
+  PUBLISHES search/saved_searches.h search/search.h semantic/search.h semantic/wanted.h)

@@ -1,5 +1,7 @@
 #include "operations/query/examples.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <ranges>
@@ -7,29 +9,36 @@
 
 #include "base/files.h"
 #include "operations/analysis/describe.h"
+#include "operations/query/whereabouts.h"
+#include "operations/ranking/analyses.h"
 #include "protocol/requests/pictures.h"
 #include "protocol/workers/pool.h"
 #include "records/frame_times.h"
-#include "records/json.h"
 #include "records/moments.h"
-#include "storage/sources/identity.h"
+#include "storage/catalog/marks.h"
 
 namespace quadrat {
 namespace {
+
+struct Description {
+  Vectors vectors;
+  MediaInfo info;
+};
 
 // Examples that a worker described. Each round of feedback names them again.
 struct DescribedExamples {
   static constexpr std::size_t kMost = 256;
 
   std::mutex mutex;
-  std::map<std::string, Example> by_key;
+  std::map<std::string, Description> by_key;
 };
 
-double ground_size_of(const MediaInfo& info) {
-  return info.footprint ? info.footprint->ground_size : 0;
-}
-
 bool is_moment(const Address& address) { return address.time && !address.end; }
+
+double ground_size_at(const Address& address, const MediaInfo& info) {
+  const auto& footprint = info.footprint_of(address.page.value_or(1) - 1);
+  return footprint ? footprint->ground_size : 0;
+}
 
 // The vectors of a picture, or of the key frames of a clip or stretch. A moment has them only if it
 // is a key frame.
@@ -46,162 +55,201 @@ Vectors vectors_of_frames(const Address& address, std::span<const Frame> frames)
 
 // The vector of a moment that is stored with its key frame, as those are that become hits. A
 // model's is not stored, so while the video is out of reach the key frame's stands in for it.
-Vectors vectors_of_moment(const Address& address, std::span<const Frame> frames,
-                          const std::string& id, catalog::Database& database,
-                          catalog::ContentId content) {
-  const int frame = frames_at(frames, address).first;
-  const auto packed = catalog::read_moments(database, content, frame);
+Vectors vectors_of_moment(const Example& example, std::span<const Frame> frames,
+                          const std::string& id, catalog::Database& database) {
+  const int frame = frames_at(frames, example.address).first;
+  const auto packed = catalog::read_moments(database, example.content, frame);
   if (!packed) return {};
   for (Moment& moment : unpack_moments(*packed, frames[frame].vectors.at(id))) {
-    if (std::abs(moment.time - *address.time) > kTimeTolerance) continue;
-    std::error_code ignored;
-    Vectors vectors =
-        std::filesystem::exists(address.path, ignored) ? Vectors{} : frames[frame].vectors;
+    if (std::abs(moment.time - *example.address.time) > kTimeTolerance) continue;
+    Vectors vectors = example.presence == Presence::here ? Vectors{} : frames[frame].vectors;
     vectors[id] = std::move(moment.vector);
     return vectors;
   }
   return {};
 }
 
-class Resolver {
- public:
-  Resolver(Collection& collection, Items& items, ExtractorSet needed, const Monitor& monitor)
-      : collection_(collection),
-        items_(items),
-        format_(items.index().format),
-        needed_(needed),
-        monitor_(monitor) {}
+Vectors stored_frames(const Example& example, StoredItems& items) {
+  if (example.address.region) return {};
+  const std::vector<Frame> frames = catalog::read_frames(items.database(), example.content);
+  Vectors vectors = vectors_of_frames(example.address, frames);
+  if (!vectors.empty() || !is_moment(example.address)) return vectors;
+  return vectors_of_moment(example, frames, items.index().format.extractors().front().id,
+                           items.database());
+}
 
-  // False for a saved mark that must be described anew, but whose content is gone.
-  bool resolve(Example& example) {
-    catalog::Database& database = items_.snapshot().database();
-    const Address& address = example.address;
-    const bool is_saved = !example.hash.empty() || suffice(example.vectors);
-    const auto content = is_saved ? catalog::find_content(database, example.hash)
-                                  : stored_content(database, address.path, monitor_);
-    if (content) example.ground_size = ground_size_of(content->info);
-    // Measurements may have been rendered with other bands or another range since they were marked.
-    if (is_saved && content && !content->info.rendering.empty() && is_in_its_file(example)) {
-      example.vectors = {};
-    }
-    if (suffice(example.vectors)) return true;
-
-    if (!is_saved) example.hash = content ? content->hash : identity_hash(address.path, monitor_);
-    if (content) {
-      check_times(address, content->info);
-      if ((format_.missing_from(content->analyses) & needed_) == 0) {
-        example.vectors = stored_vectors(address, *content);
-      }
-    }
-    if (suffice(example.vectors)) return true;
-
-    if (is_saved && !is_in_its_file(example)) return false;
-    describe_once(example);
-    if (!suffice(example.vectors)) throw Error(About(to_string(address)), "holds no data");
-    return true;
+Vectors stored_tile(const Example& example, StoredItems& items) {
+  const Address& address = example.address;
+  const auto rows = address.region ? items.rows_at(address) : std::vector<RowId>{};
+  if (rows.size() != 1) return {};
+  const Segment::Row& row = items.index().row(rows[0]);
+  const Address tile = items.address(row);
+  if (items.facts(row.file).content != example.content || tile.region != address.region ||
+      std::abs(tile.time.value_or(0) - address.time.value_or(0)) > kTimeTolerance) {
+    return {};
   }
+  return items.index().format.split(items.index().vector(rows[0]), 0);
+}
 
- private:
-  bool suffice(const Vectors& vectors) const {
-    return (format_.missing_from(vectors) & needed_) == 0;
+// None unless the address is something that the collection has described.
+Vectors stored_vectors(const Example& example, const catalog::Content& content,
+                       StoredItems& items) {
+  const RowFormat& format = items.index().format;
+  const Vectors found =
+      format.level() == Level::frames ? stored_frames(example, items) : stored_tile(example, items);
+  const ExtractorSet missing = format.missing_from(content.analyses);
+  Vectors vectors;
+  for (std::size_t i = 0; i < format.extractors().size(); ++i) {
+    const auto own = found.find(format.extractors()[i].id);
+    if (own != found.end() && (missing >> i & 1U) == 0) vectors.insert(*own);
   }
+  return vectors;
+}
 
-  bool is_in_its_file(const Example& example) const {
-    std::error_code ignored;
-    const std::filesystem::path& path = example.address.path;
-    if (!std::filesystem::is_regular_file(path, ignored)) return false;
-    const auto content = stored_content(items_.snapshot().database(), path, monitor_);
-    return (content ? content->hash : identity_hash(path, monitor_)) == example.hash;
+Description describe(const Address& address, const ExtractSettings& settings,
+                     Collection& collection, const Monitor& monitor) {
+  if (!settings.tiles && !address.region && !is_moment(address)) {
+    Record record =
+        describe_in_worker(collection, address.path, settings, collection.threads(), monitor);
+    check_times(address, record.info);
+    return {vectors_of_frames(address, record.frames), std::move(record.info)};
   }
+  auto region = collection.workers().call(requests::DescribeRegion{address, settings}, monitor);
+  check_times(address, region.info);
+  return {std::move(settings.tiles ? region.as_tile : region.as_picture), std::move(region.info)};
+}
 
-  // None unless the address is something that the collection has described.
-  Vectors stored_vectors(const Address& address, const catalog::Content& content) {
-    if (format_.level() == Level::frames) {
-      if (address.region) return {};
-      catalog::Database& database = items_.snapshot().database();
-      const std::vector<Frame> frames = catalog::read_frames(database, content.id);
-      Vectors vectors = vectors_of_frames(address, frames);
-      if (!vectors.empty() || !is_moment(address)) return vectors;
-      return vectors_of_moment(address, frames, format_.extractors().front().id, database,
-                               content.id);
-    }
-    const auto rows = address.region ? items_.rows_at(address) : std::vector<RowId>{};
-    if (rows.size() != 1) return {};
-    const Segment::Row& row = items_.index().row(rows[0]);
-    const Address tile = items_.address(row);
-    if (items_.facts(row.file).content.id != content.id || tile.region != address.region ||
-        std::abs(tile.time.value_or(0) - address.time.value_or(0)) > kTimeTolerance) {
-      return {};
-    }
-    return format_.split(items_.index().vector(rows[0]), format_.missing_from(content.analyses));
+Description describe_once(const Example& example, const RowFormat& format, Collection& collection,
+                          const Monitor& monitor) {
+  auto& described = collection.cache<DescribedExamples>();
+  const std::string key = example.hash + to_string(example.address) + format.key();
+  std::unique_lock lock(described.mutex);
+  if (const auto found = described.by_key.find(key); found != described.by_key.end()) {
+    return found->second;
   }
-
-  void describe_once(Example& example) {
-    auto& described = collection_.cache<DescribedExamples>();
-    const std::string key = example.hash + to_string(example.address) + format_.key();
-    std::unique_lock lock(described.mutex);
-    if (const auto found = described.by_key.find(key); found != described.by_key.end()) {
-      example.vectors = found->second.vectors;
-      example.ground_size = found->second.ground_size;
-      return;
-    }
-    lock.unlock();
-    describe(example);
-    lock.lock();
-    if (described.by_key.size() >= DescribedExamples::kMost) described.by_key.clear();
-    described.by_key[key] = example;
+  lock.unlock();
+  ExtractSettings settings = format.settings();
+  settings.tiles = format.level() == Level::tiles;
+  Description description = describe(example.address, settings, collection, monitor);
+  if (format.missing_from(description.vectors) == all_of(format)) {
+    throw Error(About(to_string(example.address)), "holds no data");
   }
+  lock.lock();
+  if (described.by_key.size() >= DescribedExamples::kMost) described.by_key.clear();
+  return described.by_key[key] = std::move(description);
+}
 
-  void describe(Example& example) {
-    const Address& address = example.address;
-    ExtractSettings settings = format_.settings();
-    settings.tiles = format_.level() == Level::tiles;
-    if (!settings.tiles && !address.region && !is_moment(address)) {
-      const Record record =
-          describe_in_worker(collection_, address.path, settings, collection_.threads(), monitor_);
-      check_times(address, record.info);
-      example.vectors = vectors_of_frames(address, record.frames);
-      return;
-    }
-    auto region = collection_.workers().call(requests::DescribeRegion{address, settings}, monitor_);
-    check_times(address, region.info);
-    example.ground_size = ground_size_of(region.info);
-    example.vectors = std::move(settings.tiles ? region.as_tile : region.as_picture);
+// Takes the vectors unless the example has an analysis that they lack. It keeps those of other
+// levels and models, as long as the bands are the same.
+void adopt(Description description, const RowFormat& format, Example& example) {
+  const ExtractorSet missing = format.missing_from(description.vectors);
+  if (description.vectors.empty() || (missing & analyses_of(example, format)) != 0) return;
+  const std::string bands = catalog::band_settings_for(description.info, format.settings());
+  if (example.band_settings == bands) description.vectors.merge(example.vectors);
+  example.vectors = std::move(description.vectors);
+  example.band_settings = bands;
+  example.ground_size = ground_size_at(example.address, description.info);
+}
+
+bool has_all(const Example& example, ExtractorSet wanted, const RowFormat& format) {
+  return (wanted & ~analyses_of(example, format)) == 0;
+}
+
+// The model may be what failed, so the file is tried without it. Throws if that leaves nothing.
+void describe_without_model(Example& example, const RowFormat& format, Collection& collection,
+                            const Monitor& monitor) {
+  ExtractSettings settings = format.settings();
+  settings.model.clear();
+  adopt(describe_once(example, RowFormat(settings, format.level()), collection, monitor), format,
+        example);
+}
+
+void warn_of_lack(const Example& example, ExtractorSet wanted, const RowFormat& format,
+                  std::string_view cause, const Monitor& monitor) {
+  const ExtractorSet lacking = wanted & ~analyses_of(example, format);
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < format.extractors().size(); ++i) {
+    if ((lacking >> i & 1U) == 0) continue;
+    std::ranges::transform(format.extractors()[i].blocks, std::back_inserter(names), &Block::name);
   }
+  if (names.empty() || analyses_of(example, format) == 0) return;
+  monitor.warn(fmt::format("{}: is compared without the feature {}: {}", to_string(example.address),
+                           fmt::join(names, ", "), cause));
+}
 
-  Collection& collection_;
-  Items& items_;
-  const RowFormat& format_;
-  ExtractorSet needed_;
-  const Monitor& monitor_;
-};
+void describe_as_far_as_possible(Example& example, ExtractorSet wanted, const RowFormat& format,
+                                 Collection& collection, const Monitor& monitor) try {
+  adopt(describe_once(example, format, collection, monitor), format, example);
+} catch (const Error& error) {
+  if (analyses_of(example, format) == 0) {
+    if (format.settings().model.empty()) throw;
+    describe_without_model(example, format, collection, monitor);
+  }
+  warn_of_lack(example, wanted, format, error.without(example.address.path.native()), monitor);
+}
 
 }  // namespace
 
-std::vector<Example> resolve_examples(Collection& collection, Items& items,
-                                      std::vector<Example> examples, ExtractorSet needed,
-                                      const Monitor& monitor) {
+void keep_latest(std::vector<Example>& examples) {
   std::vector<Example> latest;
   std::set<std::string> seen;
   for (Example& example : std::views::reverse(examples)) {
     example.address.path = absolute_path(example.address.path);
-    if (seen.insert(to_string(example.address)).second) latest.push_back(std::move(example));
-  }
-  std::ranges::reverse(latest);
-  std::erase_if(latest, [](const Example& example) { return example.relevance == 0; });
-
-  Resolver resolver(collection, items, needed, monitor);
-  std::vector<Example> resolved;
-  for (Example& example : latest) {
-    if (resolver.resolve(example)) {
-      resolved.push_back(std::move(example));
-    } else {
-      monitor.warn(fmt::format(
-          "{}: is gone or has changed, and was marked under other features; its mark is not used",
-          to_string(example.address)));
+    if (seen.insert(to_string(example.address)).second && example.relevance != 0) {
+      latest.push_back(std::move(example));
     }
   }
-  return resolved;
+  std::ranges::reverse(latest);
+  examples = std::move(latest);
+}
+
+void resolve_example(Example& example, ExtractorSet wanted, Collection& collection,
+                     StoredItems& items, const Monitor& monitor) {
+  const RowFormat& format = items.index().format;
+  const bool is_by_address = example.hash.empty();
+  if (is_by_address && has_all(example, wanted, format)) return;
+  const auto content = (example.vectors.empty() ? locate_anew : locate)(example, items.database(),
+                                                                        items.presences(), monitor);
+  if (content) {
+    check_times(example.address, content->info);
+    example.ground_size = ground_size_at(example.address, content->info);
+    // The collection's vectors of a measurement are surer to be of today's bands than a mark's.
+    if (!has_all(example, wanted, format) || !example.band_settings.empty()) {
+      adopt({stored_vectors(example, *content, items), content->info}, format, example);
+    }
+  }
+  // What was only just named must not be passed over: reading it says what is wrong.
+  if (is_by_address && analyses_of(example, format) == 0) {
+    describe_as_far_as_possible(example, wanted, format, collection, monitor);
+  } else {
+    complete_example(example, wanted, format, collection, monitor);
+  }
+}
+
+void complete_example(Example& example, ExtractorSet wanted, const RowFormat& format,
+                      Collection& collection, const Monitor& monitor) {
+  if (has_all(example, wanted, format)) return;
+  if (example.presence == Presence::here) {
+    describe_as_far_as_possible(example, wanted, format, collection, monitor);
+  } else {
+    const bool is_offline = example.presence == Presence::offline;
+    warn_of_lack(example, wanted, format, is_offline ? "its file is offline" : "its file is gone",
+                 monitor);
+  }
+}
+
+ExtractorSet analyses_of(const Example& example, const RowFormat& format) {
+  if (!example.band_settings.empty() &&
+      example.band_settings != catalog::band_settings_of(format.settings())) {
+    return 0;
+  }
+  return all_of(format) & ~format.missing_from(example.vectors);
+}
+
+const char* why_unusable(const Example& example) {
+  if (example.presence == Presence::here) return "has none of this search's features";
+  if (example.vectors.empty()) return "is gone or has changed";
+  return "is gone or has changed, and was marked under other features, bands or range";
 }
 
 }  // namespace quadrat

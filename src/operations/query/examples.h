@@ -1,16 +1,30 @@
 #pragma once
 
+// Gives a query's examples their vectors.
+
 #include <vector>
 
-#include "operations/query/items.h"
+#include "operations/ranking/stored_items.h"
 
 namespace quadrat {
 
-// Gives each example its hash and the vectors of the `needed` extractors: from the example itself,
-// from the collection if it holds that content, else from a worker. Of examples with one address,
-// the last is kept. A saved mark that can no longer be given them is left out, with a warning.
-std::vector<Example> resolve_examples(Collection& collection, Items& items,
-                                      std::vector<Example> examples, ExtractorSet needed,
-                                      const Monitor& monitor);
+// Makes the paths absolute. Of examples with one address the last is kept, unless its relevance is
+// zero.
+void keep_latest(std::vector<Example>& examples);
+
+// Locates an example, and gives it the `wanted` analyses as far as that can be done: from its own
+// vectors, from the collection if it holds that content, else from a worker.
+void resolve_example(Example& example, ExtractorSet wanted, Collection& collection,
+                     StoredItems& items, const Monitor& monitor);
+
+// The last of those steps, for an example that has a hash. Only the collection's workers are used.
+void complete_example(Example& example, ExtractorSet wanted, const RowFormat& format,
+                      Collection& collection, const Monitor& monitor);
+
+// Those of its vectors that may be compared with rows of this format.
+ExtractorSet analyses_of(const Example& example, const RowFormat& format);
+
+// For an example that has none of the analyses that a search uses.
+const char* why_unusable(const Example& example);
 
 }  // namespace quadrat

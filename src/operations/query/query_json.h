@@ -5,9 +5,12 @@
 
 namespace quadrat {
 
-// Without its examples and its use of the layers. Saved searches are stored in this form.
+// The one form in which a query is stored and sent; docs/formats.md describes it. It leaves out
+// the examples, which are marks, and what holds for one look only: the layers, `among`, `explain`
+// and Filter::newer_than.
 QUADRAT_DECLARE_JSON(Query);
 
+QUADRAT_DECLARE_JSON(LabelClause);
 QUADRAT_DECLARE_JSON(Example);
 
 }  // namespace quadrat

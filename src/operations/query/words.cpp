@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "base/text.h"
-#include "methods/feedback/feedback.h"
 #include "operations/analysis/models.h"
 #include "protocol/requests/models.h"
 #include "protocol/workers/pool.h"
@@ -17,10 +15,8 @@ namespace {
 constexpr std::size_t kLongestPhrase = 2000;  // bytes; the models read about 60 words
 constexpr std::size_t kMostPhrases = 100;
 
-// docs/figures.md has the measurements behind these four.
+// docs/figures.md has the measurements behind these three, and behind kAgainst.
 
-// What is not wanted counts for less than what is, as in Rocchio's rule.
-constexpr double kAgainst = 1.0 / 3;
 constexpr double kUnlikeGain = 0.1;
 
 // Similarity to a text varies less among pictures than similarity to a picture does.
@@ -29,18 +25,13 @@ constexpr double kTextGain = 2;
 // In a reranking, against one mark.
 constexpr double kSay = 2;
 
-void check_phrases(const std::vector<std::string>& phrases) {
-  if (phrases.size() > kMostPhrases)
-    throw UsageError(About("text"), "give at most {} phrases", kMostPhrases);
-  for (const std::string& phrase : phrases) {
-    if (trim(phrase).empty()) throw UsageError(About("text"), "is empty");
-    if (phrase.size() > kLongestPhrase) {
-      throw UsageError(About("text"), "is longer than {} bytes", kLongestPhrase);
-    }
-  }
+std::vector<std::string> phrases_of(const Query& query) {
+  std::vector<std::string> phrases = query.text;
+  phrases.insert(phrases.end(), query.not_text.begin(), query.not_text.end());
+  return phrases;
 }
 
-Model model_for_text(const RowFormat& format) {
+RowFormat::Place place_of_model(const RowFormat& format) {
   const auto model = parse_model(format.settings().model);
   if (!model || !model->reads_text()) {
     const RecommendedModel& suggested = recommended_models()[0];
@@ -52,87 +43,73 @@ Model model_for_text(const RowFormat& format) {
   if (format.level() == Level::tiles) {
     throw UsageError("words find pictures and moments, not tiles; draw a region of a hit instead");
   }
-  return *model;
+  return format.place_of(model->picture_extractor().id).value();
 }
 
 void add(std::span<const float> vector, double times, std::span<float> sum) {
   for (std::size_t i = 0; i < vector.size(); ++i) sum[i] += static_cast<float>(times * vector[i]);
 }
 
-struct Moments {
-  double mean = 0;
-  double deviation = 0;
-};
-
-Moments moments_of(const std::vector<double>& values) {
-  const auto count = static_cast<double>(values.size());
-  const double mean = std::reduce(values.begin(), values.end()) / count;
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  return {mean, std::sqrt(squares / count)};
-}
-
 }  // namespace
 
-Words::Words(Collection& collection, const RowFormat& format, const Query& query,
-             const Monitor& monitor)
-    : weights_(format.dim()), direction_(format.dim()), wants_something_(!query.text.empty()) {
-  std::vector<std::string> phrases = query.text;
-  phrases.insert(phrases.end(), query.not_text.begin(), query.not_text.end());
-  check_phrases(phrases);
-  const Model model = model_for_text(format);
-  if (!query.weights.empty()) monitor.warn("words use the model alone, so weights have no effect");
-
-  const auto [offset, size] = format.place_of(model.picture_extractor().id).value();
-  std::fill_n(&weights_[offset], size, 1);
-  const auto vectors =
-      collection.workers().call(requests::EmbedText{format.settings().model, phrases}, monitor);
-  for (std::size_t i = 0; i < phrases.size(); ++i) {
-    const double share =
-        i < query.text.size() ? 1.0 / query.text.size() : -kAgainst / query.not_text.size();
-    add(vectors.at(i), share, std::span(direction_).subspan(offset, size));
+void Words::check(const Query& query) {
+  const std::vector<std::string> phrases = phrases_of(query);
+  if (phrases.size() > kMostPhrases) {
+    throw UsageError(About("text"), "give at most {} phrases", kMostPhrases);
+  }
+  for (const std::string& phrase : phrases) {
+    if (trim(phrase).empty()) throw UsageError(About("text"), "is empty");
+    if (phrase.size() > kLongestPhrase) {
+      throw UsageError(About("text"), "is longer than {} bytes", kLongestPhrase);
+    }
   }
 }
 
-feedback::Plan Words::plan(feedback::Learner learner, std::span<const feedback::Mark> marks) const {
-  // Moving a point by a direction adds a multiple of the similarity to it to squared distances.
-  if (std::ranges::any_of(marks, [](const auto& mark) { return mark.relevance > 0; })) {
-    feedback::Plan plan = feedback::learn(learner, marks, weights_);
-    add(direction_, kTextGain, plan.point);
-    return plan;
-  }
-  if (!wants_something_) throw UsageError("give some text or an example of what to look for");
+std::vector<float> Words::weights(const RowFormat& format) {
+  const auto [offset, size] = place_of_model(format);
+  std::vector<float> weights(format.dim());
+  std::fill_n(&weights[offset], size, 1);
+  return weights;
+}
 
+Words::Words(workers::Pool& workers, const RowFormat& format, const Query& query,
+             const Monitor& monitor)
+    : weights_(weights(format)), direction_(format.dim()), wants_something_(!query.text.empty()) {
+  const auto [offset, size] = place_of_model(format);
+  const auto vectors =
+      workers.call(requests::EmbedText{format.settings().model, phrases_of(query)}, monitor);
+  for (std::size_t i = 0; i < vectors.size(); ++i) {
+    const double share =
+        i < query.text.size() ? 1.0 / query.text.size() : -kAgainst / query.not_text.size();
+    add(vectors[i], share, std::span(direction_).subspan(offset, size));
+  }
+}
+
+// Moving a point by a direction adds a multiple of the similarity to it to squared distances.
+void Words::steer(feedback::Plan& plan) const {
+  add(direction_, kTextGain, plan.point);
+
+  // Likes that lack the model were learnt by their look, and the words are measured beside that.
+  const std::vector<float> origin(direction_.size());
+  if (plan.metric.squared_distance(origin, weights_) > 0) return;
+  std::vector<double> both(weights_.begin(), weights_.end());
+  std::ranges::transform(both, plan.metric.weights(), both.begin(), std::plus());
+  plan.metric = knn::Metric::low_rank(both, plan.metric.rows());
+}
+
+feedback::Plan Words::plan(std::span<const feedback::Mark> unlikes) const {
   feedback::Plan plan{direction_, knn::Metric::diagonal(weights_)};
   double total = 0;
-  for (const feedback::Mark& mark : marks) total += mark.relevance;
-  for (const feedback::Mark& mark : marks) {
+  for (const feedback::Mark& mark : unlikes) total += mark.relevance;
+  for (const feedback::Mark& mark : unlikes) {
     add(mark.vector, -kUnlikeGain * mark.relevance / total, plan.point);
   }
   return plan;
 }
 
-void Words::rescore(std::span<Candidate> shortlist, const SearchIndex& index,
-                    std::size_t marks) const {
-  std::vector<double> scores;
-  std::vector<double> similarities;
-  for (const Candidate& candidate : shortlist) {
-    scores.push_back(candidate.score.value());
-    similarities.push_back(std::inner_product(direction_.begin(), direction_.end(),
-                                              index.vector(candidate.row).begin(), 0.0));
-  }
-  if (shortlist.empty()) return;
-  const Moments of_words = moments_of(similarities);
-  if (of_words.deviation == 0) return;
-
-  // Measured in their deviations over the shortlist, the two need no scale that depends on the
-  // model. Evidence grows as the root of the marks.
-  const double say =
-      kSay * (wants_something_ ? 1 : kAgainst) / std::sqrt(static_cast<double>(marks));
-  const double gain = say * moments_of(scores).deviation / of_words.deviation;
-  for (std::size_t i = 0; i < shortlist.size(); ++i) {
-    shortlist[i].score = scores[i] + gain * (similarities[i] - of_words.mean);
-  }
+// Evidence grows as the root of the marks.
+Scorer Words::scorer(std::size_t marks) const {
+  return by_direction(direction_, kSay * (wants_something_ ? 1 : kAgainst) / std::sqrt(marks));
 }
 
 }  // namespace quadrat

@@ -8,26 +8,36 @@
 #include <vector>
 
 #include "methods/feedback/feedback.h"
-#include "operations/query/items.h"
+#include "operations/ranking/scorers.h"
 
 namespace quadrat {
+
+// What is not wanted counts for less than what is, as in Rocchio's rule.
+inline constexpr double kAgainst = 1.0 / 3;
 
 class Words {
  public:
   static bool are_in(const Query& query) { return !query.text.empty() || !query.not_text.empty(); }
 
-  // Has a worker embed them. Throws an Error that says what to do if the model reads no text.
-  Words(Collection& collection, const RowFormat& format, const Query& query,
+  // Throws UsageError if there are too many, or one is empty or too long.
+  static void check(const Query& query);
+
+  // One for each dimension; only the model's are not zero. Throws an Error that says what to do if
+  // the model reads no text.
+  static std::vector<float> weights(const RowFormat& format);
+
+  // Has a worker embed them.
+  Words(workers::Pool& workers, const RowFormat& format, const Query& query,
         const Monitor& monitor);
 
-  // One for each dimension; only the model's are not zero.
-  const std::vector<float>& weights() const { return weights_; }
+  // Moves what was learnt from likes towards the words.
+  void steer(feedback::Plan& plan) const;
 
-  // Any of the marks may be missing, but a like or a wanted phrase must be there.
-  feedback::Plan plan(feedback::Learner learner, std::span<const feedback::Mark> marks) const;
+  // For a search without likes.
+  feedback::Plan plan(std::span<const feedback::Mark> unlikes) const;
 
-  // Adds the words' say to the scores that a learner gave a shortlist from `marks` marks.
-  void rescore(std::span<Candidate> shortlist, const SearchIndex& index, std::size_t marks) const;
+  // Adds the words' say to the scores that a learner gave from `marks` marks.
+  Scorer scorer(std::size_t marks) const;
 
  private:
   std::vector<float> weights_;

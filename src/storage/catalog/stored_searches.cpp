@@ -1,5 +1,7 @@
 #include "storage/catalog/stored_searches.h"
 
+#include <algorithm>
+
 namespace quadrat::catalog {
 
 std::vector<StoredSearch> read_stored_searches(Database& database) {
@@ -10,9 +12,28 @@ std::vector<StoredSearch> read_stored_searches(Database& database) {
   return searches;
 }
 
+std::vector<std::string> stored_search_names(Database& database) {
+  std::vector<std::string> names;
+  Rows rows = database.query("SELECT name FROM searches ORDER BY name");
+  while (rows.next()) names.push_back(rows.text(0));
+  return names;
+}
+
+std::optional<StoredSearch> find_stored_search(Database& database, const std::string& name) {
+  Rows rows = database.query("SELECT query, last_content FROM searches WHERE name = ?", {name});
+  if (!rows.next()) return std::nullopt;
+  return StoredSearch{name, rows.cbor(0), rows.integer(1)};
+}
+
 bool add_stored_search(Database& database, const StoredSearch& search) {
-  return database.integer("INSERT OR IGNORE INTO searches VALUES (?, ?, 0) RETURNING 1",
-                          {search.name, Blob(Json::to_cbor(search.query))}) != 0;
+  return database.integer("INSERT OR IGNORE INTO searches VALUES (?, ?, ?) RETURNING 1",
+                          {search.name, Blob(Json::to_cbor(search.query)), search.last_content}) !=
+         0;
+}
+
+void write_stored_search(Database& database, const StoredSearch& search) {
+  database.execute("REPLACE INTO searches VALUES (?, ?, ?)",
+                   {search.name, Blob(Json::to_cbor(search.query)), search.last_content});
 }
 
 void update_stored_query(Database& database, const std::string& name, const Json& query) {
@@ -20,19 +41,22 @@ void update_stored_query(Database& database, const std::string& name, const Json
                    {Blob(Json::to_cbor(query)), name});
 }
 
-Json upgrade_query(Json query) { return query; }
+void remove_stored_search(Database& database, const std::string& name) {
+  database.execute("DELETE FROM searches WHERE name = ?", {name});
+}
 
 void rename_classes(Json& query, const std::function<std::string(const std::string&)>& renamed) {
-  if (!query.contains("by_labels")) return;
-  Json& wanted = query["by_labels"];
-  if (wanted.contains("shares")) {
+  if (!query.contains("labels")) return;
+  const auto rename_all = [&](Json& names) {
+    for (Json& name : names) name = renamed(name.get<std::string>());
+  };
+  for (Json& clause : query["labels"]) {
+    if (clause.contains("grid")) std::ranges::for_each(clause["grid"], rename_all);
+    if (clause.contains("seen")) rename_all(clause["seen"].at("classes"));
+    if (!clause.contains("shares")) continue;
     Json shares = Json::object();
-    for (const auto& [name, share] : wanted["shares"].items()) shares[renamed(name)] = share;
-    wanted["shares"] = std::move(shares);
-  }
-  if (!wanted.contains("grid")) return;
-  for (Json& row : wanted["grid"]) {
-    for (Json& cell : row) cell = renamed(cell.get<std::string>());
+    for (const auto& [name, share] : clause["shares"].items()) shares[renamed(name)] = share;
+    clause["shares"] = std::move(shares);
   }
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
-// Saved searches, without their marks (marks.h).
+// Saved searches, without their marks (marks.h). docs/formats.md describes a stored query.
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,14 +15,21 @@ namespace quadrat::catalog {
 struct StoredSearch {
   std::string name;
   Json query;
+  std::int64_t last_content = 0;  // what is indexed after it counts as new
 };
 
-// In order of name. A damaged query comes back empty: it must not keep the marks from being saved.
+// Both in order of name. A damaged query comes back empty: it must not keep the marks from being
+// saved.
 std::vector<StoredSearch> read_stored_searches(Database& database);
+std::vector<std::string> stored_search_names(Database& database);
+
+std::optional<StoredSearch> find_stored_search(Database& database, const std::string& name);
 
 // False, changing nothing, if the name is taken.
 bool add_stored_search(Database& database, const StoredSearch& search);
+void write_stored_search(Database& database, const StoredSearch& search);
 void update_stored_query(Database& database, const std::string& name, const Json& query);
+void remove_stored_search(Database& database, const std::string& name);
 
 // A query of catalogue 1 or backup 1 in today's form.
 Json upgrade_query(Json query);

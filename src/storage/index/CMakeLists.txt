@@ -1,1 +1,1 @@
-quadrat_module(index USES catalog collection knn requests sources)
+quadrat_module(index USES catalog collection knn requests sources PUBLISHES collection/level.h)

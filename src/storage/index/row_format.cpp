@@ -11,8 +11,6 @@
 namespace quadrat {
 namespace {
 
-constexpr double kLargestWeight = 1e12;
-
 std::vector<Extractor> extractors_for(const ExtractSettings& settings, Level level) {
   using enum Analyser::Output;
   std::vector<Extractor> extractors;
@@ -30,6 +28,13 @@ ExtractorSet set_where(std::size_t count, const auto& holds) {
 }
 
 }  // namespace
+
+void check_weight(std::string_view feature, double weight) {
+  constexpr double kLargest = 1e12;
+  if (const bool in_range = weight >= 0 && weight <= kLargest; !in_range) {
+    throw UsageError("the weight of {} is {}, not from 0 to {}", feature, weight, kLargest);
+  }
+}
 
 RowFormat::RowFormat(const ExtractSettings& settings, Level level)
     : level_(level),
@@ -61,9 +66,7 @@ std::vector<float> RowFormat::weights(const std::map<std::string, double>& chose
       std::ranges::transform(blocks, std::back_inserter(names), &Block::name);
       throw UsageError("there is no feature '{}'; there are: {}", name, fmt::join(names, ", "));
     }
-    if (const bool in_range = weight >= 0 && weight <= kLargestWeight; !in_range) {
-      throw UsageError("the weight of {} is {}, not from 0 to {}", name, weight, kLargestWeight);
-    }
+    check_weight(name, weight);
     block->weight = static_cast<float>(weight);
   }
   std::vector<float> weights;

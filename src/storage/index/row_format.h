@@ -7,18 +7,19 @@
 #include <string>
 #include <vector>
 
+#include "quadrat/collection/level.h"
 #include "quadrat/records/record.h"
 #include "storage/catalog/analyses.h"
 
 namespace quadrat {
 
-// What is searched: whole pictures and key frames, or their tiles.
-enum class Level { frames, tiles };
-
 inline const char* name_of(Level level) { return level == Level::frames ? "frames" : "tiles"; }
 
 // Bit i stands for a format's i-th extractor.
 using ExtractorSet = std::uint32_t;
+
+// Throws UsageError unless a feature can have this weight.
+void check_weight(std::string_view feature, double weight);
 
 // How the vectors of a level's extractors lie side by side in a row of the search index.
 class RowFormat {

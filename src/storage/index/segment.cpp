@@ -42,6 +42,13 @@ Segment::Segment(catalog::Database& database, const RowFormat& format,
   rows_ = own_rows_;
 }
 
+Segment::Segment(std::vector<FileEntry> files, std::vector<Row> rows, std::vector<float> vectors)
+    : own_files_(std::move(files)), own_rows_(std::move(rows)), own_vectors_(std::move(vectors)) {
+  for (const FileEntry& file : own_files_) missing_from_any_ |= file.missing;
+  files_ = own_files_;
+  rows_ = own_rows_;
+}
+
 Segment::Segment(const fs::path& stem) {
   const std::vector<fs::path> paths = segment_paths(stem);
   table_ = std::make_unique<MappedFile>(paths.front());

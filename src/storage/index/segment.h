@@ -33,6 +33,9 @@ class Segment {
   Segment(catalog::Database& database, const RowFormat& format,
           std::span<const catalog::File> files, const Monitor& monitor);
 
+  // Rows that come from elsewhere, searched by a scan. The files are in order of both id and path.
+  Segment(std::vector<FileEntry> files, std::vector<Row> rows, std::vector<float> vectors);
+
   // Maps what write_segment() wrote.
   explicit Segment(const std::filesystem::path& stem);
 

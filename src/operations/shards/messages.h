@@ -1,0 +1,49 @@
+#pragma once
+
+// What a coordinator and its shards say to each other, as CBOR.
+
+#include "base/json.h"
+#include "operations/query/filters.h"
+#include "operations/shards/excerpt.h"
+
+namespace quadrat {
+
+struct ShardRequest {
+  enum class Step {
+    meet,     // fill in the examples and labels whose files the shard holds
+    fill_in,  // the same for all that are given
+    sample,   // as Corpus::sample
+    gather,   // the nearest rows of each aim
+  };
+  Step step = Step::meet;
+  Query query;
+
+  Needs needs;
+  std::size_t count = 0;
+  std::vector<Probe> probes;  // to sample
+  Measure measure;            // to gather by
+  std::vector<double> radii;  // squared; one for each aim, or for the labels alone
+};
+
+struct ShardReply {
+  // To meet and to fill in.
+  std::string folder;
+  int number = 0;  // as in catalog::Shard
+  int count = 0;
+  ExtractSettings settings;
+  std::set<ExtractorSet> gaps;
+  std::string labeller;  // equal for equal labellers; empty unless the query has labels
+  std::map<std::size_t, Example> examples;  // by their position in the query
+  std::map<std::size_t, LabelClause> labels;
+
+  // To sample and to gather.
+  std::vector<std::vector<double>> distances;  // squared and ascending, for each probe or aim
+  std::vector<FileExcerpt> files;
+  LeftOut left_out;
+  std::vector<std::string> warnings;
+};
+
+QUADRAT_DECLARE_JSON(ShardRequest);
+QUADRAT_DECLARE_JSON(ShardReply);
+
+}  // namespace quadrat
