@@ -263,6 +263,17 @@ def test_a_folder_is_labelled_with_its_files_of_no_known_extension(collection, p
     assert result["skipped"] == []
 
 
+def test_a_few_marks_close_together_can_be_compared(collection, tmp_path):
+    picture = paint(tmp_path / "a.png", PLAN)
+    for row in range(2):
+        for number, name in enumerate(NAMES[:2]):
+            collection.mark([tile(picture, 3 * number + x, row) for x in range(2)], name)
+        with pytest.warns(match="few tiles"):
+            collection.train()
+    comparison = collection.labellers(compare=["default@1", "default@2"])["comparison"]
+    assert fields(comparison["labellers"], "tiles", "accuracy") == [(8, 1), (8, 1)]
+
+
 def test_labellers_are_compared_on_the_same_marks(cli, collection, tmp_path):
     pictures = [paint(tmp_path / f"{seed}.png", PLAN, seed) for seed in range(4)]
     for path in pictures:

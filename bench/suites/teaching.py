@@ -4,6 +4,7 @@ import random
 import statistics
 import tempfile
 import time
+import warnings
 from collections.abc import Callable
 from itertools import pairwise
 
@@ -13,7 +14,7 @@ from PIL import Image
 from bench.harness import Report, data, duration
 
 TILE = 32
-COUNTS = (100, 1_000, 10_000)
+COUNTS = (200, 2_000, 20_000)
 STROKE = 10  # tiles
 REPEATS = 15
 MOST_GROWTH = {"`mark`": 1.5, "`mark --remove`": 1.5, "`train`": 10}
@@ -52,7 +53,8 @@ def run(report: Report) -> None:
     tiles = tiles_of_dubai()
     stroke = [item for item, _ in tiles[-STROKE:]]
     seconds = {}
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "few tiles show")
         collection = quadrat.Collection(folder, threads=1)
         collection.index(data("dubai") / "train" / "images", tiles=True, tile_size=TILE)
         for marked, count in pairwise((0, *COUNTS)):

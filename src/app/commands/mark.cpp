@@ -2,7 +2,6 @@
 
 #include "app/commands/table.h"
 #include "base/json.h"
-#include "base/text.h"
 #include "operations/teaching/classes.h"
 #include "quadrat/commands/command.h"
 #include "quadrat/semantic/marks.h"
@@ -119,9 +118,8 @@ class ClassesCommand : public Command {
   }
 
   std::string text(const Json& result) const override {
-    if (!doomed_) return classes_as_text(result);
-    return fmt::format("{}\nTo undo this: `quadrat classes --undelete '{}'`\n",
-                       classes_as_text(result), as_printable(*doomed_));
+    const char* hint = "\n`quadrat classes --undelete NAME` brings a class back with its marks\n";
+    return classes_as_text(result) + (doomed_ ? hint : "");
   }
 
  private:

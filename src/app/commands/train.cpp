@@ -33,10 +33,8 @@ class TrainCommand : public Command {
   }
 
   std::string text(const Json& result) const override {
-    if (result["current"].get<bool>()) return report_as_text(result);
-    return fmt::format("{}\nIt is not in use; to change that, `quadrat labellers --use {}@{}`\n",
-                       report_as_text(result), result["name"].get<std::string>(),
-                       result["version"].get<int>());
+    const char* hint = "\nIt is not in use; `quadrat labellers --use NAME@VERSION` changes that\n";
+    return report_as_text(result) + (result["current"].get<bool>() ? "" : hint);
   }
 
  private:

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
 #include "base/monitored_for.h"
 
@@ -25,21 +24,29 @@ class FoldTrainer {
   FoldTrainer(const Samples& samples, Rows rows, float gamma)
       : samples_(samples), rows_(std::move(rows)), trainer_(samples.points.select(rows_), gamma) {}
 
-  Machines train(float cost, std::optional<std::size_t> without = {}) const {
-    std::vector<Label> labels = select(samples_.labels, rows_);
-    for (std::size_t i = 0; i < rows_.size(); ++i) {
-      if (samples_.folds[rows_[i]] == without) labels[i] = kNoLabel;
-    }
-    return trainer_.train(labels, samples_.classes, cost);
+  Machines train(float cost) const {
+    return trainer_.train(select(samples_.labels, rows_), samples_.classes, cost);
   }
 
-  // Writes the held-out decisions for `wanted` into those rows of `decisions`.
+  // Writes the held-out decisions for `wanted`, which ascend, into those rows of `decisions`.
   void cross_validate(float cost, const Rows& wanted, Matrix& decisions) const {
     for (std::size_t fold = 0; fold < kFolds; ++fold) {
       Rows held = wanted;
       std::erase_if(held, [&](std::size_t row) { return samples_.folds[row] != fold; });
       if (held.empty()) continue;
-      scatter(train(cost, fold).decide(samples_.points.select(held)), held, decisions);
+      std::vector<Label> labels = select(samples_.labels, rows_);
+      Rows own;  // positions in rows_
+      for (std::size_t i = 0; i < rows_.size(); ++i) {
+        if (samples_.folds[rows_[i]] == fold) labels[i] = kNoLabel;
+        if (std::ranges::binary_search(held, rows_[i])) own.push_back(i);
+      }
+      const auto [machines, decided] =
+          trainer_.train_and_decide(labels, samples_.classes, cost, own);
+      Rows done = select(rows_, own);
+      scatter(decided, done, decisions);
+      std::ranges::sort(done);
+      std::erase_if(held, [&](std::size_t row) { return std::ranges::binary_search(done, row); });
+      scatter(machines.decide(samples_.points.select(held)), held, decisions);
     }
   }
 

@@ -196,7 +196,7 @@ TEST(LabellerFile, ReadsBackOrSaysWhyNot) {
     EXPECT_THAT([&] { decode(file, "f"); }, fails_with("damaged"));
     file[at] ^= 4;
   }
-  file[8] = 2;
+  ++file[8];
   const std::uint64_t sum = checksum(std::as_bytes(std::span(file).first(file.size() - 8)));
   for (int i = 0; i < 8; ++i) file[file.size() - 8 + i] = sum >> (8 * i);
   EXPECT_THAT([&] { decode(file, "f"); }, fails_with("upgrade"));

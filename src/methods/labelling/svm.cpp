@@ -105,19 +105,24 @@ Matrix Machines::decide(const Matrix& points) const {
 std::vector<float> Machines::sensitivities() const {
   const Matrix kernel = rbf_kernel(support, panels, gamma);
   std::vector<float> sums(support.columns);
-  std::vector<float> slope(support.columns);
   for (std::size_t c = 0; c < offsets.size(); ++c) {
     Rows used = spread(support.rows, support.rows);
     std::erase_if(used, [&](std::size_t i) { return coefficients[c][i] == 0; });
+    Matrix by_input(support.columns, used.size());
+    for (std::size_t j = 0; j < used.size(); ++j) {
+      for (std::size_t k = 0; k < support.columns; ++k) by_input[k][j] = support[used[j]][k];
+    }
+    // The slope at point i is the sum over j of pull j * (point j - point i).
+    std::vector<float> pulls(used.size());
     for (std::size_t i = 0; i < support.rows; ++i) {
-      std::ranges::fill(slope, 0);
-      for (const std::size_t j : used) {
-        const float pull = 2 * gamma * coefficients[c][j] * kernel[i][j];
-        for (std::size_t k = 0; k < slope.size(); ++k) {
-          slope[k] += pull * (support[j][k] - support[i][k]);
-        }
+      float total = 0;
+      for (std::size_t j = 0; j < used.size(); ++j) {
+        total += pulls[j] = 2 * gamma * coefficients[c][used[j]] * kernel[i][used[j]];
       }
-      for (std::size_t k = 0; k < slope.size(); ++k) sums[k] += slope[k] * slope[k] / support.rows;
+      for (std::size_t k = 0; k < sums.size(); ++k) {
+        const float slope = dot(pulls, by_input[k]) - total * support[i][k];
+        sums[k] += slope * slope / support.rows;
+      }
     }
   }
   return sums;
@@ -129,6 +134,12 @@ SvmTrainer::SvmTrainer(Matrix points, float gamma)
       kernel_(rbf_kernel(points_, Panels(points_), gamma)) {}
 
 Machines SvmTrainer::train(std::span<const Label> labels, std::size_t classes, float cost) const {
+  return train_and_decide(labels, classes, cost, {}).first;
+}
+
+std::pair<Machines, Matrix> SvmTrainer::train_and_decide(std::span<const Label> labels,
+                                                         std::size_t classes, float cost,
+                                                         const Rows& own) const {
   Matrix coefficients(classes, points_.rows);
   std::vector<float> offsets(classes, -1);
   const auto used = std::ssize(labels) - std::ranges::count(labels, kNoLabel);
@@ -138,6 +149,12 @@ Machines SvmTrainer::train(std::span<const Label> labels, std::size_t classes, f
     if (positives == 0) continue;
     offsets[c] =
         positives == used ? 1 : Solver(kernel_, labels, label, cost).solve(coefficients[c]);
+  }
+  Matrix decisions(own.size(), classes);
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    for (std::size_t c = 0; c < classes; ++c) {
+      decisions[i][c] = dot(coefficients[c], kernel_[own[i]]) + offsets[c];
+    }
   }
 
   Rows support;
@@ -150,7 +167,8 @@ Machines SvmTrainer::train(std::span<const Label> labels, std::size_t classes, f
   for (std::size_t c = 0; c < classes; ++c) {
     for (std::size_t i = 0; i < support.size(); ++i) kept[c][i] = coefficients[c][support[i]];
   }
-  return {gamma_, points_.select(support), std::move(kept), std::move(offsets)};
+  return {Machines{gamma_, points_.select(support), std::move(kept), std::move(offsets)},
+          std::move(decisions)};
 }
 
 }  // namespace quadrat::labelling

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "methods/labelling/kernels.h"
@@ -32,6 +33,10 @@ class SvmTrainer {
 
   // Points labelled kNoLabel are left out. A class with no point, or with all, gets a constant.
   Machines train(std::span<const Label> labels, std::size_t classes, float cost) const;
+
+  // The same, and also the decisions for the points numbered `own`, from the kernel matrix at hand.
+  std::pair<Machines, Matrix> train_and_decide(std::span<const Label> labels, std::size_t classes,
+                                               float cost, const Rows& own) const;
 
  private:
   Matrix points_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/text.h"
 #include "methods/labelling/training.h"
@@ -50,9 +51,8 @@ bool can_judge(const Contender& contender, MarkId id) {
                                     [](const KeptMark& kept) { return kept.mark.id; });
 }
 
-// Marks that lie close together are alike, so they share a fold. Each class is dealt round in turn.
-Folds deal(const std::vector<Contender>& contenders) {
-  constexpr int kBlock = 384;  // pixels
+// The marks in one block, of `side` pixels, share a fold. Each class is dealt round in turn.
+Folds deal(const std::vector<Contender>& contenders, int side) {
   Folds folds;
   std::map<std::pair<catalog::ClassId, Address>, std::size_t> blocks;
   std::map<catalog::ClassId, std::size_t> dealt;
@@ -64,17 +64,40 @@ Folds deal(const std::vector<Contender>& contenders) {
     const Region region = mark.address.region.value_or(Region{});
     Address block = mark.address;
     block.path = mark.hash;
-    block.region = {region.x / kBlock, region.y / kBlock, 1, 1};
+    block.region = {region.x / side, region.y / side, 1, 1};
     const auto [known, is_new] = blocks.try_emplace({mark.class_id, block});
     if (is_new) known->second = (mark.class_id + dealt[mark.class_id]++) % kFolds;
     folds[id] = known->second;
   }
   if (dealt.size() < 2) {
     throw UsageError(
-        "a comparison needs marks of two classes that all these labellers give, and that none was "
-        "trained or imported after unless it learnt from marks alone; mark some more tiles");
+        "a comparison needs marks of two classes that all these labellers give, and that none of "
+        "them may have seen; mark some more tiles");
   }
   return folds;
+}
+
+// Whether every class keeps some marks to learn from, whichever fold is held out.
+bool spreads_classes(const Contender& contender, const Folds& folds) {
+  if (!contender.entry.is_of_marks) return true;
+  std::map<Label, std::set<std::size_t>> folds_of_class;
+  for (const auto& [mark, tiles] : contender.marks) {
+    if (mark.id > contender.entry.last_mark) break;
+    folds_of_class[mark.label].insert(folds.contains(mark.id) ? folds.at(mark.id) : kFolds);
+  }
+  return std::ranges::all_of(folds_of_class, [](const auto& each) {
+    return each.second.size() > 1 || each.second.contains(kFolds);
+  });
+}
+
+// Marks that lie close together are alike, so blocks are as large as still spreads the classes.
+Folds choose_folds(const std::vector<Contender>& contenders) {
+  for (const int side : {384, 128}) {
+    Folds folds = deal(contenders, side);
+    const auto suits = [&](const Contender& each) { return spreads_classes(each, folds); };
+    if (std::ranges::all_of(contenders, suits)) return folds;
+  }
+  return deal(contenders, 1);
 }
 
 // Calls `use` with each scene that the chosen marks make, and the number of its file.
@@ -119,8 +142,8 @@ Comparison::Score score(const Contender& contender, const Folds& folds, int thre
       again = train_again(contender, is_held_out, threads, monitor);
       if (!again) {
         throw UsageError(About(reference),
-                         "too few of the marks that it learnt from lie apart from each other to "
-                         "test it; each class needs them in several places");
+                         "too few of the marks that it learnt from are left to test it; each class "
+                         "needs several");
       }
     }
     const Labeller& judge = again ? *again : *stored.labeller;
@@ -143,7 +166,7 @@ Comparison compare_labellers(Collection& collection, std::span<const std::string
   std::vector<Contender> contenders;
   for (const std::string& each : references)
     contenders.push_back(enlist(collection, each, monitor));
-  const Folds folds = deal(contenders);
+  const Folds folds = choose_folds(contenders);
 
   const bool trains_again =
       std::ranges::any_of(contenders, [](const Contender& each) { return each.entry.is_of_marks; });

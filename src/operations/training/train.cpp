@@ -42,10 +42,12 @@ void require_two_classes(const labelling::TrainingSet& set, const Sources& sourc
 }
 
 void warn_of_scarce_classes(const labelling::TrainingSet& set, const Classes& classes,
-                            int tile_size, const Monitor& monitor) {
+                            const std::vector<std::uint64_t>& lost, int tile_size,
+                            const Monitor& monitor) {
   constexpr std::uint64_t kFewest = 5;
   std::vector<std::string> scarce;
   for (std::size_t c = 0; c < classes.size(); ++c) {
+    if (lost[c] > 0) continue;  // it has had a warning with the cause
     if (set.given()[c] == 0) {
       monitor.warn(fmt::format("no tile of {} pixels is mostly {}; a smaller --tile-size may help",
                                tile_size, classes[c].name));
@@ -101,7 +103,7 @@ StoredLabeller train(Collection& collection, const TrainOptions& options, const 
         }
       });
   require_two_classes(set, options.sources, kind.tile_size);
-  warn_of_scarce_classes(set, classes, kind.tile_size, monitor);
+  warn_of_scarce_classes(set, classes, lost, kind.tile_size, monitor);
   kind.ground_size = typical_ground_size(ground_sizes, monitor);
 
   const Provenance provenance{

@@ -34,7 +34,7 @@ Values values_for(const std::vector<labelling::TileClass>& classes) {
 // attribute table, which QGIS shows in the legend, and as items that any reader of tags can list.
 void describe_classes(GDALRasterBand& band, const std::vector<labelling::TileClass>& classes,
                       Values values) {
-  const bool has_palette = values.type != GDT_Int32;  // TIFF has none for wider values
+  const bool has_palette = values.type == GDT_Byte;  // many readers refuse a wider one
   GDALColorTable palette;
   GDALDefaultRasterAttributeTable table;
   table.CreateColumn("Value", GFT_Integer, GFU_MinMax);
