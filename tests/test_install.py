@@ -100,7 +100,7 @@ def test_no_library_is_looked_for_in_the_current_folder():
 
 def test_the_packages_agree_with_the_checkout():
     def versions(path):
-        specs = re.findall(r"^ +- ([\w-]+) ?(>=\S+|=?\d.*)$", path.read_text(), re.MULTILINE)
+        specs = re.findall(r"^ +- ([\w-]+) ?((?:>=|=?\d)[^#\n]*)$", path.read_text(), re.MULTILINE)
         return {name: version.lstrip("=").replace(" ", "=") for name, version in specs}
 
     recipe = CHECKOUT / "packaging" / "conda" / "recipe.yaml"

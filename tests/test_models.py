@@ -123,7 +123,7 @@ def test_a_model_that_has_gone_or_changed_is_never_mixed_in(cli, photos, clip, t
     assert "has changed" in cli.error("index", new)
     assert "has changed" in cli.error("search", "--text", "red")
     report = cli("index", "--model", moved)
-    assert (report["added"], report["unchanged"], report["skipped"]) == (1, 13, [])
+    assert (report["updated"], report["unchanged"], report["skipped"]) == (1, 13, [])
 
 
 def test_what_is_no_model_is_refused(cli, photos, clip, tmp_path):

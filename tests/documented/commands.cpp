@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "quadrat/commands/command.h"
+#include "quadrat/commands/options.h"
 
 using namespace quadrat;
 
