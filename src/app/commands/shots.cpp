@@ -18,7 +18,7 @@ class ShotsCommand : public Command {
 
   Json run(Collection& collection, const Monitor& monitor) override {
     if (!video_) throw UsageError("name a video");
-    if (video_->time || video_->region) {
+    if (*video_ != Address{video_->path}) {
       throw UsageError("{}: name the whole video, not a part of it", to_string(*video_));
     }
     const MediaInfo info = find_shots(collection, video_->path, storyboard_, monitor);
