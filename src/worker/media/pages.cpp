@@ -70,6 +70,7 @@ Dataset stack_bands(const std::filesystem::path& path, const TiffExcerpt& excerp
   for (const std::uint64_t offset : bands) {
     Dataset source = open_dataset(path, threads, /*may_be_blank=*/false,
                                   fmt::format("GTIFF_DIR:off:{}:{}", offset, excerpt.gdal_name()));
+    if (has_foreign_overviews(source.get())) throw Error("its bands refer to another file");
     const auto [width, height] = size_of(source.get());
     if (!stack) stack.reset(VRTCreate(width, height));
     GDALRasterBandH band = GDALGetRasterBand(source.get(), 1);

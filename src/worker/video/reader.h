@@ -49,7 +49,7 @@ class Reader {
   std::optional<Picture> next();
 
   // Makes the frame that is on screen at `time` the next. Throws UsageError past the end.
-  // Seeks in ascending order cost no more than reading on would.
+  // Decodes on where that is quicker than starting again from a key frame.
   void seek(double time);
 
  private:
