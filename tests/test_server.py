@@ -138,7 +138,7 @@ def test_pictures_show_the_part_that_is_asked_for(server, archive):
     assert pixels(server.get(f"{url}/picture?size=80")).shape == (60, 80, 3)
     part = pixels(server.get(f"{url}/picture?xywh=100,40,64,32"))
     assert np.abs(part - scene(3)[40:72, 100:164]).mean() < 4
-    for wrong in ("size=0", "size=99999", "xywh=1,2", "xywh=-1,0,9,9", "t=soon"):
+    for wrong in ("size=0", "size=99999", "xywh=1,2", "xywh=-1,0,9,9", "t=soon", "t=-1"):
         server.get(f"{url}/picture?{wrong}", 400)
 
 
@@ -357,7 +357,8 @@ def test_ctrl_c_waits_for_no_client_or_worker_and_leaves_none(cli, archive):
             stack.enter_context(server.begin("POST", "/api/uploads", **{"Content-Length": "9"}))
             clip = media(server, archive / "unplayable.avi") + "/clip?format=webm"
             stack.enter_context(server.begin("GET", clip))
-            while not (workers := psutil.Process(server.process.pid).children()):
+            children = psutil.Process(server.process.pid).children
+            while not (workers := [each for each in children() if "worker" in each.name()]):
                 time.sleep(0.01)
             for worker in workers:
                 worker.suspend()  # as a decoder that hangs

@@ -171,8 +171,11 @@ class Medium {
     Address address{.time = parameter<double>(request_, "t"),
                     .page = parameter<int>(request_, "page")};
     if (address.page.value_or(1) < 1) throw UsageError(About("page"), "the first page is 1");
+    if (address.time.value_or(0) < 0) throw UsageError(About("t"), "cannot be negative");
     if (const auto box = parameter<std::vector<int>>(request_, "xywh")) {
-      if (box->size() != 4) throw UsageError("xywh: takes left, top, width and height");
+      if (box->size() != 4 || std::ranges::min(*box) < 0) {
+        throw UsageError(About("xywh"), "takes left, top, width and height, none of them negative");
+      }
       address.region = Region{box->at(0), box->at(1), box->at(2), box->at(3)};
     }
     return address;

@@ -1,6 +1,6 @@
 import { ChartBarStacked, Download, Film, LayoutGrid } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { folderOf, stemOf } from "../address";
+import { folderOf, parseItem, stemOf } from "../address";
 import { mediaUrl, request } from "../api";
 import { clock, day, fileSize, percent } from "../format";
 import { Button } from "../parts/controls";
@@ -47,9 +47,10 @@ interface Props {
 
 function ClassShares({ file, item, labels }: Required<Props>) {
   const example = { item, hash: file.hash };
+  const { page } = parseItem(item);
   const downloadLabels = () =>
-    download(`${stemOf(file.path)}.labels.tif`, (signal) =>
-      request(mediaUrl(file.content, "labels"), { signal }),
+    download(`${stemOf(file.path)}${page ? `.page${page}` : ""}.labels.tif`, (signal) =>
+      request(mediaUrl(file.content, "labels", { page }), { signal }),
     );
   return (
     <section aria-label="Class shares">
