@@ -30,7 +30,7 @@ double typical_ground_size(std::vector<double> sizes, const Monitor& monitor) {
 // Says what is most likely wrong with the sources that were given.
 void require_two_classes(const labelling::TrainingSet& set, const Sources& sources, int tile_size) {
   if (std::ranges::count_if(set.given(), [](std::uint64_t tiles) { return tiles > 0; }) > 1) return;
-  const char* advice = "mark another with `quadrat mark ITEM --as CLASS`";
+  const char* advice = "mark some of another class";
   if (!sources.polygons.empty()) {
     advice = "do the polygons lie on the images, and does each cover over half a tile?";
   } else if (!sources.masks.empty()) {
@@ -49,7 +49,7 @@ void warn_of_scarce_classes(const labelling::TrainingSet& set, const Classes& cl
   for (std::size_t c = 0; c < classes.size(); ++c) {
     if (lost[c] > 0) continue;  // it has had a warning with the cause
     if (set.given()[c] == 0) {
-      monitor.warn(fmt::format("no tile of {} pixels is mostly {}; a smaller --tile-size may help",
+      monitor.warn(fmt::format("no tile of {} pixels is mostly {}; mark some, or use smaller tiles",
                                tile_size, classes[c].name));
     } else if (set.given()[c] < kFewest) {
       scarce.push_back(fmt::format("{} ({})", classes[c].name, set.given()[c]));

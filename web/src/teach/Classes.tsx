@@ -94,10 +94,11 @@ function NewClass() {
 }
 
 function History() {
+  const hasEdited = lessons.done.value.length + lessons.undone.value.length > 0;
   return (
     <span class="history">
       <span class="faint" role="status">
-        {unsaved.value.length > 0 ? "Saving…" : lessons.done.value.length > 0 && "Saved"}
+        {unsaved.value.length > 0 ? "Saving…" : hasEdited && "Saved"}
       </span>
       <Button
         look="icon"
