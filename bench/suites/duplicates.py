@@ -101,7 +101,7 @@ def with_a_caption(jpeg: bytes) -> bytes:
 def plant_altered(out: Path) -> None:
     """An original's name and date say nothing: it is the longer and the newer of a pair."""
     out.mkdir()
-    chance = random.Random(12)
+    chance = random.Random(13)
     kinds = [*ALTERATIONS, STRIPPED] * ALTERED_OF_EACH_KIND
     for name, pattern in UNSEEN.items():
         sources = chance.sample(sorted(data(name).glob(pattern)), len(kinds))

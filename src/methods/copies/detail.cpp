@@ -14,6 +14,7 @@ constexpr float kSpreadOfTwin = 0.4F;
 constexpr float kSpreadOfDescendant = 0.7F;
 constexpr float kLeastSpreadOfAncestor = 0.8F;
 constexpr float kMostSpreadOfAncestor = 1.4F;
+constexpr float kStraysByChance = 0.012F;
 constexpr float kStraysOfAncestor = 0.03F;
 
 // Ratios.
@@ -49,12 +50,12 @@ bool shares_its_lattice(const Window& window) {
   return spread_of_other(window) < kSpreadOfDescendant;
 }
 
-// The other has this one's steps, but only as a trace.
-bool left_a_trace(const Window& own, const Window& other) {
-  if (!has_own_lattice(own) || !other.lattice() || has_own_lattice(other)) return false;
-  const float coarseness = own.lattice()->coarseness_over(*other.lattice());
+// The later has the earlier one's steps, but only as a trace.
+bool left_a_trace(const Window& earlier, const Window& later) {
+  if (!has_own_lattice(earlier) || !later.lattice() || has_own_lattice(later)) return false;
+  const float coarseness = earlier.lattice()->coarseness_over(*later.lattice());
   return coarseness < kSameSteps &&
-         other.lattice()->looseness() > kClearlyLooser * own.lattice()->looseness();
+         later.lattice()->looseness() > kClearlyLooser * earlier.lattice()->looseness();
 }
 
 // Compressing the other picture gives this one.
@@ -67,8 +68,8 @@ bool is_compressed_from_other(const Window& window) {
 // At equal qualities each is nearly what compressing the other gives, but only one is exactly so.
 bool is_source(const Window& own, const Window& other) {
   if (!is_compressed_from_other(other) || left_a_trace(other, own)) return false;
-  return !is_compressed_from_other(own) ||
-         own.fit_of_other()->strays > 3 * other.fit_of_other()->strays + kStraysOfAncestor / 6;
+  return !own.fit_of_other() ||
+         own.fit_of_other()->strays > 3 * other.fit_of_other()->strays + kStraysByChance;
 }
 
 // The first has fewer pixels. Whichever was resampled from the other is the softer at that size.
@@ -77,7 +78,7 @@ DetailVerdict weigh_sizes(const Window& smaller, bool larger_is_lossless) {
     return for_first(Merit::unenlarged, true);
   }
   const float sharpness = smaller.sharpness();
-  const DetailVerdict for_larger =
+  DetailVerdict for_larger =
       swapped(for_first(Merit::resolution, is_compressed_from_other(smaller)));
   if (sharpness >= kSharpnessOfReduction) {
     // Unless the smaller was sharpened afterwards, or reduced with a crude filter.

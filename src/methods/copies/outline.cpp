@@ -63,8 +63,9 @@ float share_unlike(const std::vector<float>& levels, float level, float range) {
   return static_cast<float>(std::ranges::count_if(levels, differs)) / levels.size();
 }
 
-Balance extent_of_first(const Image& first, const Image& second, const Affine& map) {
-  auto [far_outside, just_inside, outside] = surplus_of(first, second.size, map);
+// With `own` as the first of the balance.
+Balance weigh_surplus(const Image& own, Size other, const Affine& map) {
+  auto [far_outside, just_inside, outside] = surplus_of(own, other, map);
   if (outside == 0) return {};
   if (far_outside.empty() || just_inside.empty()) return {.first = {Merit::area}};
   const float level = median(far_outside);
@@ -91,8 +92,8 @@ bool have_same_tones(const Overlay& luma) {
 }  // namespace
 
 Balance weigh_extent(const Image& first, const Image& second, const Affine& map) {
-  Balance balance = extent_of_first(first, second, map);
-  balance.add(extent_of_first(second, first, map.inverse()).swapped());
+  Balance balance = weigh_surplus(first, second.size, map);
+  balance.add(weigh_surplus(second, first.size, map.inverse()).swapped());
   return balance;
 }
 

@@ -88,7 +88,7 @@ Balance weigh_pictures(const Picture& first, const Picture& second, const Affine
 Balance weigh_frames(const Picture& first, const Picture& second, const Affine& map) {
   const Image first_overview = overview_of(first);
   const Image second_overview = overview_of(second);
-  const float area = std::min<float>(
+  const float area = std::min(
       {kFrameArea, 1.0F * first_overview.size.area(), second_overview.size.area() * map.area()});
   Overlay overlay(channel_of(first_overview, kLuma), channel_of(second_overview, kLuma), map, area);
   return weigh_placed(first, second, first_overview, second_overview,

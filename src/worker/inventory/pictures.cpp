@@ -112,7 +112,7 @@ bool add_with_vips(const fs::path& path, Holdings& holdings) try {
 }
 
 void add_gdal_metadata(GDALMajorObjectH object, const char* domain, Holdings& holdings) {
-  for (auto item = GDALGetMetadata(object, domain); item != nullptr && *item != nullptr; ++item) {
+  for (const char* const* item = GDALGetMetadata(object, domain); item != nullptr && *item != nullptr; ++item) {
     const std::string_view text = *item;
     const std::string_view name = split(text, '=').front();
     add_text(name, text.substr(std::min(text.size(), name.size() + 1)), holdings);
@@ -158,7 +158,7 @@ bool add_with_gdal(const fs::path& path, const MediaInfo& info, const Monitor& m
                    Holdings& holdings) {
   const media::Dataset dataset = media::open_dataset(path);
   for (const char* domain : {"", "EXIF", "RPC"}) add_gdal_metadata(dataset.get(), domain, holdings);
-  if (const auto xmp = GDALGetMetadata(dataset.get(), "xml:XMP");
+  if (const char* const* xmp = GDALGetMetadata(dataset.get(), "xml:XMP");
       xmp != nullptr && *xmp != nullptr) {
     add_xmp(*xmp, holdings);
   }
