@@ -99,7 +99,7 @@ class Collection:
         progress: Progress | None = None,
         **options: Unpack[FilterOptions],
     ) -> Result:
-        """Groups the copies of pictures and videos, the best of each first."""
+        """Finds copies. Each group is a file to keep, followed by those that it makes spare."""
         return self._call("duplicates", {"folders": folders, "sheet": sheet, **options}, progress)
 
     def train(self, *, progress: Progress | None = None, **options: Unpack[TrainOptions]) -> Result:

@@ -112,7 +112,8 @@ bool add_with_vips(const fs::path& path, Holdings& holdings) try {
 }
 
 void add_gdal_metadata(GDALMajorObjectH object, const char* domain, Holdings& holdings) {
-  for (const char* const* item = GDALGetMetadata(object, domain); item != nullptr && *item != nullptr; ++item) {
+  for (const char* const* item = GDALGetMetadata(object, domain);
+       item != nullptr && *item != nullptr; ++item) {
     const std::string_view text = *item;
     const std::string_view name = split(text, '=').front();
     add_text(name, text.substr(std::min(text.size(), name.size() + 1)), holdings);
