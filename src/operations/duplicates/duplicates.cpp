@@ -150,7 +150,7 @@ std::vector<SheetCell> sheet_cells(catalog::Database& database,
       const Copy& copy = group.copies[i];
       std::vector<std::string> notes{std::string(group.role(i)),
                                      fmt::format("{} × {}", copy.size.width, copy.size.height)};
-      notes.insert(notes.end(), copy.differences.begin(), copy.differences.end());
+      if (!copy.differences.empty()) notes.push_back(copy.differences.front());  // no more fit
       cells.push_back(
           {fmt::format("{}. {}\n{}", group.family, as_printable(copy.path.filename().native()),
                        fmt::join(notes, ", ")),
