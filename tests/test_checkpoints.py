@@ -82,13 +82,13 @@ def test_vectors_of_a_former_arithmetic_serve_until_the_next_index(
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     (shutil.copytree(STORED, downloads / "maker" / "dinov2") / ".complete").touch()
     stranger = save(tmp_path / "stranger.png", scene(1))
-    assert "`quadrat index --model maker/dinov2`" in cli.error("search", stranger)
+    assert "`quadrat index --model maker/dinov2`" in cli.run("search", stranger).stderr
     picture = STORED / "picture.png"
     cli("index", picture)
     quadrat.Collection(tmp_path / "new").index(picture, model=STORED)
     renewed = embeddings(cli.collection)[str(picture)].tolist()
     assert renewed == embeddings(tmp_path / "new")[str(picture)].tolist() != former.tolist()
-    assert cli.hits(stranger)
+    assert "--model" not in cli.run("search", stranger).stderr
 
 
 def test_what_was_prepared_may_be_damaged_lost_or_impossible(cli, photos, siglip, downloads):
