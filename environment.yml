@@ -30,7 +30,9 @@ dependencies:
   - libraw>=0.22
   - libexif
   - lcms2
-  - ffmpeg 8.* lgpl*
+  - libtiff>=4.5
+  - libwebp-base
+  - ffmpeg >=8.1,<9 lgpl*
   - libgdal-core>=3.12,<4
   - libgdal-jp2openjpeg>=3.12,<4
   # Models
