@@ -156,6 +156,7 @@ def test_a_failed_analysis_leaves_the_file_findable(cli, photos, faults):
 def test_an_interrupted_run_is_told_of_everywhere(cli, photos, faults):
     with indexer_held_at(photos / "3.jpg", cli, faults, photos):
         wait_until(lambda: cli("info")["files"] == 3)
+    cli("index", album(photos.parent / "more", 1, first_seed=50))  # which finishes only itself
     for command in [["search", photos / "0.jpg"], ["list"], ["duplicates"]]:
         result = cli(*command)
         assert result["unfinished"] and "has not finished" in result["warnings"][0]

@@ -53,7 +53,7 @@ def test_it_opens_whole_with_its_files_offline(old):
     assert old("check") == {"ok": True, "repaired": [], "problems": [], "warnings": []}
     progress = {each["name"]: (each["done"], each["total"]) for each in old("info")["analyses"]}
     assert progress["moments"] == (1, 1)
-    assert {progress[name] for name in ("look", "tiles", "model")} == {(7, 7)}
+    assert {progress[name] for name in ("look", "tiles", "model", "labels")} == {(7, 7)}
 
 
 def test_its_search_index_can_be_built_again(old):

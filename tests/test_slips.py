@@ -47,6 +47,16 @@ def test_a_new_shard_asks_first_and_is_shown(cli, photos):
     assert cli("index", "--shard", "1/1")["added"] == removed
 
 
+def test_dropping_an_analysis_of_many_files_asks_first(cli, photos):
+    for number in range(1000):
+        (photos / f"link{number}.jpg").hardlink_to(photos / "0.jpg")
+    cli("index", photos, "--tiles")
+    assert "'tiles' of 1,012 files" in cli.error("index", "--tiles=false", status=2)
+    assert cli("info")["tiles"] == 1012
+    cli("index", "--tiles=false", "--yes")
+    assert cli("info")["tiles"] == 0
+
+
 def test_a_terminal_asks(cli, photos):
     cli("index", photos)
     status, shown = answered(cli, "", "forget", photos)
@@ -81,6 +91,8 @@ def test_bands_that_a_file_lacks_name_it_and_lose_nothing(cli, photos, no_decodi
     before = cli.hits(field)
     report = cli("index", "--bands", "7,3,2")
     assert "7" in skipped(report)["field.bin2"] and report["removed"] == 0
+    assert [each["failed"] for each in cli("info")["analyses"]] == [1, 0, 1]
+    assert "Unfinished" not in cli.run("info").stdout
     no_decoding()
     assert counts(cli("index", "--bands", "auto")) == {"unchanged": 13}
     assert (cli.hits(field), cli("info")["skipped"]) == (before, [])

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "app/commands/progress.h"
 #include "app/commands/query_options.h"
 #include "app/commands/table.h"
 #include "base/dates.h"
@@ -116,10 +117,12 @@ class DuplicatesCommand : public Command {
       }
       spare += group.copies.size() - 1;
     }
-    return {{"groups", std::move(items)},
-            {"details", std::move(details)},
-            {"spare", spare},
-            {"frees", frees}};
+    Json result{{"groups", std::move(items)},
+                {"details", std::move(details)},
+                {"spare", spare},
+                {"frees", frees}};
+    add_progress(result, collection, {}, monitor);
+    return result;
   }
 
   std::string text(const Json& result) const override {

@@ -4,9 +4,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <tuple>
 
 #include "base/files.h"
+#include "storage/catalog/files.h"
 #include "storage/catalog/settings.h"
 
 namespace quadrat {
@@ -29,13 +31,18 @@ Progress read_progress(catalog::Database& database) {
   const ExtractSettings settings = catalog::read_settings(database).extract;
   Progress progress{catalog::is_unfinished(database)};
   std::size_t files = 0;
+  std::size_t unreadable = 0;  // a file whose look fails can get no other analysis
   for (const Analyser& analyser : analysers_for(settings)) {
     const auto [done, failed, any] =
         catalog::count_analyses(database, analysis_by(analyser, settings));
-    if (analyser.name == kLook) files = any;
+    if (analyser.name == kLook) {
+      files = any;
+      if (done < any) unreadable = std::min(catalog::count_unreadable_files(database), any - done);
+    }
     // The first pass gives a file all that applies to it: a picture has no moments.
     const std::size_t total = analyser.pass == IndexPass::first ? any : files;
-    progress.analyses.push_back({analyser.name, done, failed, total});
+    progress.analyses.push_back(
+        {analyser.name, done, std::min(failed + unreadable, total - done), total});
   }
   return progress;
 }

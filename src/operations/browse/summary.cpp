@@ -1,8 +1,12 @@
 #include "quadrat/collection/summary.h"
 
+#include <algorithm>
+#include <array>
+
 #include "operations/analysis/progress.h"
 #include "storage/catalog/database.h"
 #include "storage/catalog/files.h"
+#include "storage/catalog/layouts.h"
 #include "storage/catalog/marks.h"
 #include "storage/catalog/settings.h"
 #include "storage/index/row_format.h"
@@ -23,27 +27,41 @@ std::size_t bytes_under(const fs::path& folder) {
   return bytes;
 }
 
+struct Counts {
+  catalog::FileCounts all;
+  std::optional<std::size_t> labelled;  // none without a labeller
+};
+
 // Counting reads every file's row, and the page asks twice a second.
 struct LatestCounts {
   std::mutex mutex;
-  std::pair<std::int64_t, bool> state;  // the revision, and whether there are tiles
-  catalog::FileCounts counts;
+  std::pair<std::int64_t, bool> files_state;
+  std::array<std::int64_t, 3> labels_state{};
+  Counts counts;
 };
 
-catalog::FileCounts count_files_once(catalog::Database& database, bool has_tiles,
-                                     LatestCounts& latest) {
+Counts count_once(catalog::Database& database, bool has_tiles, LatestCounts& latest) {
   const std::scoped_lock lock(latest.mutex);
-  const std::pair state(catalog::last_file(database) + catalog::last_removal(database), has_tiles);
-  if (state != latest.state) latest.counts = catalog::count_files(database);
-  latest.state = state;
+  const std::int64_t revision = catalog::last_file(database) + catalog::last_removal(database);
+  if (const std::pair state(revision, has_tiles); state != latest.files_state) {
+    latest.counts.all = catalog::count_files(database);
+    latest.files_state = state;
+  }
+  const auto labellers = catalog::read_labellers(database);
+  const auto current = std::ranges::find_if(labellers, &catalog::LabellerEntry::is_current);
+  if (current == labellers.end()) return {latest.counts.all};
+  if (const std::array state{revision, current->id, catalog::last_layout(database)};
+      state != latest.labels_state) {
+    latest.counts.labelled = catalog::count_labelled_files(database, current->id);
+    latest.labels_state = state;
+  }
   return latest.counts;
 }
 
 Summary read_catalog(catalog::Database& database, LatestCounts& latest) {
   const catalog::Settings settings = catalog::read_settings(database);
-  const auto [files, videos, frames, tiles] =
-      count_files_once(database, settings.extract.tiles, latest);
-  Summary summary{files, videos, frames, tiles};
+  const auto [all, labelled] = count_once(database, settings.extract.tiles, latest);
+  Summary summary{all.files, all.videos, all.frames, all.tiles};
   summary.marks = catalog::count_marks(database);
   summary.roots = catalog::read_roots(database);
   for (auto& file : catalog::files_with_faults(database)) {
@@ -51,6 +69,8 @@ Summary read_catalog(catalog::Database& database, LatestCounts& latest) {
   }
   summary.settings = settings;
   summary.progress = read_progress(database);
+  auto& analyses = summary.progress.analyses;
+  if (labelled) analyses.push_back({"labels", *labelled, 0, analyses.front().total});
   return summary;
 }
 

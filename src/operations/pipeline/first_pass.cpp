@@ -49,7 +49,7 @@ class FileReader {
 
   std::string hash_of(const FoundFile& file, const std::optional<catalog::File>& indexed,
                       const Monitor& monitor) const {
-    if (indexed && indexed->stamp.still_holds(file.stamp)) {
+    if (indexed && indexed->stamp == file.stamp) {
       return catalog::read_content(collection_.read().database(), indexed->content).hash;
     }
     return identity_hash(file.path, monitor, file.may_have_sidecars);

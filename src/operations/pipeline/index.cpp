@@ -11,7 +11,6 @@
 #include "operations/pipeline/later_pass.h"
 #include "operations/pipeline/recorder.h"
 #include "operations/pipeline/setup.h"
-#include "storage/catalog/settings.h"
 #include "storage/collection/outputs.h"
 #include "storage/collection/turns.h"
 #include "storage/index/segment_upkeep.h"
@@ -52,7 +51,7 @@ class Run {
     recorder.finish(session.database());
     const bool has_erased =
         record_departures(session.database(), setup_, scan, known, report_, monitor_);
-    catalog::set_unfinished(session.database(), false);
+    set_unfinished(session.database(), setup_, false);
     session.commit();
 
     for (const IndexPass pass : {IndexPass::second, IndexPass::third}) {
@@ -108,7 +107,6 @@ class Run {
 
   std::vector<FoundFile> files_to_read(const Scan& scan, std::span<const catalog::File> known) {
     std::vector<FoundFile> changed;
-    std::vector<std::pair<catalog::FileId, catalog::Stamp>> unstamped;
     std::vector<std::string> recovered;  // listed as skipped, yet indexed and unchanged
     {
       const Session session = collection_.read(&monitor_);
@@ -125,9 +123,8 @@ class Run {
           continue;
         }
         const auto failed = attempts.find(file.path);
-        if (is_known && old->stamp.still_holds(file.stamp) && !outdated.contains(old->content)) {
+        if (is_known && old->stamp == file.stamp && !outdated.contains(old->content)) {
           ++report_.unchanged;
-          if (old->stamp.change != file.stamp.change) unstamped.emplace_back(old->id, file.stamp);
           if (failed != attempts.end()) recovered.push_back(file.path);
         } else if (failed == attempts.end() || failed->second != attempt_at(file, settings_)) {
           changed.push_back(file);
@@ -138,7 +135,6 @@ class Run {
     for (const std::string& mount_point : scan.mount_points) {
       catalog::add_root(session.database(), mount_point, /*is_named=*/false);
     }
-    for (const auto& [id, stamp] : unstamped) catalog::restamp_file(session.database(), id, stamp);
     for (const std::string& path : recovered) catalog::remove_skipped(session.database(), path);
     session.commit();
     return changed;

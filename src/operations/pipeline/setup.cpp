@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "operations/analysis/models.h"
+#include "operations/analysis/progress.h"
 #include "operations/pipeline/remembered.h"
 #include "protocol/requests/analysers.h"
 #include "storage/catalog/settings.h"
@@ -23,6 +24,18 @@ void announce_new_shard(catalog::Database& database, const catalog::Shard& shard
       "making this collection shard {}/{} removes {} of its {}, and later runs will keep to that "
       "share",
       shard.number, shard.count, fmt::group_digits(leaving), count_of(files.size(), "file")));
+}
+
+// Throws if an analyser cannot work with the settings.
+void announce_dropped_analyses(catalog::Database& database, const ExtractSettings& settings,
+                               const Monitor& monitor) {
+  const std::vector<Analyser> wanted = analysers_for(settings);
+  for (const AnalysisProgress& analysis : read_progress(database).analyses) {
+    const bool stays = std::ranges::count(wanted, analysis.name, &Analyser::name) > 0;
+    if (stays || analysis.done < kManyFiles) continue;
+    monitor.announce_loss(fmt::format("this erases the analysis '{}' of {}", analysis.name,
+                                      count_of(analysis.done, "file")));
+  }
 }
 
 // Follows roots that have moved and left a link, and notes those that the scan will not see.
@@ -48,7 +61,7 @@ Setup settle(catalog::Database& database, const IndexOptions& options,
               .last_removal = catalog::last_removal(database)};
   catalog::Settings& settings = setup.settings;
   if (model) settings.extract.model = *model;
-  analysers_for(settings.extract);  // throws if one cannot work with them
+  announce_dropped_analyses(database, settings.extract, monitor);
 
   for (const std::filesystem::path& path : options.paths) {
     const std::string root = root_named(database, path);
@@ -66,6 +79,14 @@ Setup settle(catalog::Database& database, const IndexOptions& options,
 }
 
 }  // namespace
+
+void set_unfinished(catalog::Database& database, const Setup& setup, bool unfinished) {
+  for (const std::string& root : catalog::read_roots(database)) {
+    if (is_within_any(root, setup.roots) && !is_within_any(root, setup.unmounted)) {
+      catalog::set_unfinished(database, root, unfinished);
+    }
+  }
+}
 
 Setup set_up(Collection& collection, const IndexOptions& options, const Monitor& monitor) {
   std::optional<std::string> model;
@@ -89,7 +110,7 @@ Setup set_up(Collection& collection, const IndexOptions& options, const Monitor&
                          &Analyser::name);
   setup.has_dropped_analyses = catalog::keep_only_analyses(database, wanted);
   catalog::write_settings(database, setup.settings);
-  catalog::set_unfinished(database, true);
+  set_unfinished(database, setup, true);
   session.commit();
   return setup;
 }

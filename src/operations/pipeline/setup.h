@@ -12,6 +12,9 @@
 
 namespace quadrat {
 
+// Indexing so many again takes minutes, so their loss is announced first.
+inline constexpr std::size_t kManyFiles = 1000;
+
 struct Setup {
   catalog::Settings settings;
   Paths roots;      // that this run covers
@@ -23,7 +26,10 @@ struct Setup {
 };
 
 // Stores the settings and the roots, drops the analyses that are no longer wanted, and marks the
-// collection as unfinished. If the options are wrong or a loss is refused, it changes nothing.
+// roots as unfinished. If the options are wrong or a loss is refused, it changes nothing.
 Setup set_up(Collection& collection, const IndexOptions& options, const Monitor& monitor);
+
+// For each root that the run can see.
+void set_unfinished(catalog::Database& database, const Setup& setup, bool unfinished);
 
 }  // namespace quadrat

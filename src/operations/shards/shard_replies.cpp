@@ -6,6 +6,7 @@
 #include "operations/query/collection_corpus.h"
 #include "operations/shards/messages.h"
 #include "operations/shards/shards.h"
+#include "storage/catalog/files.h"
 #include "storage/catalog/settings.h"
 
 namespace quadrat {

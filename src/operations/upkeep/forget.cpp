@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "operations/pipeline/companions.h"
 #include "operations/pipeline/roots.h"
+#include "operations/pipeline/setup.h"
 #include "quadrat/indexing/index.h"
 #include "storage/catalog/files.h"
 #include "storage/catalog/forgetting.h"
@@ -16,9 +17,9 @@ namespace quadrat {
 namespace fs = std::filesystem;
 namespace {
 
-// Files that take minutes to index again, or most of a collection that is more than a trial.
+// Many files, or most of a collection that is more than a trial.
 bool is_much(std::size_t files, std::size_t all) {
-  return files >= 1000 || (files >= 10 && 2 * files > all);
+  return files >= kManyFiles || (files >= 10 && 2 * files > all);
 }
 
 // What one call is to erase.

@@ -70,6 +70,8 @@ void merge_collection(Collection& source, Collection& destination, MergeReport& 
   Database& to = session.database();
   for (const auto& root : catalog::read_roots(from)) catalog::add_root(to, root, false);
   for (const auto& root : catalog::read_named_roots(from)) catalog::add_root(to, root, true);
+  for (const auto& root : catalog::read_unfinished_roots(from))
+    catalog::set_unfinished(to, root, true);
   for (const auto& skipped : catalog::skipped_under(from, "/")) {
     if (!catalog::find_file(to, skipped.path)) catalog::write_skipped(to, skipped);
   }

@@ -175,7 +175,13 @@ void Database::rethrow_with_path() {
   try {
     throw;
   } catch (const SQLite::Exception& error) {
-    throw Error(About(path_), "{}{}", error.what(), advice_for(error.getErrorCode()));
+    // SQLite says only "disk I/O error", and keeps the system's reason apart.
+    const int reason = error.getErrorCode() == SQLITE_IOERR && connection_
+                           ? sqlite3_system_errno(connection_->getHandle())
+                           : 0;
+    throw Error(About(path_), "{}{}{}", error.what(),
+                reason != 0 ? ": " + std::generic_category().message(reason) : "",
+                advice_for(error.getErrorCode()));
   }
 }
 

@@ -24,10 +24,10 @@ std::vector<File> select_files(Database& database, std::string_view condition,
   return files;
 }
 
-std::vector<std::string> select_roots(Database& database, bool only_named) {
+std::vector<std::string> select_roots(Database& database, const char* condition) {
   std::vector<std::string> roots;
   Rows rows =
-      database.query("SELECT path FROM roots WHERE is_named >= ? ORDER BY path", {only_named});
+      database.query(fmt::format("SELECT path FROM roots WHERE {} ORDER BY path", condition));
   while (rows.next()) roots.push_back(rows.text(0));
   return roots;
 }
@@ -134,21 +134,33 @@ FileCounts count_files(Database& database, FileId after) {
   return {count(0), count(1), count(2), count(3)};
 }
 
-std::vector<std::string> read_roots(Database& database) { return select_roots(database, false); }
+std::vector<std::string> read_roots(Database& database) { return select_roots(database, "true"); }
 
 std::vector<std::string> read_named_roots(Database& database) {
-  return select_roots(database, true);
+  return select_roots(database, "is_named");
 }
 
 void add_root(Database& database, const std::string& path, bool is_named) {
   database.execute(
-      "INSERT INTO roots VALUES (?1, ?2) ON CONFLICT DO UPDATE SET is_named = 1 WHERE ?2 > "
+      "INSERT INTO roots VALUES (?1, ?2, 0) ON CONFLICT DO UPDATE SET is_named = 1 WHERE ?2 > "
       "is_named",
       {path, is_named});
 }
 
 void remove_root(Database& database, const std::string& path) {
   database.execute("DELETE FROM roots WHERE path = ?", {path});
+}
+
+bool is_unfinished(Database& database) {
+  return database.integer("SELECT 1 FROM roots WHERE is_unfinished") != 0;
+}
+
+std::vector<std::string> read_unfinished_roots(Database& database) {
+  return select_roots(database, "is_unfinished");
+}
+
+void set_unfinished(Database& database, const std::string& root, bool unfinished) {
+  database.execute("UPDATE roots SET is_unfinished = ? WHERE path = ?", {unfinished, root});
 }
 
 std::vector<SkippedFile> skipped_under(Database& database, const std::string& path) {
@@ -169,6 +181,12 @@ std::vector<SkippedFile> files_with_faults(Database& database) {
       "WHERE state = 'failed' GROUP BY path ORDER BY 1");
   while (rows.next()) files.push_back({rows.text(0), rows.text(1)});
   return files;
+}
+
+std::size_t count_unreadable_files(Database& database) {
+  return database.integer(
+      "SELECT count(*) FROM skipped CROSS JOIN files USING (path) WHERE reason != '' AND "
+      "attempt != '' AND companion_of IS NULL");
 }
 
 void write_skipped(Database& database, const SkippedFile& file) {

@@ -29,6 +29,7 @@ struct Stamp {
   bool still_holds(const Stamp& now) const {
     return has_size_and_time_of(now) && (change == 0 || change == now.change);
   }
+  bool operator==(const Stamp&) const = default;
 };
 
 struct File {
@@ -92,6 +93,12 @@ std::vector<std::string> read_named_roots(Database& database);
 void add_root(Database& database, const std::string& path, bool is_named);
 void remove_root(Database& database, const std::string& path);
 
+// A root is unfinished from when `index` starts on it until every file below has had its look.
+// Meanwhile files may be missing.
+bool is_unfinished(Database& database);
+std::vector<std::string> read_unfinished_roots(Database& database);
+void set_unfinished(Database& database, const std::string& root, bool unfinished);
+
 struct SkippedFile {
   std::string path;
   std::string reason;   // empty for a file that was not expected to be a picture, and is none
@@ -102,6 +109,9 @@ std::vector<SkippedFile> skipped_under(Database& database, const std::string& pa
 
 // The skipped files that have a reason, and the indexed ones that have failed at an analysis.
 std::vector<SkippedFile> files_with_faults(Database& database);
+
+// The indexed files that could not be read again, as under bands that they lack.
+std::size_t count_unreadable_files(Database& database);
 
 void write_skipped(Database& database, const SkippedFile& file);
 void remove_skipped(Database& database, const std::string& path);

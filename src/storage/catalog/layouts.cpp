@@ -45,6 +45,13 @@ std::int64_t last_layout(Database& database) {
   return database.integer("SELECT max(id) FROM layouts");
 }
 
+std::size_t count_labelled_files(Database& database, LabellerId labeller) {
+  return database.integer(
+      "SELECT count(*) FROM files WHERE companion_of IS NULL AND content IN "
+      "(SELECT content FROM layouts WHERE labeller = ?)",
+      {labeller});
+}
+
 std::vector<std::string> files_without_layouts(Database& database, LabellerId labeller) {
   Rows rows = database.query(
       "SELECT min(path) FROM files WHERE companion_of IS NULL AND content IN "

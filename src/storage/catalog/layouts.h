@@ -29,6 +29,8 @@ void for_each_layout(Database& database, LabellerId labeller, const VisitLayout&
 // Changes whenever a layout is written.
 std::int64_t last_layout(Database& database);
 
+std::size_t count_labelled_files(Database& database, LabellerId labeller);  // but no companions
+
 // One path for each searchable content that lacks this labeller's labels.
 std::vector<std::string> files_without_layouts(Database& database, LabellerId labeller);
 

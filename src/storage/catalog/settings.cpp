@@ -16,14 +16,4 @@ void write_settings(Database& database, const Settings& settings) {
   database.execute("REPLACE INTO settings VALUES ('index', ?)", {Blob(Json::to_cbor(settings))});
 }
 
-bool is_unfinished(Database& database) {
-  return database.integer("SELECT 1 FROM settings WHERE name = 'unfinished'") != 0;
-}
-
-void set_unfinished(Database& database, bool unfinished) {
-  database.execute("DELETE FROM settings WHERE name = 'unfinished'");
-  if (!unfinished) return;
-  database.execute("INSERT INTO settings VALUES ('unfinished', ?)", {Blob(Json::to_cbor(true))});
-}
-
 }  // namespace quadrat::catalog

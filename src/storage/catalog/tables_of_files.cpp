@@ -8,7 +8,9 @@ constexpr const char* kDefinitions = R"sql(
 CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS roots (
   path TEXT PRIMARY KEY,
-  is_named INTEGER NOT NULL);  -- by the user; else it is a mount point below such a root
+  is_named INTEGER NOT NULL,  -- by the user; else it is a mount point below such a root
+  is_unfinished INTEGER NOT NULL);
+CREATE INDEX IF NOT EXISTS unfinished_roots ON roots (path) WHERE is_unfinished;
 
 CREATE TABLE IF NOT EXISTS contents (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -72,7 +74,9 @@ CREATE TABLE IF NOT EXISTS segments (
 )sql";
 
 constexpr const char* kFromFormat1 = R"sql(
-INSERT INTO roots SELECT path, 1 FROM v1_roots;
+INSERT INTO roots SELECT path, 1, EXISTS (SELECT 1 FROM settings WHERE name = 'unfinished')
+  FROM v1_roots;
+DELETE FROM settings WHERE name = 'unfinished';
 INSERT INTO contents
   SELECT id, hash, NULL, kind, west, south, east, north, ground_size, frames, tiles, info
   FROM v1_contents;
