@@ -78,6 +78,7 @@ Answer answer_query(Corpus& corpus, const Monitor& monitor) {
   const LeftOut left_out = corpus.left_out();
   left_out.warn(query, monitor);
   answer.unreached = left_out.unreached;
+  corpus.complete(answer);
   return answer;
 }
 

@@ -49,14 +49,20 @@ void CollectionCorpus::fill_in_query() {
   const ExtractorSet wanted = analyses_wanted(query_, format());
   for (LabelClause& clause : query_.labels) fill_in(clause);
   keep_latest(query_.examples);
-  for (Example& example : query_.examples) fill_in(example, wanted);
-  keep_latest(query_.examples);  // two may have been followed to one place
+  bool has_moved = false;
+  for (Example& example : query_.examples) {
+    const std::string given = example.address.path;
+    fill_in(example, wanted);
+    has_moved = has_moved || example.address.path.native() != given;
+  }
+  if (has_moved) keep_latest(query_.examples);  // two may now be in one place
 }
 
 void CollectionCorpus::select(Needs needs) {
   Selection selection = rows_for(collection_, query_, needs, items_, left_out_);
   if (!query_.labels.empty()) {
     std::vector<semantic::Target> targets;
+    targets.reserve(query_.labels.size());
     for (const LabelClause& clause : query_.labels) {
       targets.push_back(semantic::target_of(clause, labeller().classes(), monitor_));
     }

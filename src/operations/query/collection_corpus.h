@@ -10,7 +10,7 @@ class CollectionCorpus : public Corpus {
  public:
   CollectionCorpus(Collection& collection, Query query, const Monitor& monitor);
 
-  // Unless the query came filled in. The first two take any one of a query's parts.
+  // Give examples their vectors, and clauses their labels. A shard's query comes with both.
   void fill_in(Example& example, ExtractorSet wanted);
   void fill_in(LabelClause& clause);
   void fill_in_query();
@@ -24,12 +24,10 @@ class CollectionCorpus : public Corpus {
                                           std::size_t count) override;
   Ranking& ranking(const Measure& measure, std::size_t count) override;
   LeftOut left_out() const override { return left_out_; }
+  void complete(Answer& answer) override;
 
   // The whole ranking, not confined to any survivors.
   Ranking& rank_by(const Measure& measure);
-
-  // Adds what only one collection can say: the survivors, its last content, and unstored labels.
-  void complete(Answer& answer);
 
   StoredItems& items() { return items_; }
   LabelDistance* labels() const { return labels_.get(); }  // null without a clause

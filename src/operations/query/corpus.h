@@ -34,6 +34,9 @@ class Corpus {
   virtual Ranking& ranking(const Measure& measure, std::size_t count) = 0;
 
   virtual LeftOut left_out() const = 0;
+
+  // Adds what only this kind of corpus can say, while the measure still exists.
+  virtual void complete(Answer&) {}
 };
 
 // The hits of the corpus's query: filters, an exact shortlist, scorers, folding and a screen.

@@ -17,7 +17,8 @@ void keep_latest(std::vector<Example>& examples);
 void resolve_example(Example& example, ExtractorSet wanted, Collection& collection,
                      StoredItems& items, const Monitor& monitor);
 
-// The last of those steps, for an example that has a hash. Only the collection's workers are used.
+// The last of those steps, for an example that has a hash. It uses the collection's workers, but
+// not its catalogue. A warning says what the example still lacks.
 void complete_example(Example& example, ExtractorSet wanted, const RowFormat& format,
                       Collection& collection, const Monitor& monitor);
 

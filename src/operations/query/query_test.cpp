@@ -13,6 +13,7 @@ using testing::ElementsAre;
 
 std::vector<std::string> paths_of(const std::vector<Hit>& hits) {
   std::vector<std::string> paths;
+  paths.reserve(hits.size());
   for (const Hit& hit : hits) paths.push_back(hit.address.path);
   return paths;
 }
@@ -76,6 +77,7 @@ TEST_F(QueryTest, OneFileWithoutTheModelChangesNothingForTheOthers) {
   const std::vector<Query> queries{{.examples = {example(0)}},
                                    {.examples = {example(0), example(1), example(2, -1)}}};
   std::vector<std::vector<Hit>> before;
+  before.reserve(queries.size());
   for (const Query& query : queries) before.push_back(search(collection, query).hits);
 
   plant(collection, {{{"/planted/copy", files[0].rows, kPlantedModel}}});

@@ -10,16 +10,18 @@
 namespace quadrat {
 
 void validate(const Query& query) {
-  const auto check_count = [](const char* name, int count, int least) {
+  if (query.k < 1 || query.k > kMostHits) {
+    throw UsageError("k is {}, not from 1 to {}", query.k, kMostHits);
+  }
+  const auto check_count = [](const char* option, int count, int least) {
     if (count < least || count > kMostHits) {
-      throw UsageError("{} is {}, not from 1 to {}", name, count, kMostHits);
+      throw UsageError(About(option), "is {}, not from 1 to {}", count, kMostHits);
     }
   };
-  check_count("k", query.k, 1);
-  check_count("per-file", query.per_file.value_or(1), 1);
+  check_count("per_file", query.per_file.value_or(1), 1);
   check_count("keep", query.keep.value_or(Keep{}).count, 0);
   if (const double within = query.within.value_or(0); std::isnan(within) || within < 0) {
-    throw UsageError("within is {}, but a distance cannot be negative", within);
+    throw UsageError(About("within"), "is {}, but a distance cannot be negative", within);
   }
   for (const Example& example : query.examples) {
     if (!std::isfinite(example.relevance)) {
@@ -33,9 +35,7 @@ Answer search(Collection& collection, const Query& query, const Monitor& monitor
   validate(query);
   CollectionCorpus corpus(collection, query, monitor);
   corpus.fill_in_query();
-  Answer answer = answer_query(corpus, monitor);
-  corpus.complete(answer);
-  return answer;
+  return answer_query(corpus, monitor);
 }
 
 Answer with_liked_first(Collection& collection, Answer answer, const Monitor& monitor) {

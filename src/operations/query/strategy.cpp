@@ -152,10 +152,11 @@ class Planner {
       const std::size_t step = frames.size() / kMostClipFrames + 1;
       for (std::size_t i = 0; i < frames.size(); i += step) {
         const auto [vector, relevance] = frames[i];
-        strategy_.scorers.push_back(by_avoiding({.vector = {vector.begin(), vector.end()},
-                                                 .analyses = analyses_of(example, format_),
-                                                 .weights = weights_,
-                                                 .cost = kAgainst * -relevance * step}));
+        strategy_.scorers.push_back(
+            by_avoiding({.vector = {vector.begin(), vector.end()},
+                         .analyses = analyses_of(example, format_),
+                         .weights = weights_,
+                         .cost = kAgainst * std::min(-relevance * step, 1.0)}));
       }
     }
   }

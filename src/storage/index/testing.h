@@ -39,6 +39,7 @@ inline std::vector<PlantedFile> random_files(int count, unsigned seed) {
   std::vector<std::vector<float>> subjects(12, std::vector<float>(planted_format().dim()));
   for (std::vector<float>& subject : subjects) subject = near(subject, 0.1);
   std::vector<PlantedFile> files;
+  files.reserve(count);
   for (int i = 0; i < count; ++i) {
     files.push_back({.path = fmt::format("/planted/{}/{:04}", i % 2 == 0 ? "even" : "odd", i),
                      .rows = {near(subjects[random() % subjects.size()], 0.1)},
