@@ -16,7 +16,7 @@ pytestmark = pytest.mark.usefixtures("downloads")
 
 @pytest.fixture(scope="module")
 def toys():
-    return {family: Toy(family) for family in ("clip", "siglip")}
+    return {family: Toy(family) for family in ("clip", "siglip", "siglip2")}
 
 
 @pytest.fixture
@@ -50,7 +50,13 @@ def model_alone(collection, level="features"):
 
 @pytest.mark.parametrize(
     ("family", "layout"),
-    [("clip", "Xenova"), ("clip", "Qdrant"), ("clip", "one file"), ("siglip", "Xenova")],
+    [
+        ("clip", "Xenova"),
+        ("clip", "Qdrant"),
+        ("clip", "one file"),
+        ("siglip", "Xenova"),
+        ("siglip2", "Xenova"),
+    ],
 )
 def test_distances_are_those_of_the_publishers_code(
     toys, family, layout, collection, photos, tmp_path

@@ -1,4 +1,4 @@
-"""Words on the page: fetching a model, hits that improve as it reads, and joining other searches."""
+"""Words on the page: fetching a model, hits that improve as it reads, joining other searches."""
 
 import os
 
@@ -46,7 +46,7 @@ def server(browser, cli, photos, hub, tmp_path):
 def accept_model(page, offered):
     search_words(page, "green")
     button(page, "Search by what they show").click()
-    button(page, f"Get {offered['megabytes']} MB").click()
+    button(page, f"Get {offered['megabytes'] / 1000:.1f} GB").click()
 
 
 def test_words_find_pictures_and_join_an_example_only_when_asked(page, server, offered, photos):
@@ -76,7 +76,7 @@ def test_a_stalled_download_is_stopped_and_a_failed_one_tried_again(page, hub, o
 
     hub.on_the_way = lambda _path, body: body
     hub.fault = lambda handler, _request: handler.answer(403)
-    button(page, f"Get {offered['megabytes']} MB").click()
+    button(page, f"Get {offered['megabytes'] / 1000:.1f} GB").click()
     expect(page.get_by_role("alert")).to_contain_text("Indexing stopped")
     hub.fault = None
     button(page, "Try again").click()

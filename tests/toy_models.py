@@ -65,16 +65,40 @@ def clip_tokenizer():
     return tokenizer
 
 
-def siglip_pieces():
+def siglip_pieces(**options):
     file = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=iter(CORPUS),
         model_writer=file,
-        vocab_size=60,
         hard_vocab_limit=False,
-        **{"pad_id": 0, "eos_id": 1, "unk_id": 2, "bos_id": -1, "minloglevel": 2},
+        **{"pad_id": 0, "eos_id": 1, "unk_id": 2, "bos_id": -1, "minloglevel": 2, **options},
     )
     return file.getvalue()
+
+
+def gemma_pieces():
+    return siglip_pieces(
+        vocab_size=400,
+        model_type="bpe",
+        byte_fallback=True,
+        add_dummy_prefix=False,
+        normalization_rule_name="identity",
+    )
+
+
+def gemma_tokenizer(pieces):
+    """Put together as SigLIP 2's tokenizer.json is, with the merges in the order of the pieces."""
+    model = sentencepiece.SentencePieceProcessor(model_proto=pieces)
+    ids = {model.id_to_piece(i): i for i in range(len(model))}
+    halves = ((piece[:cut], piece[cut:]) for piece in ids for cut in range(1, len(piece)))
+    merges = [pair for pair in halves if set(pair) <= ids.keys()]
+    tokenizer = Tokenizer(models.BPE(ids, merges, unk_token="<unk>", byte_fallback=True))
+    steps = [normalizers.NFC(), normalizers.Lowercase(), normalizers.Strip()]
+    tokenizer.normalizer = normalizers.Sequence([*steps, normalizers.Replace(Regex(r"\s+"), "▁")])
+    tokenizer.post_processor = processors.TemplateProcessing("$A </s>", None, [("</s>", 1)])
+    tokenizer.enable_truncation(64)
+    tokenizer.enable_padding(length=64)
+    return tokenizer
 
 
 class Half:
@@ -113,8 +137,11 @@ class Toy:
         self.bias = 3 * np.eye(DIM, dtype=np.float32)[3]
         if family == "clip":
             self.tokenizer = clip_tokenizer()
+        elif family == "siglip2":
+            self.pieces = gemma_pieces()
+            self.tokenizer = gemma_tokenizer(self.pieces)
         else:
-            self.pieces = siglip_pieces()
+            self.pieces = siglip_pieces(vocab_size=60)
         self.table = random.normal(0, 0.05, (1000, DIM)).astype(np.float32)
         self.table[:, :5] = 0
         self.table[1, 4] = 5 if family == "clip" else 0.1
@@ -124,7 +151,7 @@ class Toy:
         self.positions[:, :5] = 1
 
     def ids(self, text):
-        if self.family == "clip":
+        if self.family != "siglip":
             return self.tokenizer.encode(text).ids
         plain = " ".join(text.lower().translate(str.maketrans("", "", string.punctuation)).split())
         ids = sentencepiece.SentencePieceProcessor(model_proto=self.pieces).encode(plain)[:63]
@@ -182,11 +209,12 @@ class Toy:
         if self.family == "clip":
             self.tokenizer.save(str(folder / "tokenizer.json"))
         else:
-            (folder / "spiece.model").write_bytes(self.pieces)
+            name = "spiece.model" if self.family == "siglip" else "tokenizer.model"
+            (folder / name).write_bytes(self.pieces)
 
     def save(self, folder, layout="Xenova"):
         """Returns the folder to name."""
-        if self.family == "siglip":
+        if self.family != "clip":
             pictures = self.picture_half("last_hidden_state", "pooler_output")
             save_network(folder / "onnx" / "vision_model.onnx", pictures)
             save_network(folder / "onnx" / "text_model.onnx", self.text_half("pooler_output"))

@@ -28,15 +28,11 @@ bool is_repository(std::string_view name) {
 
 std::span<const RecommendedModel> recommended_models() {
   static constexpr RecommendedModel kModels[] = {
-      {"google/siglip-base-patch16-224", "Words and pictures; the first choice", "Apache-2.0", 813,
-       true},
+      {"google/siglip2-base-patch16-224", "Words in many languages, and pictures; the first choice",
+       "Apache-2.0", 1505, true},
+      {"google/siglip-base-patch16-224", "English words and pictures", "Apache-2.0", 813, true},
       {"facebook/dinov2-small", "Pictures and tiles at a third of the work; no words", "Apache-2.0",
        88, false},
-      {"Xenova/clip-vit-base-patch32", "Words and pictures, coarser; not tested with its weights",
-       "MIT", 608, true},
-      {"Xenova/siglip-base-patch16-224",
-       "The first as ONNX files: slower, but describes tiles too; not tested with its weights",
-       "Apache-2.0", 815, true},
   };
   return kModels;
 }

@@ -134,7 +134,7 @@ class Mirror {
   }
 
   void fetch_tokenizer() {
-    if (fetch("spiece.model") || fetch("tokenizer.json")) return;
+    if (fetch("spiece.model") || fetch("tokenizer.model") || fetch("tokenizer.json")) return;
     fetch("vocab.json");
     fetch("merges.txt");
   }

@@ -1,6 +1,5 @@
 #include "worker/embedding/tokenizer.h"
 
-#include <sentencepiece_processor.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -12,6 +11,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "quadrat/base/error.h"
+#include "worker/embedding/pieces.h"
 
 namespace quadrat::embedding {
 namespace fs = std::filesystem;
@@ -146,13 +146,18 @@ class ClipTokenizer : public Tokenizer {
   std::array<std::string, 256> byte_symbols_;
 };
 
-// SentencePiece on text without case or punctuation, as in Zhai et al., "Sigmoid Loss for Language
-// Image Pre-Training". The network reads its last position, so the padding always counts.
+// SentencePiece on text in lower case. The network reads its last position, so the padding always
+// counts.
 class SiglipTokenizer : public Tokenizer {
  public:
-  explicit SiglipTokenizer(const fs::path& path) {
-    if (!pieces_.Load(path.string()).ok() || pieces_.eos_id() < 0) {
-      throw Error(About(path), "is not a SentencePiece model with an end token");
+  // The first also drops punctuation, and pads with its end token (Zhai et al., "Sigmoid Loss for
+  // Language Image Pre-Training"). The second has Gemma's pieces (Tschannen et al., "SigLIP 2").
+  enum class Generation { first, second };
+
+  SiglipTokenizer(const fs::path& path, Generation generation)
+      : generation_(generation), pieces_(path) {
+    if (pieces_.end() < 0 || padding() < 0) {
+      throw Error(About(path), "has no token for the end of a text, or none for padding");
     }
   }
 
@@ -163,21 +168,26 @@ class SiglipTokenizer : public Tokenizer {
       const Script script = script_of(point);
       if (script == Script::space) {
         if (!words.empty() && words.back() != U' ') words += U' ';
-      } else if (script != Script::other || point > 127) {
+      } else if (script != Script::other || point > 127 || generation_ == Generation::second) {
         words += point;
       }
     }
     if (words.ends_with(U' ')) words.pop_back();
-    const std::vector<int> pieces = pieces_.EncodeAsIds(utf8(words));
+    const std::vector<int> pieces = pieces_.encode(utf8(words));
     const std::size_t size = length > 0 ? length : kContext;
-    Tokens tokens{std::vector<std::int64_t>(size, pieces_.eos_id()),
-                  std::vector<std::int64_t>(size, 1)};
-    std::copy_n(pieces.begin(), std::min(pieces.size(), size - 1), tokens.ids.begin());
+    Tokens tokens{std::vector<std::int64_t>(size, padding()), std::vector<std::int64_t>(size, 1)};
+    *std::copy_n(pieces.begin(), std::min(pieces.size(), size - 1), tokens.ids.begin()) =
+        pieces_.end();
     return tokens;
   }
 
  private:
-  sentencepiece::SentencePieceProcessor pieces_;
+  int padding() const {
+    return generation_ == Generation::first ? pieces_.end() : pieces_.padding();
+  }
+
+  Generation generation_;
+  Pieces pieces_;
 };
 
 // Not a Json, which keeps its keys in a list that CLIP's 49,408 words take seconds to fill.
@@ -223,8 +233,12 @@ std::unique_ptr<Tokenizer> read_clip_tokenizer(const fs::path& path) try {
 }  // namespace
 
 std::unique_ptr<Tokenizer> open_tokenizer(const fs::path& folder) {
-  if (fs::exists(folder / "spiece.model")) {
-    return std::make_unique<SiglipTokenizer>(folder / "spiece.model");
+  using enum SiglipTokenizer::Generation;
+  for (const auto& [name, generation] :
+       {std::pair{"spiece.model", first}, {"tokenizer.model", second}}) {
+    if (fs::exists(folder / name)) {
+      return std::make_unique<SiglipTokenizer>(folder / name, generation);
+    }
   }
   for (const char* name : {"tokenizer.json", "vocab.json"}) {
     if (!fs::exists(folder / name)) continue;
