@@ -18,6 +18,12 @@ def distances(cli, example):
     return {name: hit["distance"] for name, hit in by_name(cli.hits(example, "-k", 50)).items()}
 
 
+def greys_along(cli, path, tmp_path):
+    """A row across the picture, as a contact sheet shows it."""
+    cli.run("search", path, "-k", 1, "--sheet", tmp_path / "sheet.png")
+    return np.asarray(Image.open(tmp_path / "sheet.png").convert("L"))[140, 18:262].astype(int)
+
+
 def sentinel(folder):
     counts = scene(1).astype(np.uint16) * 8
     raster(folder / "2021.tif", counts, "-a_scale", 0.0001)
@@ -54,8 +60,7 @@ def test_brighter_floats_are_never_shown_darker(cli, folder, tmp_path):
     ramp = np.geomspace(0.001, 60_000, 256, dtype=np.float32)
     path = raster(folder / "ramp.tif", np.broadcast_to(ramp[:, None], (256, 256, 3)).copy())
     cli("index", folder)
-    cli.run("search", path, "-k", 1, "--sheet", tmp_path / "sheet.png")
-    greys = np.asarray(Image.open(tmp_path / "sheet.png").convert("L"))[140, 18:262].astype(int)
+    greys = greys_along(cli, path, tmp_path)
     assert np.diff(greys).min() >= -2  # the picture has been through JPEG
     assert greys[-1] - greys[0] > 200
 
@@ -110,6 +115,40 @@ def test_zeros_that_mean_something_are_kept(cli, folder):
     raster(folder / "shadow.tif", shadow, *RGB)
     cli("index", folder, "--tiles")
     assert cli("info")["tiles"] == 5 * 5 * 3
+
+
+def test_ground_that_fades_or_winds_to_zero_is_no_collar(cli, folder):
+    y, x = np.mgrid[:240, :320]
+    ground = scene(1).astype(np.uint16) * 8 + 1
+    glow = np.clip(1 - np.hypot(x - 160, y - 120) / 150, 0, 1)
+    raster(folder / "lights.tif", (ground[..., 0] * glow).astype(np.uint16))
+    raster(folder / "shore.tif", ground * (x > 100 + 40 * np.sin(y / 9))[..., None], *RGB)
+    rare = np.random.default_rng(0).random((240, 320)) < 0.3
+    raster(folder / "cover.tif", ground[..., 0] * (rare & (x + y < 330)))
+    assert "nodata" not in cli.run("index", folder, "--tiles").stderr
+    assert cli("info")["tiles"] == 3 * 5 * 3
+
+
+@pytest.mark.parametrize(
+    ("dtype", "bands", "low", "high", "scaling"),
+    [
+        ("float32", 3, 0.02, 0.4, ()),
+        ("float32", 3, 0, 1, ()),
+        ("float32", 3, 0, 255, ()),
+        ("float32", 3, 200, 4000, ()),
+        ("uint16", 3, 1200, 5000, ("-a_scale", 0.0001, "-a_offset", -0.1)),
+        ("uint8", 1, 0, 250, ("-a_scale", 0.004)),
+        ("int16", 1, 500, 20_000, ("-a_scale", 0.1)),
+    ],
+)
+def test_common_kinds_of_values_keep_their_contrast(
+    cli, folder, tmp_path, dtype, bands, low, high, scaling
+):
+    ramp = np.broadcast_to(np.linspace(low, high, 256)[:, None], (256, 256, bands))
+    path = raster(folder / "ramp.tif", ramp.astype(dtype), *scaling)
+    cli("index", folder)
+    greys = greys_along(cli, path, tmp_path)
+    assert greys[-1] - greys[0] > 115
 
 
 @pytest.mark.parametrize("axes", [(0,), (1,), (0, 1)])

@@ -13,6 +13,7 @@
 #include "worker/media/gaps.h"
 #include "worker/media/gdal.h"
 #include "worker/media/pixels.h"
+#include "worker/media/samples.h"
 
 namespace quadrat::media {
 namespace {
@@ -51,20 +52,83 @@ std::vector<int> choose_bands(GDALDatasetH dataset, const std::vector<int>& want
   return bands;
 }
 
-ToneCurve choose_curve(GDALRasterBandH band, bool is_colour, const std::vector<double>& range) {
+std::optional<float> nodata_of(GDALRasterBandH band) {
+  int is_set = 0;
+  const double value = GDALGetRasterNoDataValue(band, &is_set);
+  if (is_set == 0) return std::nullopt;
+  // Doubles beyond a float's range are read as infinite, which has no data anyway.
+  constexpr double kLargest = std::numeric_limits<float>::max();
+  return static_cast<float>(std::clamp(value, -kLargest, kLargest));
+}
+
+// What all but a hundredth of the positive measurements stay under; 0 if none is found.
+double bright_end(const std::vector<GDALRasterBandH>& bands) {
+  constexpr std::size_t kEnough = 1000;
+  std::vector<double> found;
+  // The finer grid is for a scene that is mostly gaps.
+  for (const int cells : {4, 32}) {
+    if (found.size() >= kEnough) break;
+    for (GDALRasterBandH band : bands) {
+      const Scaling scaling = scaling_of(band);
+      const std::optional<float> nodata = nodata_of(band);
+      for (const float value : values_across(band, cells)) {
+        if (value == nodata || std::ranges::count(kUsualFills, value) > 0) continue;
+        if (scaling(value) > 0 && value < kLargestMeasurement) found.push_back(scaling(value));
+      }
+    }
+  }
+  if (found.empty()) return 0;
+  const auto bright = found.begin() + std::ssize(found) * 99 / 100;
+  std::ranges::nth_element(found, bright);
+  return *bright;
+}
+
+// Colours come in three conventions, so far apart that the scenes of a sensor agree on theirs.
+ToneCurve curve_of_measured_colours(const std::vector<GDALRasterBandH>& bands) {
+  const double bright = bright_end(bands);
+  if (bright <= 16) return ToneCurve::standard(Convention::reflectance);
+  if (bright <= 270) return {0, 255};  // resampling overshoots
+  return ToneCurve::standard(Convention::counts);
+}
+
+// Whoever packed measurements into 8 bits has chosen their range already.
+ToneCurve curve_of_bytes(const std::vector<GDALRasterBandH>& bands) {
+  const bool is_signed = GDALGetRasterDataType(bands.front()) == GDT_Int8;
+  const double bits =
+      parse_number(metadata(bands.front(), "NBITS", "IMAGE_STRUCTURE")).value_or(8);
+  std::vector<double> ends;
+  for (GDALRasterBandH band : bands) {
+    const Scaling scaling = scaling_of(band);
+    ends.push_back(scaling(is_signed ? -128 : 0));
+    ends.push_back(scaling(is_signed ? 127 : std::exp2(std::clamp(bits, 1.0, 8.0)) - 1));
+  }
+  const auto [black, white] = std::ranges::minmax(ends);
+  // Products pack fractions in slightly different ways, which should look alike.
+  if (std::abs(black) <= 0.1 && std::abs(white - 1) <= 0.1) return {0, 1};
+  return {black, white};
+}
+
+ToneCurve choose_curve(const std::vector<GDALRasterBandH>& bands,
+                       const std::vector<double>& range) {
   if (!range.empty()) {
     if (range.size() != 2 || range[0] == range[1])
       throw UsageError("a range is two different values");
     return {range[0], range[1]};
   }
-  const GDALDataType type = GDALGetRasterDataType(band);
-  if (scaling_of(band) != Scaling()) return ToneCurve::standard(/*is_float=*/true, is_colour);
-  if (type == GDT_Int8) return {-128, 127};
-  if (type != GDT_Byte) return ToneCurve::standard(GDALDataTypeIsFloating(type) != 0, is_colour);
-  const char* bits = GDALGetMetadataItem(band, "NBITS", "IMAGE_STRUCTURE");
-  return {
-      0,
-      std::exp2(std::clamp(parse_number(bits != nullptr ? bits : "").value_or(8), 1.0, 8.0)) - 1};
+  const GDALDataType type = GDALGetRasterDataType(bands.front());
+  if (type == GDT_Byte || type == GDT_Int8) return curve_of_bytes(bands);
+  const Scaling scaling = scaling_of(bands.front());
+  const bool is_float = GDALDataTypeIsFloating(type) != 0;
+  const bool is_count = !is_float && scaling == Scaling();
+  if (bands.size() == 3) {
+    return is_count ? ToneCurve::standard(Convention::colour_integers)
+                    : curve_of_measured_colours(bands);
+  }
+  // One band's values settle nothing: a plain's elevations pass for an index, a hill's for kelvins.
+  if (is_float) return ToneCurve::standard(Convention::grey_floats);
+  if (is_count) return ToneCurve::standard(Convention::grey_integers);
+  const bool stays_small = std::max(std::abs(scaling(0)), std::abs(scaling(65535))) < 100;
+  return ToneCurve::standard(stays_small ? Convention::fractions : Convention::quantities);
 }
 
 // A range is in the units that the band declares, unless its middle is past all that it can hold.
@@ -79,15 +143,6 @@ bool is_of_stored_values(const std::vector<double>& range, GDALRasterBandH band)
 GDALDataType type_to_read(GDALDataType stored) {
   if (stored == GDT_Byte || stored == GDT_UInt16) return stored;
   return GDALDataTypeIsComplex(stored) != 0 ? GDT_CFloat32 : GDT_Float32;
-}
-
-std::optional<float> nodata_of(GDALRasterBandH band) {
-  int is_set = 0;
-  const double value = GDALGetRasterNoDataValue(band, &is_set);
-  if (is_set == 0) return std::nullopt;
-  // Doubles beyond a float's range are read as infinite, which has no data anyway.
-  constexpr double kLargest = std::numeric_limits<float>::max();
-  return static_cast<float>(std::clamp(value, -kLargest, kLargest));
 }
 
 // Band after band for each pixel.
@@ -164,14 +219,16 @@ void BandRenderer::use_palette(GDALColorTableH table) {
 }
 
 void BandRenderer::use_curve(GDALDatasetH dataset, const std::vector<double>& range) {
-  GDALRasterBandH first = GDALGetRasterBand(dataset, bands_.front());
-  const ToneCurve& curve = curve_.emplace(choose_curve(first, bands_.size() == 3, range));
+  std::vector<GDALRasterBandH> shown(bands_.size());
+  std::ranges::transform(bands_, shown.begin(),
+                         [&](int number) { return GDALGetRasterBand(dataset, number); });
+  const ToneCurve& curve = curve_.emplace(choose_curve(shown, range));
   description_ = fmt::format("{} {}, {}", bands_.size() == 1 ? "band" : "bands",
                              fmt::join(bands_, ","), curve.name());
-  const bool is_scaled = !is_of_stored_values(range, first);
+  const bool is_scaled = !is_of_stored_values(range, shown.front());
   for (std::size_t i = 0; i < bands_.size(); ++i) {
     auto& [scaling, greys] = channels_[i];
-    if (is_scaled) scaling = scaling_of(GDALGetRasterBand(dataset, bands_[i]));
+    if (is_scaled) scaling = scaling_of(shown[i]);
     if (i > 0 && scaling == channels_[0].scaling) {
       greys = channels_[0].greys;
     } else if (type_ == GDT_Byte || type_ == GDT_UInt16) {

@@ -1,32 +1,16 @@
 #include "worker/media/gaps.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
-#include <set>
 
+#include "worker/media/collar.h"
 #include "worker/media/gdal.h"
+#include "worker/media/samples.h"
 
 namespace quadrat::media {
 namespace {
 
-constexpr std::array<float, 5> kUsualFills{0, -9999, -32767, -32768, 65535};
 constexpr int kCornerSide = 4;
-constexpr std::size_t kMostClasses = 48;
-
-Size size_of_band(GDALRasterBandH band) {
-  return {GDALGetRasterBandXSize(band), GDALGetRasterBandYSize(band)};
-}
-
-// Of the part of the window that lies within the band.
-std::vector<float> values_in(GDALRasterBandH band, const Region& window) {
-  const auto [width, height] = size_of_band(band);
-  const Region part = intersection(window, {0, 0, width, height});
-  std::vector<float> values(part.size().area());
-  check_read(GDALRasterIO(band, GF_Read, part.x, part.y, part.width, part.height, values.data(),
-                          part.width, part.height, GDT_Float32, 0, 0));
-  return values;
-}
 
 // The smallest overview that still shows a collar.
 GDALRasterBandH reduced(GDALRasterBandH band) {
@@ -49,19 +33,10 @@ std::optional<float> fill_of(const std::vector<GDALRasterBandH>& bands, int corn
   return fill;
 }
 
-// A sensor's counts are never 0 over ground. But 0 is the sea among elevations, which are signed or
-// floats, and is a class like any other in a map, which has few values.
-bool holds_counts(GDALRasterBandH band) {
-  const GDALDataType type = GDALGetRasterDataType(band);
-  if (GDALDataTypeIsComplex(type) != 0) return true;
-  if (GDALDataTypeIsSigned(type) != 0) return false;
-  const Size size = size_of_band(band);
-  std::set<float> seen;
-  for (int eighth = 1; eighth < 8 && seen.size() <= kMostClasses; ++eighth) {
-    const std::vector<float> rows = values_in(band, {0, size.height * eighth / 8, size.width, 4});
-    seen.insert(rows.begin(), rows.end());
-  }
-  return seen.size() > kMostClasses;
+// Elevations are signed or floats, and a sea of 0 may well end at a straight quay.
+bool may_be_elevations(const std::vector<GDALRasterBandH>& bands) {
+  const GDALDataType type = GDALGetRasterDataType(bands.front());
+  return bands.size() == 1 && GDALDataTypeIsSigned(type) != 0 && GDALDataTypeIsComplex(type) == 0;
 }
 
 }  // namespace
@@ -97,8 +72,9 @@ std::optional<float> undeclared_nodata(GDALDatasetH dataset, const std::vector<i
   for (int corner = 0; corner < 4; ++corner) {
     const std::optional<float> fill = fill_of(sampled, corner);
     if (!fill) continue;
-    if (*fill != 0 || bands.size() > 1) return fill;
-    return holds_counts(sampled.front()) ? fill : std::nullopt;
+    if (*fill < 0) return fill;  // no ground measures that
+    if (*fill == 0 && may_be_elevations(sampled)) return std::nullopt;
+    return is_collar(sampled, *fill) ? fill : std::nullopt;
   }
   return std::nullopt;
 }

@@ -204,20 +204,25 @@ TEST(Reduction, IsTheSameFromPartsOfAnyShape) {
 
 TEST(ToneCurve, GivesEveryCommonKindOfDataSomeGreys) {
   struct Kind {
-    bool is_float, is_colour;
+    Convention convention;
     float low, high;
   };
-  for (const auto [is_float, is_colour, low, high] : {Kind{true, true, 0.02, 0.4},
-                                                      {true, true, 200, 4000},
-                                                      {false, true, 200, 4000},
-                                                      {false, true, 7500, 16000},
-                                                      {true, false, 0.02, 0.4},
-                                                      {true, false, 275, 315},
-                                                      {true, false, 5, 2000},
-                                                      {true, false, -25, 0},
-                                                      {false, false, 5, 2000},
-                                                      {false, false, 27500, 31500}}) {
-    const ToneCurve curve = ToneCurve::standard(is_float, is_colour);
+  using enum Convention;
+  for (const auto [convention, low, high] : {Kind{reflectance, 0.02, 0.4},
+                                             {counts, 200, 4000},
+                                             {colour_integers, 200, 4000},
+                                             {colour_integers, 7500, 16000},
+                                             {grey_floats, 0.02, 0.4},
+                                             {grey_floats, 275, 315},
+                                             {grey_floats, 5, 2000},
+                                             {grey_floats, -25, 0},
+                                             {grey_integers, 5, 2000},
+                                             {grey_integers, 27500, 31500},
+                                             {fractions, 0.02, 0.4},
+                                             {quantities, 275, 315},
+                                             {quantities, 5, 2000},
+                                             {quantities, -25, 0}}) {
+    const ToneCurve curve = ToneCurve::standard(convention);
     EXPECT_GE(curve(high) - curve(low), 20) << low;
     EXPECT_GT(curve(low), 10);
     EXPECT_LT(curve(high), 240);

@@ -16,12 +16,9 @@ constexpr Knot kColourIntegers[] = {{-2000, 2},   {0, 10},      {100, 24},   {30
                                     {1000, 76},   {2000, 100},  {3500, 118}, {7000, 132},
                                     {12000, 168}, {20000, 192}, {65535, 255}};
 
-// Reflectance from 0 to 1, which up to 0.35 looks as it does in integers times 10,000; then
-// radiances, 8-bit values and counts.
-constexpr Knot kColourFloats[] = {{-0.2, 2},   {0, 10},     {0.01, 24},   {0.03, 42},
-                                  {0.1, 76},   {0.2, 100},  {0.35, 118},  {1, 146},
-                                  {2, 150},    {30, 160},   {100, 176},   {255, 194},
-                                  {1000, 216}, {3500, 236}, {10000, 247}, {65535, 255}};
+// Reflectance from 0 to 1, with a little room for glint.
+constexpr Knot kReflectance[] = {{-0.2, 2},  {0, 12},    {0.01, 28}, {0.03, 52}, {0.1, 96},
+                                 {0.2, 132}, {0.4, 176}, {1, 245},   {2, 252},   {6.5535, 255}};
 
 // Counts, elevations in metres, and hundredths of a kelvin.
 constexpr Knot kGreyIntegers[] = {{-11000, 4},  {-100, 18},   {0, 26},      {100, 44},
@@ -33,21 +30,37 @@ constexpr Knot kGreyFloats[] = {{-11000, 4}, {-30, 12},   {-1, 32},    {0, 44}, 
                                 {0.4, 100},  {1, 120},    {10, 132},   {50, 150},    {260, 166},
                                 {325, 204},  {1000, 216}, {3000, 232}, {10000, 244}, {65535, 252}};
 
+// Indices from -1 to 1, and reflectance.
+constexpr Knot kFractions[] = {{-1, 0},    {0, 26},  {0.01, 44}, {0.03, 60}, {0.1, 92},
+                               {0.3, 144}, {1, 230}, {2, 240},   {10, 255}};
+
+// Decibels, degrees Celsius, kelvins and elevations.
+constexpr Knot kQuantities[] = {{-11000, 2}, {-100, 10},  {-30, 16},   {0, 44},     {50, 84},
+                                {260, 112},  {325, 150}, {1300, 202}, {3000, 232}, {9000, 255}};
+
 }  // namespace
 
 ToneCurve::ToneCurve(double black, double white)
-    : name_(fmt::format("{} to {}", black, white)), knots_{{black, 0}, {white, 255}} {
+    : name_(fmt::format("{:.7g} to {:.7g}", black, white)), knots_{{black, 0}, {white, 255}} {
   if (black > white) std::swap(knots_[0], knots_[1]);
 }
 
-ToneCurve::ToneCurve(std::string name, std::span<const Knot> knots)
-    : name_(std::move(name)), knots_(knots.begin(), knots.end()) {}
+ToneCurve::ToneCurve(std::string name, std::span<const Knot> knots, double unit)
+    : name_(std::move(name)), knots_(knots.begin(), knots.end()) {
+  for (Knot& knot : knots_) knot.value *= unit;
+}
 
-ToneCurve ToneCurve::standard(bool is_float, bool is_colour) {
-  if (is_colour && is_float) return {"float curve", kColourFloats};
-  if (is_colour) return {"integer curve", kColourIntegers};
-  if (is_float) return {"float curve", kGreyFloats};
-  return {"integer curve", kGreyIntegers};
+ToneCurve ToneCurve::standard(Convention convention) {
+  switch (convention) {
+    case Convention::colour_integers: return {"integer curve", kColourIntegers};
+    case Convention::reflectance: return {"reflectance curve", kReflectance};
+    case Convention::counts: return {"curve of counts to 10,000", kReflectance, 10'000};
+    case Convention::grey_integers: return {"integer curve", kGreyIntegers};
+    case Convention::fractions: return {"curve of fractions", kFractions};
+    case Convention::quantities: return {"curve of quantities", kQuantities};
+    case Convention::grey_floats: break;
+  }
+  return {"float curve", kGreyFloats};
 }
 
 std::uint8_t ToneCurve::operator()(float value) const {
