@@ -7,7 +7,7 @@ import signal
 import sqlite3
 import subprocess
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -60,8 +60,9 @@ def indexer_held_at(path, cli, faults, *arguments):
             wait_until(stopped)
             yield indexer, stopped
         finally:
-            for process in [*indexer.children(), indexer]:
-                process.kill()
+            if indexer.poll() is None:
+                for process in [*indexer.children(), indexer]:
+                    process.kill()
 
 
 def test_adding_an_analysis_rewrites_no_other(cli, photos, model):
@@ -136,8 +137,9 @@ def test_what_is_in_view_is_analysed_first(cli, photos, faults):
         cli("list", "--name", "4.jpg")
         wait_until(lambda: not (cli.collection / "in-view").exists())
         while indexer.poll() is None:
-            for worker in stopped():
-                worker.resume()
+            with suppress(psutil.NoSuchProcess):
+                for worker in stopped():
+                    worker.resume()
             time.sleep(0.02)
     order = "SELECT path FROM tiles JOIN files USING (content) ORDER BY tiles.rowid"
     assert [Path(path).stem for (path,) in sql(cli, order)] == list("041235")

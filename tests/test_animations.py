@@ -19,7 +19,8 @@ def animation(path, frames, durations):
     path.parent.mkdir(exist_ok=True)
     if path.suffix == ".jxl":
         source = animation(path.parent.with_name("for_jxl.png"), frames, durations)
-        ffmpeg("-i", source, "-c:v", "libjxl_anim", "-effort", 1, "-f", "rawvideo", path)
+        losslessly = ("-c:v", "libjxl_anim", "-effort", 1, "-distance", 0)
+        ffmpeg("-i", source, *losslessly, "-f", "rawvideo", path)
         return path
     first, *rest = (Image.fromarray(np.asarray(frame, np.uint8)) for frame in frames)
     first.save(

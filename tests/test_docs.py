@@ -146,12 +146,12 @@ def test_run_starts_the_program(tmp_path):
 
 
 def fields_of(value):
-    """The keys at any depth, but for those that are the names of classes, features or options."""
+    """The keys at any depth, but for those that are GeoJSON's, or name classes or options."""
     if isinstance(value, list):
         return set().union(*map(fields_of, value))
     if not isinstance(value, dict):
         return set()
-    named = ("shares", "query")
+    named = ("shares", "query", "outline")
     return set(value).union(*(fields_of(each) for key, each in value.items() if key not in named))
 
 

@@ -71,7 +71,8 @@ def test_an_unmounted_drive_is_offline_and_loses_nothing(cli, photos, left_behin
         (photos / "lost+found").mkdir()
     report = cli("index", photos)
     assert (counts(report), report["offline"]) == ({}, [str(photos)])
-    assert cli.hits(photos / "0.jpg", "--sheet", photos.parent / "sheet.jpg") == before
+    after = cli.hits(photos / "0.jpg", "--sheet", photos.parent / "sheet.jpg")
+    assert after == [hit | {"state": "offline"} for hit in before]
 
 
 def test_a_copy_from_an_unplugged_drive_is_no_move(cli, photos, tmp_path):

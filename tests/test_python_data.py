@@ -50,7 +50,7 @@ def test_every_command_is_a_method_with_a_type_for_each_option(command):
 def test_methods_pass_their_arguments_on(collection, photos, tmp_path):
     collection.classes(add="sea", colour="#0000ff")
     collection.mark(photos / "0.jpg", "sea")
-    assert len(collection.mark([photos / "1.jpg"], as_="land").marks) > 1
+    assert len(collection.mark([photos / "1.jpg"], as_="land").marks) == 1
     collection.train(name="coast")
     collection.labellers(export=tmp_path / "coast.labeller")
     assert (

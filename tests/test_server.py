@@ -100,8 +100,8 @@ def test_a_saved_search_is_recalled_without_its_files(cli, archive, tmp_path):
     outside.unlink()
     with Server(cli, "--no-browser") as server:
         query = server.call("searches")["searches"][0]["query"]
-        server.call("search", 404, **query)
-        server.call("search", 404, **query, recall="another")
+        for recall in (None, "another"):
+            assert "is gone" in server.call("search", 422, **query, recall=recall)["cause"]
         server.call("search", 404, layout=str(outside), recall="mine")
         more = {"unlike": [hits[0]["item"]], "recall": "mine"}
         assert len(server.call("search", **query | more)["hits"]) == len(hits) - 1

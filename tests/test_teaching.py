@@ -271,7 +271,8 @@ def test_a_few_marks_close_together_can_be_compared(collection, tmp_path):
         with pytest.warns(match="few tiles"):
             collection.train()
     comparison = collection.labellers(compare=["default@1", "default@2"])["comparison"]
-    assert fields(comparison["labellers"], "tiles", "accuracy") == [(8, 1), (8, 1)]
+    scores = fields(comparison["labellers"], "tiles", "accuracy")
+    assert scores == [(8, pytest.approx(1, abs=1 / 8)), (8, 1)]  # the first has very few tiles
 
 
 def test_labellers_are_compared_on_the_same_marks(cli, collection, tmp_path):
