@@ -21,9 +21,10 @@ const PAGE = 40;
 
 const ROLES = { best: "Best", same: "The same bytes", copy: "A changed copy" };
 
-function notesOn({ differences, link, frees }: Copy): string[] {
-  if (!link) return differences;
-  return [...differences, `a ${link} link${frees === 0 ? ": deleting it frees no space" : ""}`];
+function notesOn({ differences, reason, link, frees }: Copy): string[] {
+  const notes = differences.filter((difference) => difference !== reason);
+  if (link) notes.push(`a ${link} link${frees === 0 ? ": deleting it frees no space" : ""}`);
+  return notes;
 }
 
 function Member({ copy, folder }: { copy: Copy; folder?: string }) {
@@ -32,7 +33,9 @@ function Member({ copy, folder }: { copy: Copy; folder?: string }) {
     <button class="copy" title={path} onClick={() => openViewer(item)}>
       <Thumbnail {...{ item, content }} state={state === "missing" ? state : undefined} />
       <span>
-        <span class={`tag ${role}`}>{reason ? `${ROLES[role]}: ${reason}` : ROLES[role]}</span>
+        <span class={role === "best" ? "tag best" : "tag"}>
+          {reason ? `${ROLES[role]}: ${reason}` : ROLES[role]}
+        </span>
         <strong>{nameOf(path)}</strong>
         <span class="faint">{folder}</span>
         <span class="faint">{`${width} × ${height}, ${fileSize(bytes)}, ${day(date)}`}</span>
