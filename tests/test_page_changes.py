@@ -81,6 +81,7 @@ def test_duplicates_show_whole_pictures_their_folders_and_what_differs(page, pho
     best, copy = (page.locator(".copy", has_text=f"{who}/2019") for who in ("mine", "theirs"))
     expect(best).to_contain_text("Best")
     expect(copy).to_contain_text("grey")
+    expect(page.get_by_text("Deleting the 2 spare files")).to_be_visible()
     expect(copy.locator("img")).to_have_css("object-fit", "contain")
     expect(page.locator(".group", has_text="link.jpg")).to_contain_text("frees no space")
 
@@ -102,3 +103,14 @@ def test_a_stroke_is_undone_after_its_file_has_moved(page, server, cli, photos):
     expect(button(page, "sky 0 tiles")).to_be_visible()
     expect(page.get_by_role("status").filter(has_text="Saved")).to_be_visible()
     assert server.call("classes")["marks"] == []
+
+
+def test_a_mark_whose_file_has_left_says_so(page, photos):
+    button(page, "1.jpg").click()
+    like_first_hit(page)
+    (photos / "1.jpg").unlink()
+    look_for_changes(page, "1 file removed")
+    page.go_back()
+    expect(likes(page).first).to_have_text("Deleted")
+    likes(page).get_by_title("1.jpg", exact=True).click()
+    expect(page.get_by_role("dialog")).to_contain_text("has been deleted or moved")

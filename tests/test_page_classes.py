@@ -56,7 +56,8 @@ def class_names(server):
 
 
 def test_a_renamed_class_is_renamed_among_the_guesses_and_in_the_search(page, server):
-    follow_link(page, view="teach", query=json.dumps({"shares": {"water": 90}}))
+    follow_link(page, view="compose", query=json.dumps({"shares": {"water": 90}}))
+    visit(page, "Teach")
     button(page, "Least sure tiles").click()
     tile = page.get_by_role("group", name="Tile").first
     expect(tile).to_contain_text("water")
@@ -65,7 +66,7 @@ def test_a_renamed_class_is_renamed_among_the_guesses_and_in_the_search(page, se
     tile.get_by_role("button", name="sea").click()
     expect(page.get_by_role("status").filter(has_text="Saved")).to_be_visible()
     assert class_names(server) == ["land", "sea"]
-    visit(page, "Compose")
+    page.evaluate("history.go(-2)")
     expect(page.get_by_role("slider", name="sea")).to_have_value("90")
     expect(cards(page).first).to_have_accessible_name("lake.png")
     visit(page, "Teach")
@@ -131,3 +132,22 @@ def test_labellers_are_compared_on_one_test_which_is_named(page, server):
         for each in comparison["labellers"]
     ]
     expect(page.get_by_role("dialog").get_by_role("listitem")).to_contain_text(figures)
+
+
+def test_the_size_of_a_blank_layout_costs_no_search(page):
+    button(page, "lake.png").click()
+    visit(page, "Compose")
+    page.get_by_label("Cells").select_option("6")
+    expect(page.get_by_label("Row 6, column 6")).to_be_visible()
+    visit(page, "Search")
+    expect(likes(page)).to_have_count(1)
+
+
+def test_weights_come_and_go_with_the_example_that_uses_them(page):
+    follow_link(page, view="compose", query=json.dumps({"shares": {"water": 90}}))
+    button(page, "Options").click()
+    like_first_hit(page)
+    page.get_by_role("slider", name="colour").fill("2")
+    button(page, "Remove lake.png").click()
+    expect(cards(page)).to_have_count(3)
+    expect(page.get_by_role("slider", name="colour")).to_be_hidden()

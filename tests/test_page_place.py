@@ -130,6 +130,10 @@ def test_a_double_click_is_one_action(page):
         assert (likes(page).count(), page.get_by_role("dialog").count()) == (once_done, 0)
 
     double_click(cards(page).nth(8), 1)
+    page.get_by_text("Mark hits with the thumbs").hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    assert page.evaluate("getSelection().isCollapsed")
     cards(page).first.hover()
     double_click(button(page, "More like this").first, 2)
 
@@ -206,5 +210,15 @@ def test_an_error_names_an_option_as_the_page_does(page):
         page.keyboard.press("Enter")
         expect(page.locator(".notice")).to_contain_text(f"{label}: ")
         expect(page.locator(".notice")).not_to_contain_text("per_file")
-        button(page, "Undo").click()
+        button(page, "Take the last step back").click()
     expect(cards(page).first).to_be_visible()
+
+
+def test_a_name_beside_an_example_is_only_a_filter(page):
+    button(page, "1.jpg").click()
+    button(page, "Options").click()
+    page.get_by_label("Path contains").fill("alps")
+    page.keyboard.press("Enter")
+    expect(cards(page)).to_have_count(3)
+    expect(page.get_by_role("searchbox")).to_have_value("")
+    expect(page.get_by_text("found by their names")).to_be_hidden()

@@ -81,6 +81,14 @@ def test_a_video_that_starts_late_plays_and_is_searched_at_the_right_moment(page
     expect(cards(page).first).to_have_accessible_name(re.compile("#t=[23]"))
 
 
+def test_space_pauses_wherever_the_focus_is(page, files):
+    watch(page, files / "plain.webm", 0)
+    page.get_by_role("heading", name="plain.webm").click()
+    for state in ("", "!"):
+        page.keyboard.press("Space")
+        until(page, f"{state}{VIDEO}.paused && !{VIDEO}.ended")
+
+
 def test_sound_that_the_browser_lacks_is_converted(page, files):
     watch(page, files / "dolby.mp4", 1)
     until(page, f"{VIDEO}.webkitAudioDecodedByteCount > 0")

@@ -1,6 +1,7 @@
 """Words on the page: fetching a model, hits that improve as it reads, joining other searches."""
 
 import os
+import shutil
 
 import numpy as np
 import pytest
@@ -43,10 +44,14 @@ def server(browser, cli, photos, hub, tmp_path):
         yield server
 
 
+def get_model(page, offered):
+    button(page, f"Get {offered['megabytes'] / 1000:.1f} GB").click()
+
+
 def accept_model(page, offered):
     search_words(page, "green")
     button(page, "Search by what they show").click()
-    button(page, f"Get {offered['megabytes'] / 1000:.1f} GB").click()
+    get_model(page, offered)
 
 
 def test_words_find_pictures_and_join_an_example_only_when_asked(page, server, offered, photos):
@@ -76,7 +81,7 @@ def test_a_stalled_download_is_stopped_and_a_failed_one_tried_again(page, hub, o
 
     hub.on_the_way = lambda _path, body: body
     hub.fault = lambda handler, _request: handler.answer(403)
-    button(page, f"Get {offered['megabytes'] / 1000:.1f} GB").click()
+    get_model(page, offered)
     expect(page.get_by_role("alert")).to_contain_text("Indexing stopped")
     hub.fault = None
     button(page, "Try again").click()
@@ -84,20 +89,33 @@ def test_a_stalled_download_is_stopped_and_a_failed_one_tried_again(page, hub, o
     expect(page.get_by_role("alert")).to_be_hidden()
 
 
+def test_a_model_whose_files_are_lost_is_offered_again(page, server, offered, tmp_path):
+    accept_model(page, offered)
+    expect(page.get_by_role("heading", name="3 hits")).to_be_visible()
+    server.wait_for_index()
+    shutil.rmtree(tmp_path / "models")
+    page.reload()
+    button(page, "Choose a model").click()
+    get_model(page, offered)
+    expect(cards(page).first).to_have_accessible_name("green.png")
+
+
 def test_hits_improve_while_files_are_read(page, server):
     """A toy model reads too fast to be watched, so the progress is made up."""
-    status, read = server.get("/api/status"), [1]
+    status, read = server.get("/api/status"), [0]
 
     def search(route):
         hits = server.call("search", **route.request.post_data_json)["hits"][: read[0]]
         analyses = [{"name": "model", "done": read[0], "failed": 0, "total": 3}]
-        route.fulfill(json={"hits": hits, "analyses": analyses, "warnings": []})
+        unread = {"analyses": analyses, "unreached": 3 - read[0], "warnings": []}
+        route.fulfill(json={"hits": hits, **unread})
 
     page.route("**/api/search", search)
     page.route(
         "**/api/status", lambda r: r.fulfill(json=status | {"indexing": True, "done": read[0]})
     )
     button(page, "red.png").click()
+    expect(page.get_by_text("No hits yet")).to_be_visible()
     for read[0] in (1, 2):
         progress = f"The hits improve as files are read. The model: {read[0]} of 3 files."
         expect(page.get_by_text(progress)).to_be_visible()

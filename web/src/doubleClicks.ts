@@ -23,5 +23,7 @@ export function ignoreSecondClicks(): void {
     Math.hypot(x - first.x, y - first.y) < SLACK_PIXELS;
 
   addEventListener("click", onClick, true);
+  // It would select the word that has come to lie there.
+  addEventListener("mousedown", (event) => first && event.detail > 1 && event.preventDefault());
   addEventListener("pointerdown", (event) => isSecondPress(event) && event.stopPropagation(), true);
 }

@@ -1,6 +1,7 @@
 // The server's errors in the page's words.
 
 import { nameOf } from "./address";
+import { sentence } from "./format";
 
 /** What the page calls the options that the user can get wrong. */
 export const LABELS = {
@@ -34,7 +35,7 @@ export interface Failure {
 }
 
 function wordsFor({ error, subject, cause }: Failure): string {
-  if (!subject || !cause) return error.charAt(0).toUpperCase() + error.slice(1);
+  if (!subject || !cause) return sentence(error);
   const label = new Map(Object.entries(LABELS)).get(subject);
   return `${label ?? (subject.startsWith("/") ? nameOf(subject) : subject)}: ${cause}`;
 }
@@ -51,6 +52,9 @@ export class ApiError extends Error {
 /** Whether the server has said that this request can never succeed. */
 export const isRefusal = (error: unknown): boolean =>
   error instanceof ApiError && error.status === 400;
+
+export const isNotFound = (error: unknown): boolean =>
+  error instanceof ApiError && error.status === 404;
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

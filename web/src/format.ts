@@ -2,6 +2,8 @@ export function countOf(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+export const sentence = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 export const percent = (fraction: number): string => `${Math.round(100 * fraction)}%`;
 
 /** As a player shows it. */

@@ -90,6 +90,7 @@ function nameOfKey({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
 /** Whether the element in focus has a use of its own for the key. */
 function isTaken({ target, key, ctrlKey, metaKey }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
+  if (key === " " && target.matches("button, input, video")) return true;
   if (target.matches("video")) return key.startsWith("Arrow");
   const typed = "input:not([type=checkbox], [type=file], [type=color], [type=range])";
   return target.matches(`.sheet *, ${typed}`) || (target.matches("select") && !ctrlKey && !metaKey);

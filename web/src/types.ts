@@ -128,6 +128,8 @@ export interface Answer {
   hits: Hit[];
   examples?: KnownMark[];
   analyses?: Analysis[];
+  /** How many files lack the analyses that this search needs. */
+  unreached?: number;
   survivors?: string[];
   passes?: { name: string; seconds: number; kept: number }[];
   warnings: string[];
@@ -277,5 +279,5 @@ export interface Answers {
   };
   label: { pictures: Labels[] };
   suggest: { tiles: Suggestion[] };
-  models: { recommended: Model[]; current: Pick<Model, "name" | "reads_text"> | null };
+  models: { recommended: Model[]; current: { reads_text: boolean; present: boolean } | null };
 }

@@ -9,8 +9,10 @@ namespace quadrat::commands {
 namespace {
 
 Json json_of(const Model& model) {
+  std::error_code ignored;
   return {{"name", model.name},
           {"folder", model.folder},
+          {"present", std::filesystem::is_directory(model.folder, ignored)},
           {"dim", model.dim},
           {"patches", model.patch_dim > 0},
           {"reads_text", model.reads_text()}};

@@ -116,9 +116,8 @@ std::string hash_like(std::string_view example, const fs::path& path, const Moni
     const std::string header = fmt::format("blob {}", size);
     add(header.c_str(), header.size() + 1);
   }
-  const std::string stage = fmt::format("Checking {} (MB)", path.filename().string());
   for (std::size_t done = 0; done < size; done += kPiece) {
-    if (done > 0) monitor.progress(stage, done / 1e6, size / 1e6);
+    if (done > 0) monitor.progress("Checking the download (MB)", done / 1e6, size / 1e6);
     add(&file.bytes()[done], std::min(kPiece, size - done));
   }
   return g_checksum_get_string(state.get());

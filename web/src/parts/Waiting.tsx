@@ -3,6 +3,8 @@ import { BUSY_POLL_MS, poll, status } from "../state/collection";
 import { Notice } from "./controls";
 import { StopButton } from "./Indexing";
 
+const whole = (amount: number) => Math.round(amount).toLocaleString("en");
+
 /** Fills a view while the server works, with the progress of `command`, or else of indexing. */
 export function Waiting({ title, command }: { title: string; command?: string }) {
   useEffect(() => {
@@ -15,7 +17,14 @@ export function Waiting({ title, command }: { title: string; command?: string })
   return (
     <Notice title={title}>
       {progress && <p>{progress.stage}</p>}
-      {progress && progress.total > 0 && <progress value={progress.done} max={progress.total} />}
+      {progress && progress.total > 0 && (
+        <>
+          <progress value={progress.done} max={progress.total} />
+          <p>
+            {whole(progress.done)} of {whole(progress.total)}
+          </p>
+        </>
+      )}
       {!command && <StopButton />}
     </Notice>
   );

@@ -1,5 +1,6 @@
 import { LoaderCircle, RotateCw, TriangleAlert, type LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import { sentence } from "../format";
 
 interface ButtonProps {
   label: string;
@@ -55,13 +56,34 @@ export function Notice({ icon: Icon, title, children }: NoticeProps) {
   );
 }
 
+interface FailedProps {
+  title: string;
+  error?: string;
+  onRetry: () => void;
+  /** Other ways out. */
+  children?: ComponentChildren;
+}
+
 /** Fills a view whose request has failed. */
-export function Failed(props: { title: string; error?: string; onRetry: () => void }) {
+export function Failed({ title, error, onRetry, children }: FailedProps) {
   return (
-    <Notice icon={TriangleAlert} title={props.title}>
-      {props.error && <p>{props.error}</p>}
-      <Button icon={RotateCw} label="Try again" onClick={props.onRetry} />
+    <Notice icon={TriangleAlert} title={title}>
+      {error && <p>{error}</p>}
+      <span class="buttons">
+        {children}
+        <Button icon={RotateCw} label="Try again" onClick={onRetry} />
+      </span>
     </Notice>
+  );
+}
+
+export function Warnings({ of = [] }: { of?: string[] }) {
+  return (
+    <>
+      {of.map((warning) => (
+        <p class="banner warning">{sentence(warning)}</p>
+      ))}
+    </>
   );
 }
 

@@ -42,7 +42,7 @@ export function ActiveFilters({ except }: { except?: keyof Filter }) {
 
 /** What ranks the hits besides their examples. */
 export function ActiveClauses() {
-  const clauses = ["text", "grid", "layout", "shares", "shares_like"] as const;
+  const clauses = ["text", "not_text", "grid", "layout", "shares", "shares_like"] as const;
   const texts = clauses.map((name) => [name, summaryOf({ [name]: query.value[name] })] as const);
   return <Chips texts={Object.fromEntries(texts)} />;
 }

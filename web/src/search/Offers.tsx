@@ -6,7 +6,7 @@ import { parseItem } from "../address";
 import { Button, Notice } from "../parts/controls";
 import { Waiting } from "../parts/Waiting";
 import { info, readsWords, reindex, status } from "../state/collection";
-import { asMark, combined, isComposed, summaryOf } from "../state/query";
+import { asMark, combined, comparesLooks, isComposed, summaryOf } from "../state/query";
 import { journey, query, route } from "../state/route";
 import { refine } from "../state/search";
 import { labeller } from "../state/teaching";
@@ -53,7 +53,7 @@ function IndexTilesButton() {
 /** A patch finds its like in other pictures only once those are cut into tiles. */
 export function TileOffer() {
   const hasPatch = query.value.like?.some((example) => parseItem(asMark(example).item).region);
-  if (!hasPatch || query.value.tiles) return null;
+  if (!hasPatch || query.value.tiles || !comparesLooks(query.value)) return null;
   return (
     <p class="banner">
       <span>This patch is compared with whole pictures. Tiles find it inside them.</span>

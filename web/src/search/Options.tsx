@@ -1,6 +1,7 @@
 import { LABELS } from "../errors";
 import { Button, Input, Select, Slider, Switch } from "../parts/controls";
 import { info, readsWords } from "../state/collection";
+import { comparesLooks, hasAim } from "../state/query";
 import { query } from "../state/route";
 import { refine } from "../state/search";
 import { Folders } from "./Folders";
@@ -53,14 +54,14 @@ function Ranking() {
   return (
     <section>
       <h2>Ranking</h2>
-      {Boolean(info.value?.tiles) && (
+      {Boolean(info.value?.tiles) && comparesLooks(query.value) && (
         <Switch
           label="Search tiles"
           value={tiles}
           onChange={(tiles) => refine({ tiles, weight: {} })}
         />
       )}
-      {readsWords.value && (
+      {readsWords.value && !tiles && (
         <Input
           label={LABELS.not_text}
           value={not_text?.join(", ")}
@@ -123,11 +124,13 @@ function Layers() {
   return (
     <section>
       <h2>Layers</h2>
-      <Switch
-        label="Stop at the first, rough layer"
-        value={layer === "1"}
-        onChange={(stop) => refine({ layer: stop ? "1" : "" })}
-      />
+      {hasAim(query.value) && (
+        <Switch
+          label="Stop at the first, rough layer"
+          value={layer === "1"}
+          onChange={(stop) => refine({ layer: stop ? "1" : "" })}
+        />
+      )}
       <div class="pair">
         <Input
           label={LABELS.keep}
@@ -166,7 +169,7 @@ export function Options({ ranked }: { ranked: boolean }) {
       {ranked && (
         <>
           <Ranking />
-          <Weights />
+          {comparesLooks(query.value) && <Weights />}
           <Layers />
         </>
       )}

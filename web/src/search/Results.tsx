@@ -1,9 +1,9 @@
-import { SearchX } from "lucide-preact";
+import { Hourglass, SearchX, Undo2 } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { call } from "../api";
 import { useHeld, useLoaded } from "../hooks";
 import { Card } from "../parts/Card";
-import { Failed, Notice } from "../parts/controls";
+import { Button, Failed, Notice, Warnings } from "../parts/controls";
 import { Grid } from "../parts/Grid";
 import { Incomplete } from "../parts/Indexing";
 import { Waiting } from "../parts/Waiting";
@@ -34,9 +34,7 @@ function Remarks({ answer }: { answer: Answer }) {
   return (
     <>
       <Incomplete analyses={answer.analyses} subject="The hits improve" />
-      {answer.warnings.map((warning) => (
-        <p class="banner warning">{warning}</p>
-      ))}
+      <Warnings of={answer.warnings} />
       {passes && <p class="banner">{passes.join(" → ")}</p>}
     </>
   );
@@ -44,7 +42,7 @@ function Remarks({ answer }: { answer: Answer }) {
 
 /** Scrolling to the end of the hits asks for more. */
 function OneSearch() {
-  const { query, open, began } = route.value;
+  const { query, open, began, earlier } = route.value;
   const list = JSON.stringify([began, filterOf(query)]);
   const [k, setK] = useState(() => enoughFor(2 * journey.spotIn(list)));
   const [isAiming, setAiming] = useState(false);
@@ -79,9 +77,23 @@ function OneSearch() {
   };
   const body = () => {
     if (remedy) return remedy;
-    if (error)
-      return <Failed title="This search could not be made" error={error} onRetry={retry} />;
+    if (error) {
+      return (
+        <Failed title="This search could not be made" error={error} onRetry={retry}>
+          {earlier.length > 0 && (
+            <Button icon={Undo2} label="Take the last step back" onClick={() => journey.undo()} />
+          )}
+        </Failed>
+      );
+    }
     if (!answer) return <Waiting title="Searching" command="search" />;
+    if (answer.hits.length === 0 && answer.unreached) {
+      return (
+        <Notice icon={Hourglass} title="No hits yet">
+          <p>The files that have been read so far give none.</p>
+        </Notice>
+      );
+    }
     if (answer.hits.length === 0) {
       return (
         <Notice icon={SearchX} title="Nothing was found">

@@ -5,15 +5,19 @@ import { countOf } from "../format";
 import { useLoaded, useShortcuts } from "../hooks";
 import { Button } from "../parts/controls";
 import { readsWords } from "../state/collection";
-import { filterOf } from "../state/query";
+import { filterOf, isSearch } from "../state/query";
 import { journey, query, route } from "../state/route";
 import { refine, startSearch } from "../state/search";
 import { attempt } from "../state/toasts";
+import type { Query } from "../types";
 import { ModelOffer } from "./ModelOffer";
 
 async function countNamed(name: string): Promise<number> {
   return (await call("list", { ...filterOf(query.value), name, limit: 0 })).total;
 }
+
+/** Beside a search, a name is only a filter. */
+const nameAskedFor = (query: Query) => (isSearch(query) ? undefined : query.name);
 
 function searchByWords(words: string): void {
   startSearch({ text: [words], name: undefined });
@@ -21,14 +25,14 @@ function searchByWords(words: string): void {
 
 /** Words may be meant as a file's name or as what it shows. This leads to the other meaning. */
 export function OtherMeaning() {
-  const { name, text } = query.value;
-  const words = name ? undefined : text?.[0];
+  const name = nameAskedFor(query.value);
+  const words = query.value.name ? undefined : query.value.text?.[0];
   const [isOffering, setOffering] = useState(false);
   const named = useLoaded(
     () => (words ? countNamed(words) : undefined),
     [words, filterOf(query.value)],
   );
-  if (name && !text) {
+  if (name) {
     const search = () => (readsWords.value ? searchByWords(name) : setOffering(true));
     return (
       <div class="banner">
@@ -52,13 +56,13 @@ export function Words() {
   const [typed, setTyped] = useState("");
   const words = typed.trim();
   const [isOffering, setOffering] = useState(false);
-  const asked = query.value.text?.join(", ") ?? query.value.name ?? "";
+  const asked = query.value.text?.join(", ") ?? nameAskedFor(query.value) ?? "";
   useEffect(() => setTyped(asked), [asked, route.value.began]);
   useShortcuts({ "/": () => input.current?.focus() });
 
   const search = async () => {
     if (words === asked) journey.visit({ view: "search" });
-    else if (!words) refine({ text: [], name: undefined });
+    else if (!words) refine(query.value.text ? { text: [] } : { name: undefined });
     else if (readsWords.value) searchByWords(words);
     else if ((await countNamed(words)) > 0) startSearch({ name: words });
     else setOffering(true);

@@ -3,7 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { folderOf, nameOf, parseItem } from "../address";
 import { call, fetchFacts, fetchStatus, pause } from "../api";
-import { ApiError } from "../errors";
+import { ApiError, isNotFound } from "../errors";
 import { clock } from "../format";
 import type { FileEntry, IndexOptions, Info, Status } from "../types";
 import { attempt } from "./toasts";
@@ -15,7 +15,7 @@ export const connection = signal<"open" | "lost" | "refused">("open");
 export const status = signal<Status | undefined>(undefined);
 export const info = signal<Info | undefined>(undefined);
 
-/** Whether the collection has a model that reads words. */
+/** Whether the collection has a model that reads words, and its files are there. */
 export const readsWords = signal(false);
 
 /** Why the server cannot read the collection. */
@@ -28,7 +28,7 @@ export const revision = signal("");
 export const settledRevision = computed(() => (status.value?.indexing ? "" : revision.value));
 
 export function isUpload(item: string): boolean {
-  return status.value !== undefined && item.startsWith(`${status.value.uploads}/`);
+  return folderOf(item) === status.value?.uploads;
 }
 
 export function titleOf(item: string): string {
@@ -50,8 +50,11 @@ export async function lookUp(item: string): Promise<FileEntry> {
     const path = parseItem(item).file;
     return { item: path, path, content: nameOf(path), ...(await fetchFacts(nameOf(path))) };
   }
-  const [file] = (await call("list", { items: [item] })).files;
-  if (!file) throw new Error(`${item}: is not in the collection`);
+  const listed = await call("list", { items: [item] }).catch((error: unknown) => {
+    if (!isNotFound(error)) throw error;
+  });
+  const file = listed?.files[0];
+  if (!file) throw new Error("This file has been deleted or moved, and has left the collection.");
   return file;
 }
 
@@ -65,18 +68,24 @@ export function fileEntry(item: string): Promise<FileEntry> {
   return entry;
 }
 
+async function canReadWords(): Promise<boolean> {
+  const { current } = await call("models");
+  return current !== null && current.reads_text && current.present;
+}
+
 async function refresh(): Promise<void> {
   const now = await fetchStatus();
   const stamp = [now.revision, now.indexing, now.labelling, now.stage, now.done].join();
   const isNew = stamp !== revision.value;
   const summary = isNew ? await call("info") : info.value;
   const hasNewModel = summary?.settings.model !== info.value?.settings.model;
-  const reads = hasNewModel ? (await call("models")).current?.reads_text : readsWords.value;
+  // A run of indexing may also have fetched a model whose files were lost.
+  const reads = hasNewModel || (isNew && !now.indexing) ? await canReadWords() : readsWords.value;
   if (isNew) files.clear();
   batch(() => {
     status.value = now;
     info.value = summary;
-    readsWords.value = reads ?? false;
+    readsWords.value = reads;
     revision.value = stamp;
     connection.value = "open";
     fault.value = "";

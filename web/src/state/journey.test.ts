@@ -3,7 +3,7 @@ import { test } from "node:test";
 import type { Query } from "../types";
 import { Journey, MOST_STEPS } from "./journey";
 import { linkTo } from "./links";
-import { marksOf, withClassRenamed, withMark } from "./query";
+import { marksOf, withMark } from "./query";
 
 /** A browser's tab, with a page in it. */
 class Tab {
@@ -156,13 +156,18 @@ test("a first stroke keeps the filters, can be undone, and recalls the search it
   assert.deepEqual(tab.place.query, { kind: "video" });
 });
 
-test("a renamed class has its new name in the search, also after Undo", () => {
+test("a renamed class has its new name in the search, also after Undo, Back and a reload", () => {
   const tab = searching({ grid: [["water", null, "land"]] });
+  tab.journey.followClasses({ 1: "water", 2: "land" });
   tab.journey.step({ ...tab.place.query, shares: { water: 5 } });
-  tab.journey.reword((query) => withClassRenamed(query, "water", "sea"));
+  tab.journey.followClasses({ 1: "sea", 2: "land" });
   assert.deepEqual(tab.place.query.shares, { sea: 5 });
   tab.journey.undo();
   assert.deepEqual(tab.place.query, { grid: [["sea", null, "land"]] });
+  tab.reload().followClasses({ 1: "land", 2: "sea" });
+  assert.deepEqual(tab.place.query, { grid: [["land", null, "sea"]] });
+  tab.go(-2);
+  assert.deepEqual(tab.place.query, { grid: [["land", null, "sea"]] });
 });
 
 test("a change that changes nothing is no step, and old steps are dropped", () => {

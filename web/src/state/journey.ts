@@ -5,7 +5,7 @@
 import { signal, type Signal } from "@preact/signals";
 import type { Query } from "../types";
 import { linkTo, parseLink, queryText, type Route, type View } from "./links";
-import { filterOf, isSearch } from "./query";
+import { filterOf, isComposed, isSearch, withClassesRenamed } from "./query";
 
 /** Each entry carries its own steps, and browsers limit an entry's size. */
 export const MOST_STEPS = 50;
@@ -28,7 +28,10 @@ export interface Place extends Route {
 /** For each view, the list that it showed last and how many of its items are scrolled past. */
 type Spots = Partial<Record<View, { list: string; passed: number }>>;
 
-type Entry = Place & { spots: Spots };
+/** What each class is called, by its id. */
+export type ClassNames = Record<string, string>;
+
+type Entry = Place & { spots: Spots; classNames: ClassNames };
 
 export interface Browser {
   history: Pick<History, "state" | "pushState" | "replaceState" | "back">;
@@ -39,6 +42,8 @@ export class Journey {
   readonly place: Signal<Place>;
   /** Apart from the place, so that scrolling redraws nothing. */
   private spots: Spots = {};
+  /** Those in which the place is written. Another entry may be older than a renaming. */
+  private classNames: ClassNames = {};
 
   constructor(private readonly browser: Browser) {
     this.place = signal(this.read(0));
@@ -46,8 +51,8 @@ export class Journey {
 
   /** To be called when the browser has moved to another entry. */
   arrive(): void {
-    const left = this.now;
-    const found = this.read(left.depth + 1);
+    const { now: left, classNames } = this;
+    const found = this.reworded(this.read(left.depth + 1), classNames);
     // Back closes the viewer, and must not cost the marks that were given in it.
     const hasClosed = left.isOverView && found.depth === left.depth - 1;
     this.replace(
@@ -104,9 +109,11 @@ export class Journey {
     this.replace({ ...this.now, ...change });
   }
 
-  /** Says the same in other words, in the search and in all its steps. */
-  reword(change: (query: Query) => Query): void {
-    this.amend({ query: change(this.now.query), earlier: this.now.earlier.map(change) });
+  /** Gives classes their present names, in the search and in all its steps. */
+  followClasses(names: ClassNames): void {
+    const place = this.reworded(this.now, names);
+    if (place !== this.now) this.replace(place);
+    else if (isComposed(place.query)) this.save();
   }
 
   /** Opens the viewer, or shows another item in it. */
@@ -153,13 +160,32 @@ export class Journey {
   /** An address that was typed or bookmarked has no state yet, and lies at `depth`. */
   private read(depth: number): Place {
     const { history, location } = this.browser;
-    const { spots = {}, ...stored } = (history.state ?? {}) as Partial<Entry>;
+    const { spots = {}, classNames = {}, ...stored } = (history.state ?? {}) as Partial<Entry>;
     this.spots = spots;
+    this.classNames = classNames;
     return { depth, began: depth, earlier: [], ...stored, ...parseLink(location.hash) };
   }
 
+  private reworded(place: Place, names: ClassNames): Place {
+    const renamings = new Map<string, string>();
+    for (const [id, old] of Object.entries(this.classNames)) {
+      const name = names[id];
+      if (name !== undefined && name !== old) renamings.set(old, name);
+    }
+    this.classNames = { ...this.classNames, ...names };
+    if (renamings.size === 0) return place;
+    const reword = (query: Query) => withClassesRenamed(query, renamings);
+    const { query, earlier, replaced } = place;
+    return {
+      ...place,
+      query: reword(query),
+      earlier: earlier.map(reword),
+      replaced: replaced && reword(replaced),
+    };
+  }
+
   private write(how: "pushState" | "replaceState", place: Place): void {
-    const entry: Entry = { ...place, spots: this.spots };
+    const entry: Entry = { ...place, spots: this.spots, classNames: this.classNames };
     this.browser.history[how](entry, "", linkTo(place));
   }
 

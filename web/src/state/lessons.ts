@@ -6,8 +6,6 @@ import { isRefusal, messageOf } from "../errors";
 import { countOf } from "../format";
 import type { Mark, Stroke } from "../types";
 import { submit, type Marks } from "./outbox";
-import { withClassRenamed } from "./query";
-import { journey } from "./route";
 import { brush, classNamed, loadLabellers, marks, stored } from "./teaching";
 import { attempt, tell } from "./toasts";
 
@@ -115,10 +113,7 @@ export function colourClass(name: string, colour: string): void {
 
 export function renameClass(name: string, newName: string): void {
   if (newName === name) return;
-  const rename = (from: string, to: string) => () =>
-    editClasses({ rename: from, to }, () =>
-      journey.reword((query) => withClassRenamed(query, from, to)),
-    );
+  const rename = (from: string, to: string) => () => editClasses({ rename: from, to });
   perform({
     name: `renaming “${name}”`,
     apply: rename(name, newName),

@@ -1,7 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { linkTo, parseLink, queryText } from "./links";
-import { combined, followMark, sumOf, verdictOn, withMark, withShare } from "./query";
+import {
+  combined,
+  followMark,
+  sumOf,
+  verdictOn,
+  withMark,
+  withoutIdleOptions,
+  withShare,
+} from "./query";
 
 const boat = { item: "/boat.jpg", hash: "b0a7" };
 
@@ -28,6 +36,14 @@ test("combining keeps the new search, and adds the marks and clauses that it lac
   const now = { unlike: ["/b"], text: ["a laptop"] };
   const both = { like: [boat], unlike: ["/b"], text: ["a laptop"], shares: { water: 50 } };
   assert.equal(queryText(combined(now, old)), queryText(both));
+});
+
+test("options are asked for only beside the clauses that use them", () => {
+  const asked = (clauses: object) =>
+    queryText(withoutIdleOptions({ ...clauses, tiles: true, weight: { colour: 2 }, layer: "1" }));
+  assert.match(asked({ like: [boat] }), /layer.*tiles.*weight/);
+  assert.equal(asked({ text: ["sea"] }), queryText({ text: ["sea"], layer: "1" }));
+  assert.equal(asked({ shares: { sea: 5 } }), queryText({ shares: { sea: 5 } }));
 });
 
 test("other shares give way only as far as they must", () => {

@@ -17,7 +17,7 @@ export function isComposed({ grid, layout, shares, shares_like }: Query): boolea
 
 /** Whether it ranks, and does not merely filter. */
 export function isSearch(query: Query): boolean {
-  return Boolean(query.like?.length) || Boolean(query.text?.length) || isComposed(query);
+  return hasAim(query) || isComposed(query);
 }
 
 export const asMark = (example: Example): Mark =>
@@ -88,23 +88,42 @@ export function withShare(shares: Shares, name: string, share?: number): Shares 
   };
 }
 
-export function withClassRenamed(query: Query, from: string, to: string): Query {
-  const renamed = <Name>(name: Name) => (name === from ? to : name);
-  const shares = Object.entries(query.shares ?? {}).map(
-    ([name, share]) => [renamed(name), share] as const,
-  );
+export function withClassesRenamed(query: Query, newNames: Map<string, string>): Query {
+  const renamed = (name: string) => newNames.get(name) ?? name;
+  const { grid, shares } = query;
   return {
     ...query,
-    grid: query.grid?.map((row) => row.map(renamed)),
-    shares: Object.fromEntries(shares),
+    grid: grid?.map((row) => row.map((name) => name && renamed(name))),
+    shares:
+      shares &&
+      Object.fromEntries(Object.entries(shares).map(([name, share]) => [renamed(name), share])),
+  };
+}
+
+/** Words go by the model alone, and labels by no feature at all. */
+export function comparesLooks({ like, text, not_text }: Query): boolean {
+  return Boolean(like?.length) && !text?.length && !not_text?.length;
+}
+
+/** Whether it has a point to be near, which labels alone have not. */
+export const hasAim = ({ like, text }: Query): boolean =>
+  Boolean(like?.length) || Boolean(text?.length);
+
+/** Without the options that its clauses have no use for, which Options does not show either. */
+export function withoutIdleOptions(query: Query): Query {
+  return {
+    ...query,
+    ...(!comparesLooks(query) && { tiles: undefined, weight: undefined }),
+    ...(!hasAim(query) && { layer: undefined }),
   };
 }
 
 /** Its clauses in a few words each. */
 export function summaryOf(query: Query): string {
-  const { text = [], like, unlike, grid, layout, shares = {}, shares_like } = query;
+  const { text = [], not_text = [], like, unlike, grid, layout, shares = {}, shares_like } = query;
   return [
     ...text.map((words) => `“${words}”`),
+    ...not_text.map((words) => `not “${words}”`),
     ...Object.entries(shares).map(([name, share]) => `${share}% ${name}`),
     (grid ?? layout) && "a layout",
     shares_like && "the shares of an example",

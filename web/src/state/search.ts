@@ -7,7 +7,7 @@ import { fileSize } from "../format";
 import type { Answer, KnownMark, Mark, Query, Verdict } from "../types";
 import { info, status } from "./collection";
 import type { Route } from "./links";
-import { filterOf, followMark, isComposed, isSearch, withMark } from "./query";
+import { filterOf, followMark, isComposed, isSearch, withMark, withoutIdleOptions } from "./query";
 import { journey, query, route } from "./route";
 import { attempt } from "./toasts";
 
@@ -84,5 +84,5 @@ export function searchByFiles(files: Iterable<File>): void {
 export async function optionsOf(search: Query, signal?: AbortSignal): Promise<object> {
   const first = search.among && (await call("search", await optionsOf(search.among), signal));
   const among = first && (first.survivors ?? first.hits.map((hit) => hit.item));
-  return { ...search, k: PAGE_OF_HITS, among };
+  return { ...withoutIdleOptions(search), k: PAGE_OF_HITS, among };
 }

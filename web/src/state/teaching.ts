@@ -5,6 +5,7 @@ import { call } from "../api";
 import type { Answers, Class, Teaching } from "../types";
 import { info } from "./collection";
 import { allSaved, unsaved } from "./outbox";
+import { journey } from "./route";
 import { attempt } from "./toasts";
 
 export const stored = signal<Teaching>({ classes: [], marks: [] });
@@ -48,6 +49,11 @@ export const labellerInUse = computed(
     labeller.value &&
     [referenceTo(labeller.value), ...labeller.value.classes.map(({ name }) => name)].join(),
 );
+
+effect(() => {
+  const known = labeller.value?.classes ?? [];
+  journey.followClasses(Object.fromEntries(known.map(({ id, name }) => [id, name])));
+});
 
 export const tileSize = computed(
   () => labeller.value?.tile_size ?? info.value?.settings.tile_size ?? 64,

@@ -17,9 +17,15 @@ function resampled(grid: LabelGrid, side: number): LabelGrid {
 export function LayoutEditor({ classes }: { classes: Class[] }) {
   const [brush, setBrush] = useState(classes[0]?.name ?? null);
   const stroke = useRef("");
-  const grid = query.value.grid ?? resampled([], USUAL_SIDE);
+  const [blankSide, setBlankSide] = useState(USUAL_SIDE);
+  const grid = query.value.grid ?? resampled([], blankSide);
   const colourOf = (name: string | null) => classes.find((each) => each.name === name)?.colour;
 
+  // A blank grid asks for nothing, so its size must not take the place of a search.
+  const resize = (side: number) => {
+    setBlankSide(side);
+    if (query.value.grid) compose({ grid: resampled(grid, side) });
+  };
   // A stroke is one step of Undo, however many cells it crosses.
   const paint = (x: number, y: number) => {
     const row = grid[y];
@@ -48,14 +54,14 @@ export function LayoutEditor({ classes }: { classes: Class[] }) {
     );
   };
   return (
-    <section>
+    <section class="layout-editor">
       <h2>
         Layout
         <Select
           label="Cells"
           value={String(grid.length)}
           choices={SIDES}
-          onChange={(side) => compose({ grid: resampled(grid, Number(side)), layout: undefined })}
+          onChange={(side) => resize(Number(side))}
         />
       </h2>
       <div class="buttons" role="group" aria-label="Brush">

@@ -1,7 +1,7 @@
 import { Scale } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { percent } from "../format";
-import { Button, Select } from "../parts/controls";
+import { Button, Select, Warnings } from "../parts/controls";
 import { advice, chooseLabeller, labellers, referenceTo, titleOfLabeller } from "../state/teaching";
 import type { Labeller } from "../types";
 import { Comparison } from "./Comparison";
@@ -45,9 +45,7 @@ export function Report({ labeller }: { labeller: Labeller }) {
       {isComparing && (
         <Comparison current={referenceTo(labeller)} onClose={() => setComparing(false)} />
       )}
-      {advice.value.map((warning) => (
-        <p class="banner warning">{warning}</p>
-      ))}
+      <Warnings of={advice.value} />
     </section>
   );
 }

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { fetchFacts, mediaUrl } from "../api";
-import { useLoaded } from "../hooks";
+import { useLoaded, useShortcuts } from "../hooks";
 import { Button, Failed, Spinner } from "../parts/controls";
 import type { Facts, FileEntry } from "../types";
 import { playConverted } from "./conversion";
@@ -38,8 +38,11 @@ function Video({ file, cue, onTime, facts }: Props & { facts: Facts }) {
         : undefined,
     [isConverted, isCancelled],
   );
-  // With the focus, it pauses on Space and seeks on the arrows.
+  // With the focus, it seeks on the arrows.
   useEffect(() => video.current?.focus(), [cue, isConverted, isCancelled, error]);
+  useShortcuts({
+    " ": () => (video.current?.paused ? void video.current.play() : video.current?.pause()),
+  });
 
   if (error) return <Failed title="This video could not be played" error={error} onRetry={retry} />;
   if (isCancelled) {

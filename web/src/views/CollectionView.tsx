@@ -2,7 +2,7 @@ import { Grid3x3, RefreshCw, Sparkles } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { nameOf } from "../address";
 import { countOf, fileSize } from "../format";
-import { Button } from "../parts/controls";
+import { Button, Warnings } from "../parts/controls";
 import { ANALYSES, coverageOf, StopButton } from "../parts/Indexing";
 import { Link } from "../parts/Link";
 import { ModelOffer } from "../search/ModelOffer";
@@ -115,9 +115,7 @@ export function CollectionView({ info }: { info: Info }) {
             {findingsOf(report)}
           </p>
         )}
-        {warnings?.map((warning) => (
-          <p class="banner warning">{warning}</p>
-        ))}
+        <Warnings of={warnings} />
       </section>
       {analyses.length > 0 && <Analyses analyses={analyses} />}
       <Skipped files={info.skipped} />

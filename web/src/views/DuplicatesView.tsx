@@ -4,7 +4,7 @@ import { distinctFolders, nameOf } from "../address";
 import { call, post } from "../api";
 import { countOf, day, fileSize } from "../format";
 import { useLoaded } from "../hooks";
-import { Button, Failed, Notice } from "../parts/controls";
+import { Button, Failed, Notice, Warnings } from "../parts/controls";
 import { Incomplete } from "../parts/Indexing";
 import { Scrolling } from "../parts/Scrolling";
 import { Thumbnail } from "../parts/Thumbnail";
@@ -22,19 +22,20 @@ const PAGE = 40;
 const ROLES = { best: "Best", same: "The same bytes", copy: "A changed copy" };
 
 function notesOn({ differences, reason, link, frees }: Copy): string[] {
-  const notes = differences.filter((difference) => difference !== reason);
+  const notes = differences.filter((difference) => !reason?.split(", ").includes(difference));
   if (link) notes.push(`a ${link} link${frees === 0 ? ": deleting it frees no space" : ""}`);
   return notes;
 }
 
-function Member({ copy, folder }: { copy: Copy; folder?: string }) {
+function Member({ copy, folder, isFirst }: { copy: Copy; folder?: string; isFirst: boolean }) {
   const { item, path, content, state, width, height, bytes, date, role, reason } = copy;
+  const verdict = role === "best" && !isFirst ? "Keep this too" : ROLES[role];
   return (
     <button class="copy" title={path} onClick={() => openViewer(item)}>
       <Thumbnail {...{ item, content }} state={state === "missing" ? state : undefined} />
       <span>
         <span class={role === "best" ? "tag best" : "tag"}>
-          {reason ? `${ROLES[role]}: ${reason}` : ROLES[role]}
+          {reason ? `${verdict}: ${reason}` : verdict}
         </span>
         <strong>{nameOf(path)}</strong>
         <span class="faint">{folder}</span>
@@ -54,7 +55,7 @@ function Group({ copies }: { copies: Copy[] }) {
   return (
     <section class="group" data-row>
       {copies.map((copy, i) => (
-        <Member key={copy.item} copy={copy} folder={folders[i]} />
+        <Member key={copy.item} copy={copy} folder={folders[i]} isFirst={i === 0} />
       ))}
     </section>
   );
@@ -99,19 +100,19 @@ export function DuplicatesView() {
       <div class="toolbar">
         <h1>{groups ? `${countOf(groups.length, "group")} of copies` : "Copies"}</h1>
         <ActiveFilters />
-        <p class="hint">
-          {answer?.spare
-            ? `Deleting the ${countOf(answer.spare, "spare file")} would free ${fileSize(answer.frees)}. quadrat deletes nothing.`
-            : ""}
-        </p>
+        <span class="hint" />
         {Boolean(groups?.length) && (
           <Button look="quiet" icon={Download} label="Export as CSV" onClick={exportAll} />
         )}
       </div>
+      {answer && answer.spare > 0 && (
+        <p class="banner">
+          Deleting the {countOf(answer.spare, "spare file")} would free {fileSize(answer.frees)}.
+          quadrat deletes nothing.
+        </p>
+      )}
       <Incomplete analyses={value?.analyses} subject="More may turn up" />
-      {answer?.warnings.map((warning) => (
-        <p class="banner warning">{warning}</p>
-      ))}
+      <Warnings of={answer?.warnings} />
       {error ? (
         <Failed title="Copies could not be looked for" error={error} onRetry={retry} />
       ) : groups ? (
