@@ -102,6 +102,21 @@ class Collection:
         """Finds copies. Each group is a file to keep, followed by those that it makes spare."""
         return self._call("duplicates", {"folders": folders, "sheet": sheet, **options}, progress)
 
+    def groups(
+        self,
+        folders: Paths = (),
+        *,
+        k: int | None = None,
+        sheet: Path | None = None,
+        open: int | None = None,
+        as_: str | None = None,
+        progress: Progress | None = None,
+        **options: Unpack[FilterOptions],
+    ) -> Result:
+        """Divides the pictures into groups of like ones. `open` picks one, and `as_` names it."""
+        own = {"folders": folders, "k": k, "sheet": sheet, "open": open, "as": as_}
+        return self._call("groups", {**own, **options}, progress)
+
     def train(self, *, progress: Progress | None = None, **options: Unpack[TrainOptions]) -> Result:
         """Teaches a tile labeller from masks or polygons; with neither, from the marked tiles."""
         return self._call("train", options, progress)

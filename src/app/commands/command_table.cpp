@@ -8,6 +8,7 @@ std::unique_ptr<Command> make_searches();
 std::unique_ptr<Command> make_shots();
 std::unique_ptr<Command> make_export();
 std::unique_ptr<Command> make_duplicates();
+std::unique_ptr<Command> make_groups();
 std::unique_ptr<Command> make_train();
 std::unique_ptr<Command> make_label();
 std::unique_ptr<Command> make_mark();
@@ -34,6 +35,10 @@ std::span<const CommandEntry> command_table() {
        "quadrat search 'scenes/a.tif#xywh=900,400,150,100' --tiles --geojson > hits.geojson\n"
        "quadrat search --shares road=50,building=50"},
       {"searches", "List or delete saved searches", make_searches, kFinding, "quadrat searches"},
+      {"groups", "Show what the collection holds, as groups of like pictures", make_groups,
+       kFinding,
+       "quadrat groups --sheet overview.jpg\n"
+       "quadrat groups ~/Pictures -k 4 --open 1 --as beaches"},
       {"duplicates", "Group the copies of pictures and videos", make_duplicates, kFinding,
        "quadrat duplicates --under ~/Pictures"},
       {"shots", "List the shots and key frames of a video", make_shots, kFinding,

@@ -11,9 +11,9 @@ namespace {
 
 using Names = commands::Option::Names;
 
-constexpr std::string_view kOffered[] = {"search",     "searches",  "list",  "info",  "shots",
-                                         "duplicates", "classes",   "mark",  "train", "label",
-                                         "suggest",    "labellers", "models"};
+constexpr std::string_view kOffered[] = {"search",     "searches",  "list",   "info",  "shots",
+                                         "duplicates", "classes",   "mark",   "train", "label",
+                                         "suggest",    "labellers", "models", "groups"};
 
 // It names a file on the command line, but also takes a list of items.
 constexpr std::string_view kAmong = "among";

@@ -76,15 +76,27 @@ HWY_INLINE void exponentiate(std::span<float> products, float norm, const float*
   }
 }
 
+constexpr std::size_t kBand = 64;  // points that stay in the cache while the panels pass by
+
+HWY_INLINE void multiply_band(const Matrix& points, std::size_t begin, std::size_t end,
+                              const Panels& panels, Matrix& out) {
+  for (std::size_t column = 0; column < out.columns; column += 2 * hn::Lanes(kTag)) {
+    const std::size_t within = column % kPanel;
+    const float* panel = &panels.coordinates[(column - within) * points.columns + within];
+    for (std::size_t i = begin; i < end; i += 4) multiply_block(points, i, panel, column, out);
+  }
+}
+
+void fill_products(const Matrix& points, const Panels& panels, Matrix& out) {
+  for (std::size_t begin = 0; begin < points.rows; begin += kBand) {
+    multiply_band(points, begin, std::min(begin + kBand, points.rows), panels, out);
+  }
+}
+
 void fill_rbf_kernel(const Matrix& points, const Panels& panels, float gamma, Matrix& out) {
-  constexpr std::size_t kBand = 64;  // points that stay in the cache while the panels pass by
   for (std::size_t begin = 0; begin < points.rows; begin += kBand) {
     const std::size_t end = std::min(begin + kBand, points.rows);
-    for (std::size_t column = 0; column < out.columns; column += 2 * hn::Lanes(kTag)) {
-      const std::size_t within = column % kPanel;
-      const float* panel = &panels.coordinates[(column - within) * points.columns + within];
-      for (std::size_t i = begin; i < end; i += 4) multiply_block(points, i, panel, column, out);
-    }
+    multiply_band(points, begin, end, panels, out);
     for (std::size_t i = begin; i < end; ++i) {
       const float norm = dot(points[i].data(), points[i].data(), points.columns);
       exponentiate(out[i], norm, panels.norms.data(), gamma);
@@ -140,6 +152,7 @@ HWY_AFTER_NAMESPACE();
 namespace quadrat::labelling {
 
 HWY_EXPORT(dot);
+HWY_EXPORT(fill_products);
 HWY_EXPORT(fill_rbf_kernel);
 HWY_EXPORT(advance_gradient);
 HWY_EXPORT(choose_partner);
@@ -159,6 +172,16 @@ Matrix rbf_kernel(const Matrix& points, const Panels& panels, float gamma) {
   Matrix kernel(points.rows, panels.norms.size());
   HWY_DYNAMIC_DISPATCH(fill_rbf_kernel)(points, panels, gamma, kernel);
   return kernel;
+}
+
+Matrix dot_products(const Matrix& points, const Matrix& others) {
+  Matrix wide(points.rows, padded(others.rows));
+  HWY_DYNAMIC_DISPATCH(fill_products)(points, Panels(others), wide);
+  Matrix products(points.rows, others.rows);
+  for (std::size_t i = 0; i < points.rows; ++i) {
+    std::ranges::copy(wide[i].first(others.rows), products[i].begin());
+  }
+  return products;
 }
 
 float dot(std::span<const float> a, std::span<const float> b) {

@@ -29,6 +29,9 @@ Matrix rbf_kernel(const Matrix& points, const Panels& panels, float gamma);
 
 float dot(std::span<const float> a, std::span<const float> b);
 
+// x · p, a row for each x of `points` and a column for each p of `others`. For many of both.
+Matrix dot_products(const Matrix& points, const Matrix& others);
+
 // The two scans of a step of sequential minimal optimisation. A barrier is 0 where a coefficient is
 // free to move that way, and infinite elsewhere.
 struct Choice {

@@ -21,6 +21,7 @@ struct SheetCell {
   Bytes thumbnail;              // a JPEG
   std::optional<Address> item;  // read if there is no thumbnail
   CellMark mark = CellMark::none;
+  std::vector<SheetCell> parts;  // if there are any, their pictures make this one, as a mosaic
 };
 
 // A picture that cannot be read, as on a drive that is away, leaves its place empty with a warning.

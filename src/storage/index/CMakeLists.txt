@@ -1,1 +1,2 @@
-quadrat_module(index USES catalog collection knn requests sources PUBLISHES collection/level.h)
+quadrat_module(index USES catalog collection knn labelling requests sources
+  PUBLISHES collection/level.h)

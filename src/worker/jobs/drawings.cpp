@@ -9,6 +9,11 @@ namespace {
 
 Image picture_of(const requests::SheetCell& cell, int side, const ExtractSettings& settings,
                  const Monitor& monitor) {
+  if (!cell.parts.empty()) {
+    return render::mosaic(cell.parts.size(), side, [&](std::size_t i) {
+      return picture_of(cell.parts[i], side, settings, monitor);
+    });
+  }
   if (!cell.thumbnail.empty()) return media::decode_jpeg(cell.thumbnail);
   if (!cell.item) return {};
   const auto [source, region] = open_item(*cell.item, settings, monitor);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/text.h"
 #include "quadrat/base/error.h"
@@ -82,6 +83,25 @@ Image contact_sheet(std::size_t count, const std::function<Cell(std::size_t, int
     draw_cell(sheet, card, cell(i, side));
   }
   return sheet;
+}
+
+Image mosaic(std::size_t count, int side, const std::function<Image(std::size_t)>& picture) {
+  constexpr int kSeam = 2;
+  const auto across = static_cast<int>(std::ceil(std::sqrt(count)));
+  const int step = (side + kSeam) / across;
+  Image whole = make_canvas({side, side}, kCard);
+  for (int i = 0; std::cmp_less(i, count); ++i) {
+    const Image part = picture(i);
+    if (part.rgb.empty()) continue;
+    const auto [width, height] = part.size;
+    const int least = std::min(width, height);
+    const Image middle =
+        media::crop(part, {(width - least) / 2, (height - least) / 2, least, least});
+    Image square = media::resize(middle, {step - kSeam, step - kSeam});
+    square.valid.clear();
+    media::paste(square, i % across * step, i / across * step, whole);
+  }
+  return whole;
 }
 
 }  // namespace quadrat::render

@@ -23,4 +23,7 @@ constexpr std::size_t kMostCells = 2000;
 // picture within `side` pixels; another is scaled to fit.
 Image contact_sheet(std::size_t count, const std::function<Cell(std::size_t, int side)>& cell);
 
+// The middle squares of some pictures in reading order, as one square.
+Image mosaic(std::size_t count, int side, const std::function<Image(std::size_t)>& picture);
+
 }  // namespace quadrat::render

@@ -1,0 +1,1 @@
+quadrat_module(sorting USES labelling LINKS Eigen3::Eigen)

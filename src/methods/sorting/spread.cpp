@@ -1,0 +1,54 @@
+#include "methods/sorting/spread.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "methods/labelling/mixture.h"
+
+namespace quadrat::sorting {
+
+Spread Spread::of(const Matrix& points, std::size_t count) {
+  constexpr std::size_t kMostPoints = 2000;
+  constexpr float kRounding = 1e-8F;  // of the widest variance
+
+  const Matrix sample = points.select(labelling::spread(points.rows, kMostPoints));
+  Spread spread{std::vector<float>(points.columns), Matrix(0, points.columns)};
+  for (std::size_t i = 0; i < sample.rows; ++i) add(sample[i], 1.0F / sample.rows, spread.centre);
+  if (count == 0) return spread;
+
+  const Matrix offsets = centred(sample, spread.centre);
+  const Matrix axes = labelling::principal_axes(offsets, count);
+  // NOLINTNEXTLINE(readability-suspicious-call-argument): this gives a row for each axis
+  const Matrix coordinates = dot_products(axes, offsets);
+  std::vector<float> variances;
+  for (std::size_t k = 0; k < count; ++k) {
+    const float variance = dot(coordinates[k], coordinates[k]);
+    if (variance <= kRounding * dot(coordinates[0], coordinates[0])) continue;
+    spread.axes.append(axes[k]);
+    variances.push_back(variance);
+  }
+  for (const float variance : variances) {
+    spread.damping.push_back(std::pow(std::ranges::min(variances) / variance, 0.25F));
+  }
+  return spread;
+}
+
+void add(std::span<const float> vector, float times, std::span<float> to) {
+  for (std::size_t k = 0; k < vector.size(); ++k) to[k] += times * vector[k];
+}
+
+Matrix centred(Matrix points, std::span<const float> centre) {
+  for (std::size_t i = 0; i < points.rows; ++i) add(centre, -1, points[i]);
+  return points;
+}
+
+Matrix normalised(Matrix points) {
+  for (std::size_t i = 0; i < points.rows; ++i) {
+    const float length = std::sqrt(dot(points[i], points[i]));
+    if (length == 0) continue;
+    for (float& value : points[i]) value /= length;
+  }
+  return points;
+}
+
+}  // namespace quadrat::sorting
