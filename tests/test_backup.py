@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import quadrat
 from conftest import Command
-from test_labelling import PLAN, paint
+from test_labelling import PLAN, paint, tile
 from test_teaching import fields, square, teach
 
 FORMER = Path(__file__).parent / "stored" / "0.2.0"
@@ -84,6 +84,74 @@ def test_a_backup_asks_before_replacing_one_with_more_marks(cli, picture, tmp_pa
     assert "is no backup" in cli.error("backup", picture, "--yes")
 
 
+def test_restored_marks_keep_their_place_among_older_and_newer_ones(cli, picture, tmp_path):
+    cli("mark", tile(picture, 3, 0), "--as", "town")  # over field
+    cli("backup", tmp_path / "taught.json")
+    cli("mark", square(picture, 0), tile(picture, 3, 0), "--remove")
+    cli("mark", tile(picture, 0, 0), "--as", "town")  # where water was
+    assert cli("restore", tmp_path / "taught.json")["marks"] == 2
+    assert [each["tiles"] for each in cli("train")["classes"]] == [8, 8, 11]
+    cli("train")
+    assert cli("labellers", "--compare", "default@1", "--compare", "default")["comparison"]["tiles"]
+
+
+def test_the_marks_of_twins_are_each_backed_up_and_restored(cli, picture, tmp_path):
+    file, copy = tmp_path / "taught.json", shutil.copy(picture, picture.with_name("copy.png"))
+    cli("index", picture.parent)
+    before = cli("mark", square(copy, 0), "--as", "town")["classes"]
+    cli("backup", file)
+    cli("mark", square(picture, 0), "--remove")
+    assert "holds 1 mark" in cli.error("backup", file, status=2)
+    assert cli("restore", file)["marks"] == 1
+
+    picture.parent.rename(tmp_path / "moved")
+    cli("index", tmp_path / "moved")
+    assert cli("restore", file) == {"marks": 0, "classes": 0, "searches": 0, "warnings": []}
+    assert cli("classes")["classes"] == before
+    cli("backup", file)
+
+
+def test_a_mark_that_has_been_contradicted_is_never_dropped_in_silence(cli, picture, tmp_path):
+    file, other = tmp_path / "taught.json", paint(picture.with_name("b.png"), PLAN.T)
+    cli("index", picture.parent)
+    cli("search", picture, "--like", other, "--save", "mine")
+    cli("backup", file)
+    cli("mark", square(picture, 0), "--as", "town")
+    cli("search", "--resume", "mine", "--unlike", other)
+    assert "holds 2 marks" in cli.error("backup", file, status=2)
+    [warning] = cli("restore", file)["warnings"]
+    assert "left out 2 marks" in warning and f"{square(picture, 0)} as water" in warning
+    assert fields(cli("classes")["classes"], "marks") == [(0,), (1,), (2,)]
+
+
+def test_searches_without_marks_are_guarded_too(cli, tmp_path):
+    def backup_of(name, **query):
+        search = {"name": "boats", "query": query, "marks": []}
+        text = json.dumps({"quadrat_backup": 2, "classes": [], "searches": [search]})
+        (tmp_path / name).write_text(text)
+        return tmp_path / name
+
+    sails, oars = backup_of("a.json", text=["sails"]), backup_of("b.json", text=["oars"])
+    cli("restore", backup_of("c.json", text=["sails", "masts"]))
+    assert cli("restore", sails)["searches"] == 0
+    assert "holds 1 saved search" in cli.error("backup", oars, status=2)
+    assert "'boats (restored)'" in cli("restore", oars)["warnings"][0]
+    assert cli("restore", oars)["searches"] == 0
+    saved = {each["name"]: each["query"]["text"] for each in cli("searches")["searches"]}
+    assert saved == {"boats": ["sails", "masts"], "boats (restored)": ["oars"]}
+    assert cli("backup", sails)["searches"] == 2
+    cli("searches", "--delete", "boats")
+    assert "holds 1 saved search" in cli.error("backup", sails, status=2)
+
+
+def test_restore_says_what_is_wrong_with_a_file(cli, picture, tmp_path):
+    assert cli.error("restore", picture).endswith("a.png: is not from `quadrat backup`\n")
+    file = tmp_path / "taught.json"
+    cli("backup", file)
+    file.write_bytes(file.read_bytes()[:1000])
+    assert "taught.json: is damaged" in cli.error("restore", file)
+
+
 def backed_up_under_duress(collection, duress, tmp_path):
     """Runs `backup` on a copy of the collection, on a small disk of its own."""
     disk = tmp_path / "disk"
@@ -138,3 +206,17 @@ def test_migration_joins_classes_that_differ_in_letter_case(tmp_path):
     assert cli("labellers")["current"]["classes"][0]["name"] == "ground"
     assert cli.hits("--resume", "land") == hits
     assert cli("train")["tiles"] == 4
+
+
+def test_migration_revives_no_class_that_only_a_labeller_has(tmp_path):
+    cli = Command(shutil.copytree(FORMER / "collection", tmp_path / "collection"))
+    with closing(sqlite3.connect(cli.collection / "catalog.sqlite")) as catalog, catalog:
+        catalog.executescript("""
+            UPDATE classes SET name = 'lake' WHERE name = 'water';
+            UPDATE marks SET name = 'lake' WHERE name = 'water';
+            DELETE FROM classes WHERE name = 'land';
+            DELETE FROM marks WHERE owner = 'class' AND name = 'land';""")
+    assert fields(cli("classes")["classes"], "name", "marks") == [("lake", 2)]
+    given = fields(cli("labellers")["current"]["classes"], "name", "code")
+    assert given == [("land", 1), ("water", 2)]
+    assert cli.hits("--resume", "land")

@@ -15,7 +15,10 @@ import numpy as np
 import pytest
 import quadrat
 from conftest import Command
-from scenery import album
+from PIL import Image
+from scenery import UTM, album, raster
+from test_labelling import NAMES, PLAN, names_of, paint
+from test_teaching import fields, square
 
 ARCHIVE = Path(__file__).parent / "stored" / "0.2.0" / "archive"
 EXPECTED = json.loads((ARCHIVE / "expected.json").read_text())
@@ -113,6 +116,53 @@ def test_processes_that_open_it_together_migrate_it_once(old):
     started = [subprocess.Popen(old.line("info"), stdout=subprocess.DEVNULL) for _ in range(4)]
     assert [process.wait() for process in started] == [0] * 4
     assert_whole(old, [])
+
+
+def stored_on_its_side(path, pixels, how):
+    """Returns where the three upper squares of the stored pixels are in the upright picture."""
+    if how == "south up":
+        raster(path, pixels, *UTM, "-a_ullr", 500_000, 0, 505_760, 3840, place=False)
+        return [f"{path}#xywh={192 * number},192,192,192" for number in range(3)]
+    if how == "upright":
+        raster(path, pixels)
+        return [square(path, number) for number in range(3)]
+    Image.fromarray(pixels[..., 2].astype(np.float32)).save(path, tiffinfo={274: 6})
+    return [f"{path}#xywh=192,{192 * number},192,192" for number in range(3)]
+
+
+@pytest.mark.parametrize("how", ["south up", "turned by a tag", "upright"])
+def test_its_marks_stay_on_their_ground_when_a_picture_is_turned(cli, tmp_path, how):
+    path = tmp_path / "scene.tif"
+    upright = stored_on_its_side(path, np.array(Image.open(paint(tmp_path / "a.png", PLAN))), how)
+    cli("index", path)
+    [digest] = [each["hash"] for each in cli("list")["files"]]
+    old = Command(shutil.copytree(ARCHIVE.parent / "collection", tmp_path / "old"))
+    with closing(sqlite3.connect(old.collection / "catalog.sqlite")) as catalogue, catalogue:
+        catalogue.execute("DELETE FROM marks")
+        catalogue.execute("INSERT INTO classes VALUES (7, 'field', 0), (8, 'town', 1)")
+        marks = [("class", name, 192 * number) for number, name in enumerate(NAMES)]
+        catalogue.executemany(
+            "INSERT INTO marks VALUES (NULL, ?, ?, ?, ?, NULL, NULL, ?, 0, 192, 192, 1, x'00')",
+            [
+                (owner, name, digest, str(path), x)
+                for owner, name, x in [*marks, ("search", "land", 0)]
+            ],
+        )
+
+    # While the file is away, nothing tells how it lies. A backup keeps the question open.
+    away = path.rename(tmp_path / "away")
+    old("search", "--resume", "land", "--grid", "*,land")
+    old("backup", tmp_path / "backup.json")
+    cli("restore", tmp_path / "backup.json")
+    away.rename(path)
+    for each, first_step in ((old, ["train"]), (cli, ["index"])):
+        warnings = each(*first_step)["warnings"]
+        assert ["moved its 4 marks" in text for text in warnings] == [True] * (how != "upright")
+        each("restore", tmp_path / "backup.json")
+        assert each("train")["tiles"] == 27
+        assert fields(each("mark")["marks"], "item", "class") == [*zip(upright, NAMES, strict=True)]
+    if how == "south up":
+        assert old("label", path, "--no-context")["pictures"][0]["labels"] == names_of(PLAN[::-1])
 
 
 def test_a_saved_vector_index_answers_as_brute_force():

@@ -124,6 +124,24 @@ def test_layouts_and_shares_outlive_their_files_and_their_classes_names(cli, tmp
     assert_unchanged()
 
 
+@pytest.mark.filterwarnings("ignore::quadrat.CollectionWarning")
+@pytest.mark.parametrize("option", ["--layout", "--shares-like"])
+def test_a_search_by_labels_keeps_no_path_of_a_forgotten_example(cli, tmp_path, option):
+    folder = tmp_path / "pictures"
+    folder.mkdir()
+    for seed in range(5):
+        save(folder / f"{seed}.png", ground(np.random.default_rng(seed).integers(0, 3, (2, 3))))
+    secret = shutil.copy(folder / "0.png", folder / "secret.png")
+    cli("index", folder)
+    teach(quadrat.Collection(cli.collection), tmp_path / "lessons")
+    before = [h for h in ranks(cli.hits(option, secret, "--save", "mine")) if h[0] != "0.png"]
+    for forgotten in (secret, folder / "0.png"):
+        cli("forget", forgotten)
+        stored = b"".join(f.read_bytes() for f in cli.collection.rglob("*") if f.is_file())
+        assert bytes(forgotten) not in stored
+    assert ranks(cli.hits("--resume", "mine")) == before
+
+
 def test_a_search_by_labels_in_an_old_backup_is_brought_up_to_date(cli, tmp_path):
     options = {"layout": "/photos/0.jpg#t=1"}, {"grid": [["a", ""]]}, {"shares_like": "/b.jpg"}
     searches = [

@@ -85,6 +85,14 @@ def test_forget_erases_what_an_exclusion_kept(cli, photos):
     assert b"secret" not in stored
 
 
+def test_forget_counts_the_marks_of_a_deleted_class(cli, photos):
+    cli("index", photos)
+    cli("mark", photos / "0.jpg", "--as", "water")
+    cli("classes", "--delete", "water", "--yes")
+    assert "1 mark (1 of a deleted class)" in cli.error("forget", photos / "0.jpg", status=2)
+    assert cli("forget", photos / "0.jpg", "--yes")["marks"] == 1
+
+
 def test_bands_that_a_file_lacks_name_it_and_lose_nothing(cli, photos, no_decoding):
     field = raster(photos / "field.bin2", scene(1).astype("uint16") * 20, "-of", "GTiff")
     cli("index", photos, "--tiles")

@@ -299,3 +299,119 @@ def test_labellers_are_compared_on_the_same_marks(cli, collection, tmp_path):
     scores = collection.labellers(compare=["wrong", "default"])["comparison"]["labellers"]
     assert [score["accuracy"] for score in scores] == pytest.approx([1 / 3, 1])
     assert len(cli("labellers")["labellers"]) == 5
+
+
+def test_each_deletion_of_one_name_can_be_undone(cli, collection, picture):
+    first, second = square(picture, 0), tile(picture, 4, 4)
+    collection.classes(delete="water", yes=True)
+    collection.mark([second], "water")
+    collection.classes(delete="water", yes=True)
+    collection.classes(add="water")
+    collection.classes(delete="water")
+    assert "water (2 marks)" in cli.run("classes").stdout
+    for expected in ([], [second], [first, second]):
+        collection.classes(undelete="water")
+        assert [item for item, name in listed(collection) if name == "water"] == expected
+
+    collection.classes(delete="town", yes=True)
+    collection.classes(rename="water", to="town")
+    collection.classes(delete="town", yes=True)
+    assert dict(fields(collection.classes(undelete="town")["classes"], "code", "marks"))[1] == 2
+
+
+@pytest.mark.parametrize("renamed", ["file", "folder"])
+def test_a_region_that_is_marked_again_after_a_move_has_one_class(cli, picture, renamed):
+    if renamed == "file":
+        moved = picture.rename(picture.with_name("c.png"))
+    else:
+        moved = picture.parent.rename(picture.parent.with_name("moved")) / picture.name
+    cli("mark", square(moved, 0), "--as", "town")
+    cli("mark", square(moved, 1), "--remove")
+    cli("index", moved.parent)
+    marks = fields(cli("mark")["marks"], "item", "class")
+    assert marks == [(square(moved, 2), "town"), (square(moved, 0), "town")]
+
+
+def test_undeleting_spares_what_was_marked_since_under_another_name(collection, picture):
+    collection.classes(delete="water", yes=True)
+    moved = picture.rename(picture.with_name("c.png"))
+    collection.mark([square(moved, 0)], "town")
+    collection.classes(undelete="water")
+    assert [name for _, name in listed(collection)] == ["field", "town", "town"]
+
+
+def test_a_twin_that_goes_leaves_the_other_its_own_class(cli, collection, picture):
+    copy = picture.with_name("copy.png")
+    shutil.copy(picture, copy)
+    collection.index()
+    cli("mark", square(copy, 0), tile(copy, 0, 4), "--as", "town")
+    own = listed(collection)[:3]
+    copy.unlink()
+    collection.index()
+    assert listed(collection) == [*own, (square(copy, 0), "town"), (tile(picture, 0, 4), "town")]
+
+    shutil.copy(picture, copy)
+    collection.index()
+    assert "and 1 mark" in cli.error("forget", copy, status=2)
+    assert collection.forget(copy, yes=True)["marks"] == 1
+    assert listed(collection) == [*own, (tile(picture, 0, 4), "town")]
+
+
+@pytest.mark.parametrize("kind", ["numbers", "colours"])
+def test_a_name_and_a_colour_outlive_training_from_the_same_masks(cli, picture, tmp_path, kind):
+    values = ["0", "1", "2"] if kind == "numbers" else ["#000000", "#010101", "#020202"]
+    Image.fromarray(pixels_of(PLAN)).save(tmp_path / "mask.png")
+    table = tmp_path / "classes.csv"
+    table.write_text("".join(f"{n},{value}\n" for n, value in zip(NAMES, values, strict=True)))
+    lesson = ("train", "--images", picture, "--masks", tmp_path / "mask.png", "--classes", table)
+    cli(*lesson)
+    cli("labellers", "--export", tmp_path / "first.labeller")
+    cli("classes", "--rename", "water", "--to", "pond")
+    cli("classes", "--rename", "pond", "--to", "lake")
+    before = cli("classes", "--add", "lake", "--colour", "#123456")["classes"]
+    for more in ([], ["--marks"]):
+        assert fields(cli(*lesson, *more)["classes"], "name", "tiles")[0] == ("lake", 18)
+    cli("labellers", "--import", tmp_path / "first.labeller")
+    assert cli("classes")["classes"] == before
+
+    # The same number in other masks is another class.
+    table.write_text(table.read_text().replace("water", "snow"))
+    assert cli(*lesson)["classes"][0]["name"] == "snow"
+
+
+def test_names_that_were_swapped_stay_with_their_numbers(collection, tmp_path):
+    Image.fromarray(pixels_of(PLAN)).save(tmp_path / "mask.png")
+    table = tmp_path / "classes.csv"
+    table.write_text("field,0\nwater,1\n")
+    lesson = {"images": [paint(tmp_path / "a.png", PLAN)], "masks": tmp_path / "mask.png"}
+    collection.train(**lesson, classes=table)
+    for name, new_name in (("field", "spare"), ("water", "field"), ("spare", "water")):
+        collection.classes(rename=name, to=new_name)
+    for text in ("field,0\nwater,1\n", "water,0\nfield,1\n"):
+        table.write_text(text)
+        report = collection.train(**lesson, classes=table)
+        assert fields(report["classes"], "name", "code") == [("water", 0), ("field", 1)]
+
+
+def test_smaller_tiles_are_advised_only_where_they_would_help(cli, picture, tmp_path):
+    mask = pixels_of(PLAN)
+    mask[:, 100:116] = 3
+    Image.fromarray(mask).save(tmp_path / "mask.png")
+    (tmp_path / "classes.csv").write_text("water,0\nfield,1\ntown,2\nroad,3\nsnow,4\n")
+    cli("mark", tile(picture, 0, 0), "--as", "mistake")
+    cli("mark", square(picture, 0), "--as", "water")
+    lesson = ("--masks", tmp_path / "mask.png", "--classes", tmp_path / "classes.csv")
+    snow, road, mistake, *_ = cli("train", "--images", picture, *lesson, "--marks")["warnings"]
+    assert "mostly road" in road and "smaller --tile-size" in road
+    assert "no mask or polygon shows snow" in snow and "smaller" not in snow
+    assert "mistake" in mistake and "marked over" in mistake and "smaller" not in mistake
+
+
+def test_deleting_a_labeller_asks_before_anything_changes(cli, collection, picture, tmp_path):
+    collection.train()
+    collection.labellers(export=tmp_path / "a.labeller")
+    line = ("labellers", "--import", tmp_path / "a.labeller", "--delete", "default")
+    assert "labeller default@1" in cli.error(*line, status=2)
+    assert fields(collection.labellers()["labellers"], "name") == [("default",)]
+    assert fields(cli(*line, "--yes")["labellers"], "name") == [("a",)]
+    assert collection.labellers(delete="a", yes=True)["labellers"] == []

@@ -179,10 +179,11 @@ class Collection:
         name: str | None = None,
         delete: str | None = None,
         compare: Sequence[str] = (),
+        yes: bool = False,
     ) -> Result:
         """Lists the labellers, after any change. `compare` scores some on the same marks."""
         changes = {"use": use, "import": import_, "export": export, "name": name, "delete": delete}
-        return self._call("labellers", {**changes, "compare": compare})
+        return self._call("labellers", {**changes, "compare": compare, "yes": yes})
 
     def list(
         self,

@@ -23,16 +23,22 @@ Json back_up(catalog::Database& database);
 
 // Writes the backup to a file, and counts what it holds. The collection may be read-only or on a
 // full disk. Replaces only an empty file or another backup, and announces a loss first if that has
-// marks which this one lacks.
+// marks, classes or searches which this one lacks.
 RestoreReport back_up(Collection& collection, const std::filesystem::path& file,
                       const Monitor& monitor = {});
 
-// Adds what the catalogue lacks, and counts it; where both have a mark, class or search, the
-// catalogue's stays. Throws UsageError if `backup` is not one, or is of a newer format.
-RestoreReport restore(catalog::Database& database, const Json& backup);
+// Adds what the catalogue lacks, and counts it. Where the two disagree on an item, the catalogue's
+// mark stays; a search whose name is taken by another gets a new name. Both give a warning.
+// Throws UsageError if `backup` is not one, or is of a newer format.
+RestoreReport restore(catalog::Database& database, const Json& backup, const Monitor& monitor = {});
+
+// The same from a file, which an Error names.
+RestoreReport restore(Collection& collection, const std::filesystem::path& file,
+                      const Monitor& monitor = {});
 
 // The same from another catalogue, with its labellers. Those come as further versions of their
 // names, and the current labeller stays current.
-RestoreReport merge_taught(catalog::Database& from, catalog::Database& to);
+RestoreReport merge_taught(catalog::Database& from, catalog::Database& to,
+                           const Monitor& monitor = {});
 
 }  // namespace quadrat

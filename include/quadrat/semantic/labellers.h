@@ -34,6 +34,8 @@ struct StoredLabeller {
 std::vector<StoredLabeller> list_labellers(Collection& collection);
 
 // `reference` is "name@version", "name" for its latest version, or empty for the current labeller.
+// The first gives only its entry of the list.
+StoredLabeller find_labeller(Collection& collection, const std::string& reference = {});
 StoredLabeller load_labeller(Collection& collection, const std::string& reference = {});
 
 // Throws UsageError unless `name` can name a labeller.

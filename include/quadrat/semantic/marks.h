@@ -36,7 +36,8 @@ void rename_class(Collection& collection, const std::string& name, const std::st
 // Its marks go with it, which is announced as a loss. Labellers still give it.
 void delete_class(Collection& collection, const std::string& name, const Monitor& monitor = {});
 
-// Undoes the last deletion of a class of this name. Reads no file.
+// Undoes the last deletion of a class of this name, and the one before if it is called again. A
+// mark stays away if its item has been marked since. Reads no file.
 void undelete_class(Collection& collection, const std::string& name);
 
 struct TileMark {

@@ -35,6 +35,17 @@ std::string comparison_as_text(const Json& comparison) {
   return fmt::format("On {}:\n\n{}", comparison["test"].get<std::string>(), table.str());
 }
 
+// Returns the very version that is meant.
+std::string announce_deletion(Collection& collection, const std::string& reference,
+                              const Monitor& monitor) {
+  if (reference.empty()) throw UsageError(About("delete"), "name a labeller");
+  const semantic::StoredLabeller doomed = semantic::find_labeller(collection, reference);
+  std::string version = fmt::format("{}@{}", doomed.name, doomed.version);
+  monitor.announce_loss(fmt::format("this erases the {}labeller {}, which no backup holds",
+                                    doomed.is_current ? "current " : "", version));
+  return version;
+}
+
 class LabellersCommand : public Command {
  public:
   void declare(Options& options) override {
@@ -44,17 +55,19 @@ class LabellersCommand : public Command {
     options.add("name", "NAME", name_, "Import under this name, or export this labeller");
     options.add("delete", "NAME[@VERSION]", doomed_, "Delete this version, or the latest");
     options.add_many("compare", "NAME[@VERSION]", compared_,
-                     "Score these labellers on the same marks; give two or more");
+                     "Score labellers on the same marks; give it for each");
+    options.add_consent();
   }
 
   Json run(Collection& collection, const Monitor& monitor) override {
+    // First, because it may ask, and the command is then run again.
+    if (doomed_) doomed_ = announce_deletion(collection, *doomed_, monitor);
     if (!imported_.empty()) {
       semantic::import_labeller(collection, name_.empty() ? imported_.stem().string() : name_,
                                 imported_, monitor);
     }
     if (used_) semantic::use_labeller(collection, *used_);
     if (!exported_.empty()) semantic::export_labeller(collection, name_, exported_);
-    if (doomed_ && doomed_->empty()) throw UsageError("delete: name a labeller");
     if (doomed_) semantic::delete_labeller(collection, *doomed_);
     if (!imported_.empty() || used_ || doomed_) {
       semantic::label_new_files_if_quick(collection, monitor);

@@ -1,7 +1,10 @@
 // `mark` and `classes`.
 
+#include <fmt/ranges.h>
+
 #include "app/commands/table.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "operations/teaching/classes.h"
 #include "quadrat/commands/command.h"
 #include "quadrat/semantic/marks.h"
@@ -118,8 +121,15 @@ class ClassesCommand : public Command {
   }
 
   std::string text(const Json& result) const override {
-    const char* hint = "\n`quadrat classes --undelete NAME` brings a class back with its marks\n";
-    return classes_as_text(result) + (doomed_ ? hint : "");
+    std::vector<std::string> deleted;
+    for (const Json& each : result["deleted"]) {
+      if (each["marks"] == 0) continue;
+      deleted.push_back(
+          fmt::format("{} ({})", each["name"].get<std::string>(), count_of(each["marks"], "mark")));
+    }
+    if (deleted.empty()) return classes_as_text(result);
+    return fmt::format("{}\nDeleted: {}. `quadrat classes --undelete NAME` undoes a deletion\n",
+                       classes_as_text(result), fmt::join(deleted, ", "));
   }
 
  private:

@@ -1,7 +1,6 @@
 // The commands that look after a collection as a whole.
 
 #include "base/json.h"
-#include "base/json_file.h"
 #include "base/text.h"
 #include "quadrat/commands/command.h"
 #include "quadrat/indexing/check.h"
@@ -74,18 +73,9 @@ class RestoreCommand : public Command {
     options.add("file", "BACKUP.json", file_, "A file that `quadrat backup` wrote").positional();
   }
 
-  Json run(Collection& collection, const Monitor&) override {
+  Json run(Collection& collection, const Monitor& monitor) override {
     if (file_.empty()) throw UsageError("name the file to read");
-    const Json backup = read_json(file_);
-    Session session = collection.write();
-    RestoreReport report;
-    try {
-      report = restore(session.database(), backup);
-    } catch (const UsageError& error) {
-      throw Error(About(file_), "{}", error.what());
-    }
-    session.commit();
-    return json_of(report);
+    return json_of(restore(collection, file_, monitor));
   }
 
   std::string text(const Json& result) const override {

@@ -239,8 +239,7 @@ void complete_example(Example& example, ExtractorSet wanted, const RowFormat& fo
 }
 
 ExtractorSet analyses_of(const Example& example, const RowFormat& format) {
-  if (!example.band_settings.empty() &&
-      example.band_settings != catalog::band_settings_of(format.settings())) {
+  if (!example.band_settings.empty() && example.band_settings != band_settings(format.settings())) {
     return 0;
   }
   return all_of(format) & ~format.missing_from(example.vectors);

@@ -46,6 +46,10 @@ SavedSearch require_search(catalog::Database& database, const std::string& name)
 
 void write_search(catalog::Database& database, const SavedSearch& saved) {
   Json query = saved.query;
+  std::set<std::pair<std::string, std::optional<Region>>> as_stored;
+  for (const catalog::Mark& mark : catalog::read_search_marks(database, saved.name)) {
+    if (mark.is_as_stored) as_stored.emplace(mark.hash, mark.address.region);
+  }
   catalog::remove_search_marks(database, saved.name);
   for (const Example& mark : saved.query.examples) {
     if (mark.ground_size > 0) query[kGroundSizes][mark.hash] = mark.ground_size;
@@ -54,7 +58,8 @@ void write_search(catalog::Database& database, const SavedSearch& saved) {
   for (const Example& mark : saved.query.examples) {
     catalog::add_search_mark(
         database, saved.name,
-        {mark.hash, mark.address, mark.relevance, mark.vectors, mark.band_settings});
+        {mark.hash, mark.address, mark.relevance, mark.vectors, mark.band_settings,
+         as_stored.contains({mark.hash, mark.address.region})});
   }
 }
 

@@ -1,11 +1,11 @@
 // The part of semantic/marks.h that lists and changes classes.
 
 #include <algorithm>
-#include <ranges>
 
 #include "base/text.h"
 #include "methods/labelling/classes.h"
 #include "operations/teaching/classes.h"
+#include "operations/teaching/replacing.h"
 #include "quadrat/semantic/marks.h"
 #include "storage/catalog/class_marks.h"
 #include "storage/catalog/stored_searches.h"
@@ -63,9 +63,8 @@ std::vector<ClassEntry> list_deleted_classes(Collection& collection) {
 void define_class(Collection& collection, const std::string& name,
                   std::optional<std::uint32_t> colour) {
   Session session = collection.write();
-  TileClass defined = catalog::adopt_class(session.database(), name);
-  defined.colour = colour.value_or(defined.colour);
-  catalog::update_class(session.database(), defined);
+  const ClassId id = catalog::adopt_class(session.database(), name).id;
+  if (colour) catalog::choose_colour(session.database(), id, *colour);
   session.commit();
 }
 
@@ -89,35 +88,41 @@ void rename_class(Collection& collection, const std::string& name, const std::st
 void delete_class(Collection& collection, const std::string& name, const Monitor& monitor) {
   Session session = collection.write();
   Database& database = session.database();
-  TileClass doomed = named_class(database, name);
+  const TileClass doomed = named_class(database, name);
   for (const catalog::StoredClass& each : catalog::read_classes(database)) {
     if (each.id != doomed.id || each.marks == 0) continue;
     monitor.announce_loss(fmt::format("this deletes the class '{}' and its {}", each.name,
                                       count_of(each.marks, "mark")));
-    catalog::delete_marks_of(database, doomed.id);
   }
-  doomed.is_deleted = true;
-  catalog::update_class(database, doomed);
+  catalog::delete_class(database, doomed.id);
   session.commit();
 }
 
 void undelete_class(Collection& collection, const std::string& name) {
   Session session = collection.write();
   Database& database = session.database();
-  const std::vector<ClassEntry> deleted = deleted_classes(database);
-  for (TileClass each : std::views::reverse(deleted)) {
-    if (!labelling::is_same_name(each.name, name)) continue;
-    require_free_name(database, each);
-    if (each.is_deleted && classes_in_use(database).size() >= labelling::kMostClasses) {
-      throw UsageError("there can be at most {} classes", labelling::kMostClasses);
-    }
-    each.is_deleted = false;
-    catalog::update_class(database, each);
-    catalog::undelete_marks_of(database, each.id);
-    session.commit();
-    return;
+  std::optional<TileClass> revived;
+  catalog::Deletion deletion = 0;
+  for (const ClassEntry& each : deleted_classes(database)) {
+    const catalog::Deletion own = catalog::last_deletion(database, each.id);
+    if (!labelling::is_same_name(each.name, name) || own < deletion) continue;
+    revived = each;
+    deletion = own;
   }
-  throw UsageError("no class '{}' has been deleted", as_printable(name));
+  if (!revived) throw UsageError("no class '{}' has been deleted", as_printable(name));
+  require_free_name(database, *revived);
+  if (revived->is_deleted && classes_in_use(database).size() >= labelling::kMostClasses) {
+    throw UsageError("there can be at most {} classes", labelling::kMostClasses);
+  }
+  for (const catalog::ClassMark& mark :
+       catalog::read_deleted_marks(database, revived->id, deletion)) {
+    const auto replaces = [&](const catalog::ClassMark& later) { return is_replaced(mark, later); };
+    if (std::ranges::any_of(catalog::class_marks_at(database, mark.hash, mark.address), replaces)) {
+      catalog::remove_class_mark(database, mark.id);
+    }
+  }
+  catalog::undelete_class(database, revived->id, deletion);
+  session.commit();
 }
 
 }  // namespace quadrat::semantic

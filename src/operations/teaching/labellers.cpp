@@ -42,7 +42,7 @@ std::vector<StoredLabeller> entries_in(Database& database) {
   return all;
 }
 
-StoredLabeller find_labeller(std::span<const StoredLabeller> all, const std::string& reference) {
+StoredLabeller find_among(std::span<const StoredLabeller> all, const std::string& reference) {
   if (all.empty()) throw Error("the collection has no labeller; make one with `quadrat train`");
   for (const StoredLabeller& entry : all | std::views::reverse) {
     if (reference.empty() ? entry.is_current
@@ -118,8 +118,12 @@ std::vector<StoredLabeller> list_labellers(Collection& collection) {
   return entries_in(collection.read().database());
 }
 
+StoredLabeller find_labeller(Collection& collection, const std::string& reference) {
+  return find_among(list_labellers(collection), reference);
+}
+
 StoredLabeller load_labeller(Collection& collection, const std::string& reference) {
-  StoredLabeller entry = find_labeller(list_labellers(collection), reference);
+  StoredLabeller entry = find_labeller(collection, reference);
   const Session session = collection.read();
   auto& last = collection.cache<LastLoaded>();
   const std::scoped_lock lock(last.mutex);
@@ -165,8 +169,7 @@ StoredLabeller store_labeller(Collection& collection, const std::string& name, L
   std::vector<catalog::ClassId> links;
   for (std::size_t i = 0; i < given.size(); ++i) {
     if (provenance.sets_colours && given[i].colour != labelling::kNoColour) {
-      classes[i].colour = given[i].colour;
-      catalog::update_class(database, classes[i]);
+      classes[i].colour = catalog::offer_colour(database, classes[i].id, given[i].colour);
     }
     classes[i].is_numbered = given[i].is_numbered;
     links.push_back(classes[i].id);
@@ -190,6 +193,7 @@ StoredLabeller save_labeller(Collection& collection, const std::string& name,
     each.id = 0;
     each.is_deleted = false;
   }
+  catalog::follow_renames(collection.read().database(), foreign.classes);
   // For all we know, it learnt from this collection's marks.
   const Provenance provenance{.last_mark = catalog::last_mark(collection.read().database())};
   return store_labeller(collection, name, std::move(foreign), provenance, monitor);
@@ -210,14 +214,14 @@ void export_labeller(Collection& collection, const std::string& reference,
 }
 
 void use_labeller(Collection& collection, const std::string& reference) {
-  const StoredLabeller entry = find_labeller(list_labellers(collection), reference);
+  const StoredLabeller entry = find_labeller(collection, reference);
   Session session = collection.write();
   catalog::make_current(session.database(), entry.id);
   session.commit();
 }
 
 void delete_labeller(Collection& collection, const std::string& reference) {
-  const StoredLabeller entry = find_labeller(list_labellers(collection), reference);
+  const StoredLabeller entry = find_labeller(collection, reference);
   Session session = collection.write();
   catalog::remove_labeller(session.database(), entry.id);
   session.commit();

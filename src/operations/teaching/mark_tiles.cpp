@@ -4,6 +4,7 @@
 #include <map>
 
 #include "methods/labelling/classes.h"
+#include "operations/teaching/former_regions.h"
 #include "protocol/requests/marks.h"
 #include "protocol/workers/pool.h"
 #include "records/frame_times.h"
@@ -41,6 +42,7 @@ std::vector<MarkTiles> MarkReader::describe(const FileOutline& file, const Addre
   auto reply = collection_.workers().call(requests::DescribeMark{item, settings}, monitor);
   check_item(item, reply.info);
   std::vector<MarkTiles> tiles;
+  tiles.reserve(reply.runs.size());
   for (TileRun& run : reply.runs) {
     tiles.push_back({run.extractor, catalog::band_settings_for(reply.info, settings), reply.picture,
                      std::move(run.cells), std::move(run.vectors)});
@@ -67,6 +69,7 @@ std::vector<MarkTiles> MarkReader::stored(const FileOutline& file, const Address
 
 void MarkReader::renew(const Monitor& monitor) const {
   constexpr std::size_t kMarksPerCommit = 256;
+  turn_former_regions(collection_, monitor);
   std::map<std::filesystem::path, std::vector<catalog::ClassMark>> by_path;
   for (catalog::ClassMark& mark : catalog::marks_without_tiles(
            collection_.read().database(), format_.extractors().back().id, format_.settings())) {
@@ -81,11 +84,11 @@ void MarkReader::renew(const Monitor& monitor) const {
     }
     session.commit();
   };
-  for (std::size_t done = 0; const auto& [path, marks] : by_path) {
+  for (std::size_t done = 0; const auto& marked : by_path) {
     monitor.progress("Reading marks", done++, by_path.size());
     FileOutline file;
-    if (failure_of([&] { file = identified(collection_, path, monitor); })) continue;
-    for (const catalog::ClassMark& mark : marks) {
+    if (failure_of([&] { file = identified(collection_, marked.first, monitor); })) continue;
+    for (const catalog::ClassMark& mark : marked.second) {
       if (mark.hash != catalog::own_hash(file.hash)) continue;
       failure_of([&] { renewed.emplace(mark.id, describe(file, mark.address, monitor)); });
       if (renewed.size() == kMarksPerCommit) commit();
@@ -95,7 +98,7 @@ void MarkReader::renew(const Monitor& monitor) const {
 }
 
 std::optional<KeptTiles> MarkReader::kept(catalog::Database& database, catalog::MarkId id) const {
-  const std::string band_settings = catalog::band_settings_of(format_.settings());
+  const std::string bands = band_settings(format_.settings());
   std::vector<MarkTiles> all = catalog::read_mark_tiles(database, id);
   std::ranges::stable_partition(all, [](const MarkTiles& each) { return each.picture.width > 0; });
   KeptTiles kept;
@@ -103,7 +106,7 @@ std::optional<KeptTiles> MarkReader::kept(catalog::Database& database, catalog::
   for (const Extractor& extractor : format_.extractors()) {
     const auto found = std::ranges::find_if(all, [&](const MarkTiles& each) {
       return each.extractor == extractor.id && fits(each, extractor, tile_size()) &&
-             (each.band_settings.empty() || each.band_settings == band_settings) &&
+             (each.band_settings.empty() || each.band_settings == bands) &&
              (vectors.empty() || each.cells == kept.cells);
     });
     if (found == all.end()) return {};

@@ -6,8 +6,11 @@
 
 #include "base/text.h"
 #include "methods/labelling/classes.h"
+#include "operations/teaching/former_regions.h"
 #include "operations/teaching/mark_tiles.h"
+#include "operations/teaching/replacing.h"
 #include "storage/catalog/files.h"
+#include "storage/sources/identity.h"
 
 namespace quadrat::semantic {
 namespace {
@@ -45,31 +48,29 @@ class Brush {
   // False if the item has no mark.
   bool erase(const Address& item) {
     const auto file = catalog::find_file(database_, item.path.string());
-    const std::string hash = file ? catalog::read_content(database_, file->content).hash : "";
-    const std::vector<ClassMark> marks = catalog::class_marks_at(database_, hash, item);
-    // The item is where a mark is listed, else where it was made: a copy may stand for that file.
-    const std::size_t before = stroke.removed.size();
-    for (const ClassMark& mark : marks) {
-      if (mark.address.path == item.path) remove(mark);
+    if (file) return erase_on(catalog::read_content(database_, file->content).hash, item);
+    if (erase_on("", item)) return true;
+    // It may have been marked under another name.
+    if (hashes_.try_emplace(item.path).second) {
+      failure_of([&] { hashes_[item.path] = identity_hash(item.path, {}); });
     }
-    if (stroke.removed.size() > before) return true;
-    for (const ClassMark& mark : marks) {
-      if (!file && mark.marked_path == item.path) remove(mark);
-    }
-    return stroke.removed.size() > before;
+    return erase_on(hashes_[item.path], item);
   }
 
   Stroke stroke;
   std::vector<std::pair<TileMark, TileMark>> disputed;  // a new mark, and that on an identical file
 
  private:
-  bool is_replaced(const ClassMark& old, const ClassMark& mark) const {
-    if (old.address.path == mark.address.path) return true;
-    if (old.hash != mark.hash) return false;  // that picture now lies elsewhere
-    std::error_code ignored;
-    const bool has_moved = !fs::exists(old.address.path, ignored) &&
-                           !catalog::find_file(database_, old.address.path.string());
-    return has_moved || old.marked_path == mark.address.path;
+  // Removes the item's marks as a new one would. False if there is none.
+  bool erase_on(const std::string& hash, const Address& item) {
+    const std::size_t before = stroke.removed.size();
+    const ClassMark eraser{.hash = catalog::own_hash(hash), .address = item};
+    for (const ClassMark& mark : catalog::class_marks_at(database_, hash, item)) {
+      // Of a file that is not indexed, a mark may be read back at the path of a copy.
+      const bool was_made_here = hash.empty() && mark.marked_path == item.path;
+      if (was_made_here || is_replaced(mark, eraser)) remove(mark);
+    }
+    return stroke.removed.size() > before;
   }
 
   void remove(const ClassMark& mark) {
@@ -79,6 +80,7 @@ class Brush {
 
   Database& database_;
   std::map<ClassId, std::string> names_;
+  std::map<fs::path, std::string> hashes_;  // of files that are not indexed
 };
 
 std::vector<Address> without_repeats(std::span<const Address> items) {
@@ -97,15 +99,19 @@ Stroke mark_as(Collection& collection, std::span<const Address> items, const Mon
   FileOutline file;
   for (const Address& item : without_repeats(items)) {
     monitor.progress("Marking", marks.size(), items.size());
-    if (marks.empty() || file.path != item.path) file = identified(collection, item.path, monitor);
+    if (marks.empty() || file.path != item.path) {
+      file = identified(collection, item.path, monitor);
+      turn_former_regions(collection, file, monitor);
+    }
     marks.emplace_back(ClassMark{.hash = catalog::own_hash(file.hash), .address = item},
                        reader.describe(file, item, monitor));
   }
   Session session = collection.write(&monitor);
   const ClassId id = choose_class(session.database());
   Brush brush(session.database());
-  for (auto& [mark, tiles] : marks) {
+  for (auto made = catalog::next_mark_time(session.database()); auto& [mark, tiles] : marks) {
     mark.class_id = id;
+    mark.made = made++;
     brush.paint(mark, tiles);
   }
   session.commit();
@@ -167,6 +173,7 @@ Stroke unmark(Collection& collection, std::span<const Address> items, IfUnmarked
 }
 
 void renew_marks(Collection& collection, const Monitor& monitor) {
+  turn_former_regions(collection, monitor);
   const std::vector<ClassEntry> classes = list_classes(collection);
   if (std::ranges::none_of(classes, &ClassEntry::marks)) return;
   MarkReader(collection, tile_kind_for(collection, {})).renew(monitor);

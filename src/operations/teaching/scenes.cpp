@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "operations/analysis/describe.h"
+#include "protocol/requests/analysers.h"
 #include "protocol/workers/pool.h"
 #include "records/frame_times.h"
 #include "records/json.h"
@@ -74,11 +75,22 @@ std::optional<Error> failure_of(const std::function<void()>& step) {
   }
 }
 
+bool was_read_by_former_decoder(const catalog::Content& content) {
+  const auto look = std::ranges::find(content.analyses, kLook, &catalog::Analysis::name);
+  return look != content.analyses.end() && look->state == catalog::Analysis::State::stale;
+}
+
 bool has_stored_tiles(catalog::Database& database, const FileOutline& file,
                       const RowFormat& format) {
   const auto content =
       file.content != 0 ? catalog::find_content(database, file.hash) : std::nullopt;
-  return content && content->id == file.content && format.missing_from(content->analyses) == 0;
+  if (!content || content->id != file.content) return false;
+  // Tiles that are upside down would put other ground beneath a mask, a polygon or a new mark.
+  std::error_code ignored;
+  const bool may_be_unturned =
+      file.info.kind == Kind::picture && was_read_by_former_decoder(*content);
+  if (may_be_unturned && fs::exists(file.path, ignored)) return false;
+  return format.missing_from(content->analyses) == 0;
 }
 
 labelling::TileKind tile_kind_for(Collection& collection, std::optional<int> tile_size) {

@@ -36,6 +36,9 @@ labelling::TileKind tile_kind_for(Collection& collection, std::optional<int> til
 // Throws Error if this quadrat, or this collection, lacks one of the kind's extractors.
 RowFormat tile_format(Collection& collection, const labelling::TileKind& kind);
 
+// Whether it is as format 1 left it, and may have been misread.
+bool was_read_by_former_decoder(const catalog::Content& content);
+
 bool has_stored_tiles(catalog::Database& database, const FileOutline& file,
                       const RowFormat& format);
 

@@ -63,7 +63,7 @@ TEST_F(Teach, ADeletionIsUndoneEvenIfTheClassWasAddedAgain) {
 
 TEST_F(Teach, TilesOfAMeasurementServeOnlyTheRangeThatTheyWereReadWith) {
   const auto photo = plant("photo");
-  const auto measured = plant("measured", catalog::band_settings_of({}));
+  const auto measured = plant("measured", band_settings({}));
   const Session session = collection_.read();
   EXPECT_TRUE(MarkReader(collection_, kind_).kept(session.database(), measured));
   kind_.range = {0, 100};

@@ -1,2 +1,2 @@
-quadrat_module(training USES catalog collection labelling requests sources teaching workers
+quadrat_module(training USES catalog collection features labelling requests sources teaching workers
   PUBLISHES semantic/train.h)

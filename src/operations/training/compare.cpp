@@ -24,6 +24,7 @@ struct Contender {
   StoredLabeller stored;
   catalog::LabellerEntry entry;
   std::vector<KeptMark> marks;  // those of its classes that have its kind of tiles, oldest first
+  std::set<MarkId> ids;         // of those
 };
 
 Contender enlist(Collection& collection, const std::string& reference, const Monitor& monitor) {
@@ -40,6 +41,7 @@ Contender enlist(Collection& collection, const std::string& reference, const Mon
     if (known == classes.end()) continue;
     if (auto kept = reader.kept(session.database(), mark.id)) {
       contender.marks.push_back({{mark, static_cast<Label>(known - classes.begin())}, *kept});
+      contender.ids.insert(mark.id);
     }
   }
   return contender;
@@ -47,8 +49,7 @@ Contender enlist(Collection& collection, const std::string& reference, const Mon
 
 bool can_judge(const Contender& contender, MarkId id) {
   return (contender.entry.is_of_marks || id > contender.entry.last_mark) &&
-         std::ranges::binary_search(contender.marks, id, {},
-                                    [](const KeptMark& kept) { return kept.mark.id; });
+         contender.ids.contains(id);
 }
 
 // The marks in one block, of `side` pixels, share a fold. Each class is dealt round in turn.
@@ -82,7 +83,7 @@ bool spreads_classes(const Contender& contender, const Folds& folds) {
   if (!contender.entry.is_of_marks) return true;
   std::map<Label, std::set<std::size_t>> folds_of_class;
   for (const auto& [mark, tiles] : contender.marks) {
-    if (mark.id > contender.entry.last_mark) break;
+    if (mark.id > contender.entry.last_mark) continue;
     folds_of_class[mark.label].insert(folds.contains(mark.id) ? folds.at(mark.id) : kFolds);
   }
   return std::ranges::all_of(folds_of_class, [](const auto& each) {
@@ -162,7 +163,7 @@ Comparison::Score score(const Contender& contender, const Folds& folds, int thre
 
 Comparison compare_labellers(Collection& collection, std::span<const std::string> references,
                              const Monitor& monitor) {
-  if (references.size() < 2) throw UsageError(About("compare"), "name at least two labellers");
+  if (references.size() < 2) throw UsageError(About("compare"), "needs at least two labellers");
   std::vector<Contender> contenders;
   for (const std::string& each : references)
     contenders.push_back(enlist(collection, each, monitor));

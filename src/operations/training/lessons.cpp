@@ -141,9 +141,15 @@ void add_marks(Collection& collection, Syllabus& syllabus, Lessons& lessons) {
   if (marks.empty()) {
     throw UsageError("no tiles are marked; use `quadrat mark`, or give masks or polygons");
   }
-  syllabus.last_mark = marks.back().id;
+  syllabus.last_mark = std::ranges::max(marks, {}, &catalog::ClassMark::id).id;
   std::map<std::string, fs::path> paths;
-  for (const catalog::ClassMark& mark : marks) paths[mark.hash] = mark.address.path;
+  for (const catalog::ClassMark& mark : marks) {
+    const auto [known, is_new] = paths.try_emplace(mark.hash, mark.address.path);
+    std::error_code ignored;
+    if (known->second != mark.address.path && fs::exists(mark.address.path, ignored)) {
+      known->second = mark.address.path;
+    }
+  }
   for (const catalog::ClassMark& mark : marks) {
     lessons[paths[mark.hash]].marks.push_back({mark, labels.at(mark.class_id)});
   }
@@ -189,7 +195,10 @@ Syllabus plan_lessons(Collection& collection, const Sources& sources, const Moni
     add_shapes(collection, sources, syllabus, monitor);
     for (const fs::path& image : images) lessons[image].has_polygons = true;
   }
-  if (only_marks || sources.marks) add_marks(collection, syllabus, lessons);
+  if (collection.exists()) {
+    catalog::follow_renames(collection.read().database(), syllabus.key.classes);
+  }
+  if (uses_marks(sources)) add_marks(collection, syllabus, lessons);
   for (auto& [image, lesson] : lessons) {
     lesson.image = image;
     syllabus.lessons.push_back(std::move(lesson));

@@ -31,6 +31,10 @@ struct Syllabus {
   catalog::MarkId last_mark = 0;                // of those in the lessons
 };
 
+inline bool uses_marks(const Sources& sources) {
+  return sources.marks || (sources.masks.empty() && sources.polygons.empty());
+}
+
 Syllabus plan_lessons(Collection& collection, const Sources& sources, const Monitor& monitor);
 
 }  // namespace quadrat::semantic

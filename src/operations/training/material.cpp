@@ -103,7 +103,9 @@ Material LessonReader::read(const Lesson& lesson, int threads, const Monitor& mo
   const std::string cause = failure ? failure->without(lesson.image.native()) : "";
   if (failure && (lesson.has_polygons || !lesson.mask.empty())) {
     material.warnings.push_back(fmt::format("left out {}: {}", lesson.image.string(), cause));
+    material.traces.clear();
   }
+  for (const TaughtMark& mark : lesson.marks) material.traces[mark.label] = Trace::tile;
   if (!unplaced.empty()) read_kept_tiles(lesson, unplaced, cause, material);
   return material;
 }
@@ -183,7 +185,8 @@ void LessonReader::read_kept_tiles(const Lesson& lesson, const Marks& unplaced,
   // What was painted on the picture as it is now hides what was painted before an edit.
   std::set<Address> claimed;
   for (const TaughtMark& mark : lesson.marks) {
-    if (std::ranges::binary_search(unplaced, mark.id, {}, &TaughtMark::id)) continue;
+    if (std::ranges::binary_search(unplaced, mark.precedence(), {}, &TaughtMark::precedence))
+      continue;
     const auto kept = marks_.kept(session.database(), mark.id);
     for (std::size_t i = 0; kept && i < kept->cells.size(); ++i) {
       claimed.insert(tile_of(mark.address, TileGrid(kept->picture, side), kept->cells[i]));
@@ -199,6 +202,11 @@ std::vector<requests::Truth> LessonReader::drawings_for(const Lesson& lesson, Ma
   std::vector<requests::Truth> drawings;
   const auto draw = [&](const auto& request) {
     requests::Truth drawing = collection_.workers().call(request, monitor);
+    for (const Label label : drawing.present) {
+      const bool has_tile = std::ranges::find(drawing.labels, label) != drawing.labels.end();
+      Trace& trace = material.traces[label];
+      trace = std::max(trace, has_tile ? Trace::tile : Trace::part_of_a_tile);
+    }
     if (std::ranges::none_of(drawing.labels, is_label)) return false;
     drawings.push_back(std::move(drawing));
     return true;

@@ -2,6 +2,7 @@
 
 // From a lesson to tiles with their labels.
 
+#include <map>
 #include <set>
 #include <span>
 #include <string>
@@ -17,12 +18,16 @@ struct LabelledScene {
   std::vector<Label> truth;  // for each cell of its grid
 };
 
+// The most that a mask, a polygon or a mark gave to a class, before another was drawn over it.
+enum class Trace { none, part_of_a_tile, tile };
+
 // What one file teaches.
 struct Material {
   std::vector<LabelledScene> scenes;
   double ground_size = 0;
   std::vector<std::string> warnings;
   std::vector<std::pair<Label, std::size_t>> lost;  // tiles of marks that could not be used
+  std::map<Label, Trace> traces;
 };
 
 // A mark with the vectors that it keeps.

@@ -3,8 +3,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.h"
+#include "methods/features/features.h"
 #include "methods/labelling/training.h"
 #include "operations/teaching/batches.h"
 #include "operations/teaching/store_labeller.h"
@@ -41,19 +43,37 @@ void require_two_classes(const labelling::TrainingSet& set, const Sources& sourc
                    advice);
 }
 
-void warn_of_scarce_classes(const labelling::TrainingSet& set, const Classes& classes,
+// A class that has lost tiles has had a warning with the cause, so this and the next pass it over.
+void warn_of_absent_classes(const labelling::TrainingSet& set, const Classes& classes,
+                            const std::vector<Trace>& traces,
                             const std::vector<std::uint64_t>& lost, int tile_size,
                             const Monitor& monitor) {
+  std::map<Trace, std::vector<std::string>> absent;
+  for (std::size_t c = 0; c < classes.size(); ++c) {
+    if (set.given()[c] == 0 && lost[c] == 0) absent[traces[c]].push_back(classes[c].name);
+  }
+  for (const auto& [trace, all] : absent) {
+    const std::string names = fmt::to_string(fmt::join(all, " or "));
+    if (trace == Trace::none) {
+      monitor.warn(fmt::format("no mask or polygon shows {} on the images that were read", names));
+    } else if (trace == Trace::part_of_a_tile) {
+      monitor.warn(
+          fmt::format("no tile of {} pixels is mostly {}; mark some{}", tile_size, names,
+                      tile_size > features::kSmallestTile ? ", or use a smaller --tile-size" : ""));
+    } else {
+      monitor.warn(fmt::format(
+          "no tile is left to {}: each has no data, or another class was marked over it", names));
+    }
+  }
+}
+
+void warn_of_scarce_classes(const labelling::TrainingSet& set, const Classes& classes,
+                            const std::vector<std::uint64_t>& lost, const Monitor& monitor) {
   constexpr std::uint64_t kFewest = 5;
   std::vector<std::string> scarce;
   for (std::size_t c = 0; c < classes.size(); ++c) {
-    if (lost[c] > 0) continue;  // it has had a warning with the cause
-    if (set.given()[c] == 0) {
-      monitor.warn(fmt::format("no tile of {} pixels is mostly {}; mark some, or use smaller tiles",
-                               tile_size, classes[c].name));
-    } else if (set.given()[c] < kFewest) {
-      scarce.push_back(fmt::format("{} ({})", classes[c].name, set.given()[c]));
-    }
+    if (lost[c] > 0 || set.given()[c] == 0 || set.given()[c] >= kFewest) continue;
+    scarce.push_back(fmt::format("{} ({})", classes[c].name, set.given()[c]));
   }
   if (scarce.empty()) return;
   monitor.warn(fmt::format("few tiles show {}; about 20 of a class, from several places, teach it",
@@ -79,13 +99,15 @@ bool is_ruined(Collection& collection, const labelling::TrainingSet& set,
 StoredLabeller train(Collection& collection, const TrainOptions& options, const Monitor& monitor) {
   check_labeller_name(options.name);
   labelling::TileKind kind = tile_kind_for(collection, options.tile_size);
+  if (uses_marks(options.sources) && collection.exists())
+    MarkReader(collection, kind).renew(monitor);
   const Syllabus syllabus = plan_lessons(collection, options.sources, monitor);
   const Classes& classes = syllabus.key.classes;
-  if (syllabus.last_mark > 0) MarkReader(collection, kind).renew(monitor);
   const LessonReader reader(collection, options.sources, syllabus, kind);
 
   labelling::TrainingSet set(classes.size());
   std::vector<std::uint64_t> lost(classes.size());
+  std::vector<Trace> traces(classes.size());
   std::vector<double> ground_sizes;  // one for each lesson so far
   in_batches<Material>(
       "Reading", syllabus.lessons.size(), collection.threads(), monitor,
@@ -99,11 +121,14 @@ StoredLabeller train(Collection& collection, const TrainOptions& options, const 
             set.add(scene, truth, ground_sizes.size());
           }
           for (const auto& [label, tiles] : material.lost) lost[label] += tiles;
+          for (const auto& [label, trace] : material.traces)
+            traces[label] = std::max(traces[label], trace);
           ground_sizes.push_back(material.ground_size);
         }
       });
+  warn_of_absent_classes(set, classes, traces, lost, kind.tile_size, monitor);
   require_two_classes(set, options.sources, kind.tile_size);
-  warn_of_scarce_classes(set, classes, lost, kind.tile_size, monitor);
+  warn_of_scarce_classes(set, classes, lost, monitor);
   kind.ground_size = typical_ground_size(ground_sizes, monitor);
 
   const Provenance provenance{

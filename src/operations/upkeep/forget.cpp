@@ -11,6 +11,7 @@
 #include "storage/catalog/files.h"
 #include "storage/catalog/forgetting.h"
 #include "storage/catalog/marks.h"
+#include "storage/catalog/stored_searches.h"
 #include "storage/index/segment_upkeep.h"
 
 namespace quadrat {
@@ -29,20 +30,28 @@ struct Erasure {
   std::vector<std::string> inner_roots;  // that go too, although they were not named
 };
 
+catalog::ErasedMarks erase_marks(catalog::Database& database, const Erasure& erasure) {
+  if (!erasure.takes_marks) return {};
+  catalog::ErasedMarks erased = catalog::forget_marks(database, erasure.is_forgotten);
+  erased.all += catalog::forget_examples(database, erasure.is_forgotten);
+  return erased;
+}
+
+// A refusal throws, which undoes the transaction in which the marks were erased.
 ForgetReport count_and_announce(catalog::Database& database, const Erasure& erasure,
-                                const Monitor& monitor) {
+                                const catalog::ErasedMarks& marks, const Monitor& monitor) {
   const std::vector<catalog::File> files = catalog::files_under(database, "/");
-  ForgetReport report;
+  ForgetReport report{.marks = marks.all};
   report.files = std::ranges::count_if(files, erasure.is_forgotten, &catalog::File::path);
-  if (erasure.takes_marks) {
-    report.marks = catalog::count_marks_to_forget(database, erasure.is_forgotten);
-  }
   const auto& roots = erasure.inner_roots;
   if (report.marks == 0 && roots.empty() && !is_much(report.files, files.size())) return report;
 
   std::string loss = fmt::format("this erases {} of the collection's {}",
                                  fmt::group_digits(report.files), count_of(files.size(), "file"));
   if (report.marks > 0) loss += " and " + count_of(report.marks, "mark");
+  if (marks.of_deleted_classes > 0) {
+    loss += fmt::format(" ({} of a deleted class)", fmt::group_digits(marks.of_deleted_classes));
+  }
   if (!roots.empty()) {
     loss += fmt::format(", with the root {}{} (--only-root keeps the roots inside)", roots.front(),
                         roots.size() > 1 ? " and " + count_of(roots.size() - 1, "other") : "");
@@ -63,8 +72,7 @@ ForgetReport erase(Collection& collection, const std::vector<fs::path>& paths,
     Session session = collection.write(&monitor);
     catalog::Database& database = session.database();
     const Erasure erasure = plan(database, tops);
-    report = count_and_announce(database, erasure, monitor);
-    if (erasure.takes_marks) catalog::forget_marks(database, erasure.is_forgotten);
+    report = count_and_announce(database, erasure, erase_marks(database, erasure), monitor);
     for (const std::string& top : tops) {
       catalog::remove_root(database, top);
       catalog::erase_paths(database, top, erasure.is_forgotten);
@@ -86,7 +94,8 @@ ForgetReport erase(Collection& collection, const std::vector<fs::path>& paths,
 
 Erasure everything_under(catalog::Database& database, const Paths& tops) {
   for (const std::string& top : tops) {
-    if (!catalog::knows_path_under(database, top) && !catalog::has_marks_under(database, top)) {
+    if (!catalog::knows_path_under(database, top) && !catalog::has_marks_under(database, top) &&
+        !catalog::has_example_under(database, top)) {
       throw Error(About(top), "is not in the collection");
     }
   }

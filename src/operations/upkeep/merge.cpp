@@ -75,7 +75,7 @@ void merge_collection(Collection& source, Collection& destination, MergeReport& 
   for (const auto& skipped : catalog::skipped_under(from, "/")) {
     if (!catalog::find_file(to, skipped.path)) catalog::write_skipped(to, skipped);
   }
-  report.taught += merge_taught(from, to);
+  report.taught += merge_taught(from, to, monitor);
   report.labellers = report.taught.labellers;
   pair_companions(to);
   catalog::prune_contents(to);

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
+#include <utility>
 
+#include "base/text.h"
 #include "methods/labelling/classes.h"
+#include "operations/upkeep/overlap.h"
 #include "storage/catalog/labellers.h"
 
 namespace quadrat {
@@ -14,42 +16,70 @@ using catalog::ClassId;
 using catalog::Database;
 using catalog::Paths;
 
-// Marked items, known by their content and also by their path, since a file may have been moved or
-// edited. The owner is the name of a search, or empty for any class: a tile has only one.
-class Places {
- public:
-  void add(const std::string& owner, const std::string& hash, const Address& address) {
-    places_.insert({owner, by_content(hash, address)});
-    places_.insert({owner, address});
-  }
+// By the ids of one Taught: the names that its classes have in a collection.
+using Names = std::map<ClassId, std::string>;
 
-  bool has(const std::string& owner, const std::string& hash, const Address& address) const {
-    return places_.contains({owner, by_content(hash, address)}) ||
-           places_.contains({owner, address});
-  }
-
- private:
-  static Address by_content(const std::string& hash, Address address) {
-    address.path = catalog::own_hash(hash);
-    return address;
-  }
-
-  std::set<std::pair<std::string, Address>> places_;
-};
-
-void for_each_mark(const Taught& taught, const auto& visit) {
-  for (const auto& [mark, tiles] : taught.class_marks) visit("", mark.hash, mark.address);
-  for (const auto& [search, marks] : taught.searches) {
-    for (const catalog::Mark& mark : marks) visit(search.name, mark.hash, mark.address);
-  }
+Names own_names(const Taught& taught) {
+  Names names;
+  for (const catalog::StoredClass& each : taught.classes) names[each.id] = each.name;
+  return names;
 }
 
-Taught read_taught(Database& database, Paths paths) {
+// The marks of classes, then those of each search.
+std::vector<Verdict> verdicts_of(const Taught& taught, const Names& names) {
+  std::vector<Verdict> verdicts;
+  verdicts.reserve(taught.counts().marks);
+  for (const auto& [mark, tiles] : taught.class_marks) {
+    verdicts.push_back({"", mark.hash, mark.address, names.at(mark.class_id)});
+  }
+  for (const auto& [search, marks] : taught.searches) {
+    for (const catalog::Mark& mark : marks) {
+      verdicts.push_back({search.name, mark.hash, mark.address, fmt::to_string(mark.relevance)});
+    }
+  }
+  return verdicts;
+}
+
+Json with_names(Json query, const Taught& taught, const Names& names) {
+  catalog::rename_classes(query, [&](const std::string& name) {
+    for (const catalog::StoredClass& each : taught.classes) {
+      if (labelling::is_same_name(each.name, name)) return names.at(each.id);
+    }
+    return name;
+  });
+  return query;
+}
+
+const Taught::Search* find_search(const Taught& taught, const std::string& name) {
+  const auto found = std::ranges::find(taught.searches, name,
+                                       [](const Taught::Search& each) { return each.stored.name; });
+  return found == taught.searches.end() ? nullptr : &*found;
+}
+
+bool has_search(const Taught& taught, const std::string& name, const Json& query,
+                const Names& names) {
+  const Taught::Search* search = find_search(taught, name);
+  return search != nullptr && covers(with_names(search->stored.query, taught, names), query);
+}
+
+// Its own, unless a search of that name asks for something else.
+std::string name_for(const catalog::StoredSearch& search, const Taught& own) {
+  std::string name = search.name;
+  while (find_search(own, name) != nullptr &&
+         !has_search(own, name, search.query, own_names(own))) {
+    name += " (restored)";
+  }
+  return name;
+}
+
+enum class Tiles { with, without };
+
+Taught read_taught(Database& database, Paths paths, Tiles tiles) {
   Taught taught{.classes = catalog::read_classes(database)};
   std::erase_if(taught.classes, [](const catalog::StoredClass& each) { return each.is_deleted; });
   for (catalog::ClassMark& mark : catalog::read_class_marks(database, paths)) {
-    auto tiles = catalog::read_mark_tiles(database, mark.id);
-    taught.class_marks.push_back({std::move(mark), std::move(tiles)});
+    Taught::ClassMark& kept = taught.class_marks.emplace_back(std::move(mark));
+    if (tiles == Tiles::with) kept.tiles = catalog::read_mark_tiles(database, kept.mark.id);
   }
   for (catalog::StoredSearch& search : catalog::read_stored_searches(database)) {
     auto marks = catalog::read_search_marks(database, search.name, paths);
@@ -62,7 +92,12 @@ Taught read_taught(Database& database, Paths paths) {
 std::map<ClassId, catalog::TileClass> adopt(Database& database,
                                             const std::vector<catalog::StoredClass>& foreign) {
   std::vector<catalog::StoredClass> given = foreign;
-  for (catalog::StoredClass& each : given) each.id = 0;
+  std::vector<catalog::TileClass> renamed(foreign.begin(), foreign.end());
+  catalog::follow_renames(database, renamed);
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    given[i].id = 0;
+    if (given[i].token.empty()) given[i].name = renamed[i].name;  // as in a backup of format 1
+  }
   std::map<ClassId, catalog::TileClass> classes;
   for (std::size_t i = 0; catalog::TileClass& own : catalog::adopt_classes(database, given)) {
     classes[foreign[i++].id] = std::move(own);
@@ -73,6 +108,19 @@ std::map<ClassId, catalog::TileClass> adopt(Database& database,
 std::size_t count_classes(Database& database) {
   return std::ranges::count(catalog::read_classes(database), false,
                             &catalog::TileClass::is_deleted);
+}
+
+void warn_of_contradictions(std::span<const Verdict> verdicts, std::span<const Standing> standings,
+                            const Monitor& monitor) {
+  const auto first = std::ranges::find(standings, Standing::contradicted);
+  if (first == standings.end()) return;
+  const Verdict& verdict = verdicts[first - standings.begin()];
+  monitor.warn(fmt::format(
+      "left out {} on items that the collection has marked otherwise, such as {} {}; to get them, "
+      "remove the collection's first",
+      count_of(std::ranges::count(standings, Standing::contradicted), "mark"),
+      to_string(verdict.address),
+      verdict.owner.empty() ? "as " + verdict.says : "in '" + as_printable(verdict.owner) + "'"));
 }
 
 std::size_t merge_labellers(Database& from, Database& to) {
@@ -118,65 +166,88 @@ RestoreReport& RestoreReport::operator+=(const RestoreReport& other) {
 }
 
 RestoreReport Taught::counts() const {
-  RestoreReport report{.classes = classes.size(), .searches = searches.size()};
-  for_each_mark(*this, [&](const auto&...) { ++report.marks; });
+  RestoreReport report{class_marks.size(), classes.size(), searches.size()};
+  for (const Search& search : searches) report.marks += search.marks.size();
   return report;
 }
 
 Taught read_taught(Database& database) {
   try {
-    return read_taught(database, Paths::present);
+    return read_taught(database, Paths::present, Tiles::with);
   } catch (const Error&) {
-    return read_taught(database, Paths::as_marked);
+    return read_taught(database, Paths::as_marked, Tiles::with);
   }
 }
 
-RestoreReport add_taught(Database& database, Taught taught) {
-  Places taken;
-  for (const catalog::ClassMark& mark : catalog::read_class_marks(database)) {
-    taken.add("", mark.hash, mark.address);
-  }
+RestoreReport add_taught(Database& database, Taught taught, const Monitor& monitor) {
   const std::size_t classes_before = count_classes(database);
   const auto classes = adopt(database, taught.classes);
   RestoreReport report{.classes = count_classes(database) - classes_before};
-  for (auto& [mark, tiles] : taught.class_marks) {
-    if (taken.has("", mark.hash, mark.address)) continue;
-    mark.class_id = classes.at(mark.class_id).id;
-    catalog::add_class_mark(database, mark, tiles);
-    ++report.marks;
+  Names names;
+  for (const auto& [id, adopted] : classes) names[id] = adopted.name;
+
+  const Taught own = read_taught(database, Paths::present, Tiles::without);
+  for (auto& [search, marks] : taught.searches) {
+    search.query = with_names(std::move(search.query), taught, names);
+    const std::string name = std::exchange(search.name, name_for(search, own));
+    if (!catalog::add_stored_search(database, search)) continue;
+    ++report.searches;
+    if (search.name == name) continue;
+    monitor.warn(
+        fmt::format("the saved search '{}' asks for something else here, so this one is '{}'",
+                    as_printable(name), as_printable(search.name)));
   }
 
-  const auto present_name = [&](const std::string& name) {
-    for (const catalog::StoredClass& each : taught.classes) {
-      if (labelling::is_same_name(each.name, name)) return classes.at(each.id).name;
-    }
-    return name;
-  };
-  for (auto& [search, marks] : taught.searches) {
-    catalog::rename_classes(search.query, present_name);
-    report.searches += catalog::add_stored_search(database, search) ? 1 : 0;
-    for (const catalog::Mark& mark : catalog::read_search_marks(database, search.name)) {
-      taken.add(search.name, mark.hash, mark.address);
-    }
+  std::vector<Verdict> verdicts = verdicts_of(taught, names);
+  for (Verdict& each : verdicts) {
+    each.present_path = catalog::present_path_of(database, each.hash, each.address.path);
+  }
+  const std::vector<Standing> standings = standings_of(verdicts, verdicts_of(own, own_names(own)));
+  auto standing = standings.begin();
+  for (auto& [mark, tiles] : taught.class_marks) {
+    if (*standing++ != Standing::missing) continue;
+    mark.class_id = classes.at(mark.class_id).id;
+    report.marks += catalog::add_class_mark(database, mark, tiles) != 0 ? 1 : 0;
+  }
+  for (const auto& [search, marks] : taught.searches) {
     for (const catalog::Mark& mark : marks) {
-      if (taken.has(search.name, mark.hash, mark.address)) continue;
+      if (*standing++ != Standing::missing) continue;
       catalog::add_search_mark(database, search.name, mark);
       ++report.marks;
     }
   }
+  warn_of_contradictions(verdicts, standings, monitor);
   return report;
 }
 
-std::size_t count_missing_marks(const Taught& earlier, const Taught& later) {
-  Places kept;
-  for_each_mark(later, [&](const auto&... mark) { kept.add(mark...); });
-  std::size_t missing = 0;
-  for_each_mark(earlier, [&](const auto&... mark) { missing += kept.has(mark...) ? 0 : 1; });
+RestoreReport count_missing(const Taught& earlier, const Taught& later) {
+  RestoreReport missing;
+  Names names = own_names(earlier);
+  for (const catalog::StoredClass& each : earlier.classes) {
+    auto heir = std::ranges::find(later.classes, each.token, &catalog::StoredClass::token);
+    if (heir == later.classes.end()) {
+      heir = std::ranges::find_if(later.classes, [&](const catalog::StoredClass& other) {
+        return labelling::is_same_name(other.name, each.name);
+      });
+    }
+    if (heir == later.classes.end()) {
+      ++missing.classes;
+    } else {
+      names[each.id] = heir->name;
+    }
+  }
+  const Names later_names = own_names(later);
+  for (const auto& [search, marks] : earlier.searches) {
+    const Json query = with_names(search.query, earlier, names);
+    missing.searches += has_search(later, search.name, query, later_names) ? 0 : 1;
+  }
+  const auto standings = standings_of(verdicts_of(earlier, names), verdicts_of(later, later_names));
+  missing.marks = standings.size() - std::ranges::count(standings, Standing::kept);
   return missing;
 }
 
-RestoreReport merge_taught(Database& from, Database& to) {
-  RestoreReport report = add_taught(to, read_taught(from));
+RestoreReport merge_taught(Database& from, Database& to, const Monitor& monitor) {
+  RestoreReport report = add_taught(to, read_taught(from), monitor);
   report.labellers = merge_labellers(from, to);
   return report;
 }

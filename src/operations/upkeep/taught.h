@@ -32,9 +32,9 @@ struct Taught {
 Taught read_taught(catalog::Database& database);
 
 // As restore().
-RestoreReport add_taught(catalog::Database& database, Taught taught);
+RestoreReport add_taught(catalog::Database& database, Taught taught, const Monitor& monitor);
 
-// How many marks of `earlier` are on items that `later` has no mark on.
-std::size_t count_missing_marks(const Taught& earlier, const Taught& later);
+// Counts what `earlier` holds and `later` does not. A mark that has been changed is missing.
+RestoreReport count_missing(const Taught& earlier, const Taught& later);
 
 }  // namespace quadrat

@@ -1,7 +1,5 @@
 #include "protocol/requests/analysers.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <optional>
 
@@ -48,10 +46,6 @@ std::vector<Analyser> analysers_for(const ExtractSettings& settings) {
     }
   }
   return wanted;
-}
-
-std::string band_settings(const ExtractSettings& settings) {
-  return fmt::format("bands={} range={}", settings.bands, settings.range);
 }
 
 bool analyse_alike(const ExtractSettings& a, const ExtractSettings& b) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "quadrat/records/record.h"
+#include "records/band_settings.h"
 
 namespace quadrat {
 
@@ -29,9 +30,6 @@ inline constexpr const char* kMoments = "moments";
 // Those that the settings ask for, in order of pass, which puts the look first. Throws UsageError
 // if one cannot work with them.
 std::vector<Analyser> analysers_for(const ExtractSettings& settings);
-
-// What every analysis of a measurement depends on besides its extractor: the bands and the range.
-std::string band_settings(const ExtractSettings& settings);
 
 // Whether collections with these settings hold vectors that can be compared.
 bool analyse_alike(const ExtractSettings& a, const ExtractSettings& b);

@@ -2,7 +2,7 @@
 
 namespace quadrat::requests {
 
-QUADRAT_DEFINE_JSON(Truth, size, labels)
+QUADRAT_DEFINE_JSON(Truth, size, labels, present)
 QUADRAT_DEFINE_JSON(MaskKey, by_number, by_colour)
 QUADRAT_DEFINE_JSON(ReadMask, path, key, tile_size, picture)
 QUADRAT_DEFINE_JSON(Feature, name, shape)

@@ -13,8 +13,9 @@
 namespace quadrat::requests {
 
 struct Truth {
-  Size size;     // of the picture
-  Bytes labels;  // for each cell of its TileGrid, the label that covers more than half of it
+  Size size;      // of the picture
+  Bytes labels;   // for each cell of its TileGrid, the label that covers more than half of it
+  Bytes present;  // each label that is anywhere on the picture, once
 };
 
 // A number is a palette index or a grey value; a colour is 0xRRGGBB.

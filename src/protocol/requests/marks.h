@@ -2,6 +2,7 @@
 
 // Reading the tiles that a mark covers.
 
+#include <filesystem>
 #include <vector>
 
 #include "records/json.h"
@@ -23,7 +24,18 @@ struct DescribeMark {
   };
 };
 
+// Where regions that were marked in format 1 lie in the upright picture.
+struct TurnRegions {
+  static constexpr std::string_view kName = "turn_regions";
+  std::filesystem::path path;
+  ExtractSettings settings;
+  std::vector<Region> regions;
+
+  using Reply = std::vector<Region>;  // empty if the picture is shown as it was then
+};
+
 QUADRAT_DECLARE_JSON(DescribeMark::Reply);
 QUADRAT_DECLARE_JSON(DescribeMark);
+QUADRAT_DECLARE_JSON(TurnRegions);
 
 }  // namespace quadrat::requests

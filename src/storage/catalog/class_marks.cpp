@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <limits>
+#include <ranges>
+#include <set>
 
 #include "storage/catalog/mark_rows.h"
 
@@ -14,18 +17,33 @@ namespace {
 std::vector<ClassMark> select_marks(Database& database, std::string_view index,
                                     std::string_view condition, const std::vector<Value>& values,
                                     Paths paths = Paths::present) {
-  Rows rows =
-      database.query(fmt::format("SELECT id, class, hash, path, {}, {} FROM marks {} "
-                                 "WHERE class NOT NULL AND NOT is_deleted AND {} ORDER BY id",
-                                 paths == Paths::present ? present_path() : "path", kPlaceColumns,
-                                 index, condition),
-                     values);
+  Rows rows = database.query(
+      fmt::format("SELECT id, class, hash, path, made, is_as_stored, {}, {} FROM marks {} "
+                  "WHERE class NOT NULL AND {} ORDER BY made, id",
+                  paths == Paths::present ? present_path() : "path", kPlaceColumns, index,
+                  condition),
+      values);
   std::vector<ClassMark> marks;
   while (rows.next()) {
-    marks.push_back(
-        {rows.integer(0), rows.integer(1), rows.text(2), address_in(rows, 4), rows.text(3)});
+    marks.push_back({rows.integer(0), rows.integer(1), rows.text(2), address_in(rows, 6),
+                     rows.text(3), rows.integer(4), rows.integer(5) != 0});
   }
   return marks;
+}
+
+// A file's own mark holds its region; else the latest that comes from a copy does.
+void keep_copies_apart(std::vector<ClassMark>& marks) {
+  const auto is_own = [](const ClassMark& mark) {
+    return mark.address.path.native() == mark.marked_path.native();
+  };
+  if (std::ranges::all_of(marks, is_own)) return;
+  std::set<std::pair<std::string, Address>> held;
+  for (const ClassMark& mark : marks) {
+    if (is_own(mark)) held.emplace(mark.hash, mark.address);
+  }
+  for (ClassMark& mark : std::views::reverse(marks)) {
+    if (!held.emplace(mark.hash, mark.address).second) mark.address.path = mark.marked_path;
+  }
 }
 
 }  // namespace
@@ -40,7 +58,9 @@ std::vector<MarkTiles> as_one_tile(const Vectors& vectors, const std::string& ba
 }
 
 std::vector<ClassMark> read_class_marks(Database& database, Paths paths) {
-  return select_marks(database, "NOT INDEXED", "TRUE", {}, paths);
+  std::vector<ClassMark> marks = select_marks(database, "NOT INDEXED", "deletion = 0", {}, paths);
+  keep_copies_apart(marks);
+  return marks;
 }
 
 std::vector<ClassMark> class_marks_at(Database& database, const std::string& hash,
@@ -51,13 +71,13 @@ std::vector<ClassMark> class_marks_at(Database& database, const std::string& has
   }
   const std::string place =
       " AND coalesce(page, 1) = ?3 AND time IS ?4 AND x IS ?5 AND y IS ?6 AND width IS ?7 "
-      "AND height IS ?8";
+      "AND height IS ?8 AND deletion = 0";
   std::vector<ClassMark> marks =
       select_marks(database, "INDEXED BY marks_by_hash", "hash = ?1" + place, values);
   std::ranges::move(select_marks(database, "INDEXED BY marks_by_path",
                                  "hash != ?1 AND path = ?2" + place, values),
                     std::back_inserter(marks));
-  std::ranges::sort(marks, {}, &ClassMark::id);
+  std::ranges::sort(marks, {}, &ClassMark::precedence);
   return marks;
 }
 
@@ -68,22 +88,33 @@ std::vector<ClassMark> former_marks_within(Database& database, const std::string
   return select_marks(
       database, "INDEXED BY marks_by_path",
       "path = ?1 AND time IS ?2 AND x >= ?3 AND x < ?3 + ?5 AND y >= ?4 AND y < ?4 + ?6 AND "
-      "x + width <= ?3 + ?5 AND y + height <= ?4 + ?6 AND coalesce(page, 1) = ?7 AND hash != ?8",
+      "x + width <= ?3 + ?5 AND y + height <= ?4 + ?6 AND coalesce(page, 1) = ?7 AND hash != ?8 "
+      "AND "
+      "deletion = 0",
       {item.path, item.time, x, y, width, height, item.page.value_or(1), own_hash(hash)});
 }
 
 std::vector<ClassMark> marks_without_tiles(Database& database, const std::string& extractor,
                                            const ExtractSettings& settings) {
   return select_marks(database, "NOT INDEXED",
+                      "deletion = 0 AND "
                       "NOT EXISTS (SELECT 1 FROM mark_tiles WHERE mark = marks.id AND "
                       "extractor = ? AND mark_tiles.band_settings IN ('', ?) AND "
                       "mark_tiles.width > 0)",
-                      {extractor, band_settings_of(settings)});
+                      {extractor, band_settings(settings)});
+}
+
+std::int64_t next_mark_time(Database& database) {
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  return std::max<std::int64_t>(std::chrono::duration_cast<std::chrono::microseconds>(now).count(),
+                                database.integer("SELECT max(made) + 1 FROM marks"));
 }
 
 MarkId add_class_mark(Database& database, const ClassMark& mark, std::span<const MarkTiles> tiles) {
-  const MarkId id =
-      insert_mark(database, "class", mark.class_id, {own_hash(mark.hash), mark.address});
+  const MarkId id = insert_mark(
+      database, "class", mark.class_id,
+      {.hash = own_hash(mark.hash), .address = mark.address, .is_as_stored = mark.is_as_stored},
+      mark.made);
   write_mark_tiles(database, id, tiles);
   return id;
 }
@@ -117,29 +148,39 @@ void write_mark_tiles(Database& database, MarkId id, std::span<const MarkTiles> 
   }
 }
 
-void delete_marks_of(Database& database, ClassId id) {
-  database.execute("DELETE FROM marks WHERE search IS NULL AND class = ? AND is_deleted", {id});
-  database.execute("UPDATE marks SET is_deleted = TRUE WHERE search IS NULL AND class = ?", {id});
-  database.execute("UPDATE classes SET marks = 0 WHERE id = ?", {id});
+void delete_class(Database& database, ClassId id) {
+  const Deletion deletion = database.integer("SELECT max(last_deletion) + 1 FROM classes");
+  database.execute(
+      "UPDATE marks SET deletion = ? WHERE search IS NULL AND class = ? AND deletion = 0",
+      {deletion, id});
+  database.execute(
+      "UPDATE classes SET is_deleted = TRUE, last_deletion = ?, marks = 0 WHERE id = ?",
+      {deletion, id});
 }
 
 std::size_t count_deleted_marks(Database& database, ClassId id) {
   return database.integer(
-      "SELECT count(*) FROM marks WHERE search IS NULL AND class = ? AND is_deleted = 1", {id});
+      "SELECT count(*) FROM marks WHERE search IS NULL AND class = ? AND deletion > 0", {id});
 }
 
-void undelete_marks_of(Database& database, ClassId id) {
-  database.execute(
-      "DELETE FROM marks WHERE search IS NULL AND class = ? AND is_deleted AND EXISTS ("
-      "SELECT 1 FROM marks AS later INDEXED BY marks_by_path WHERE later.path = marks.path AND "
-      "later.time IS marks.time AND later.x IS marks.x AND later.y IS marks.y AND "
-      "later.width IS marks.width AND later.height IS marks.height AND "
-      "coalesce(later.page, 1) = coalesce(marks.page, 1) AND "
-      "later.class NOT NULL AND NOT later.is_deleted)",
+Deletion last_deletion(Database& database, ClassId id) {
+  return database.integer(
+      "SELECT iif(is_deleted, last_deletion, (SELECT max(deletion) FROM marks "
+      "WHERE search IS NULL AND class = ?1)) FROM classes WHERE id = ?1",
       {id});
-  database.execute("UPDATE classes SET marks = marks + ? WHERE id = ?",
-                   {count_deleted_marks(database, id), id});
-  database.execute("UPDATE marks SET is_deleted = FALSE WHERE search IS NULL AND class = ?", {id});
+}
+
+std::vector<ClassMark> read_deleted_marks(Database& database, ClassId id, Deletion deletion) {
+  return select_marks(database, "INDEXED BY marks_by_owner",
+                      "search IS NULL AND class = ? AND deletion = ?", {id, deletion});
+}
+
+void undelete_class(Database& database, ClassId id, Deletion deletion) {
+  database.execute(
+      "UPDATE marks SET deletion = 0 WHERE search IS NULL AND class = ? AND deletion = ?",
+      {id, deletion});
+  database.execute("UPDATE classes SET is_deleted = FALSE, marks = marks + changes() WHERE id = ?",
+                   {id});
 }
 
 }  // namespace quadrat::catalog

@@ -15,8 +15,10 @@ using labelling::ClassId;
 using labelling::TileClass;
 
 struct StoredClass : TileClass {
-  std::string token;      // the same wherever a backup or a merge takes the class
-  std::size_t marks = 0;  // without those that were deleted with it
+  std::string token;            // the same wherever a backup or a merge takes the class
+  std::size_t marks = 0;        // without those that were deleted with it
+  bool has_own_colour = false;  // the user chose it
+  std::vector<std::string> former_names;
 };
 
 // Oldest first, the deleted ones too.
@@ -32,8 +34,17 @@ std::vector<TileClass> adopt_classes(Database& database, std::span<const StoredC
 // The same for a name alone. One that is a number asks for that number as its code.
 TileClass adopt_class(Database& database, const std::string& name);
 
-// Writes all but the id.
+// Gives today's names to classes that come from outside, as from masks, under names that have since
+// been changed. A name that another class now has stays, unless the user's number says otherwise.
+void follow_renames(Database& database, std::span<TileClass> given);
+
+// Writes all but the id. An earlier name is remembered.
 void update_class(Database& database, const TileClass& changed);
+
+void choose_colour(Database& database, ClassId id, std::uint32_t colour);
+
+// Sets the colour unless the user has chosen one. Returns the colour that the class then has.
+std::uint32_t offer_colour(Database& database, ClassId id, std::uint32_t colour);
 
 // The least positive code that no class has, not even a deleted one.
 std::int32_t unused_code(std::span<const StoredClass> classes);

@@ -23,8 +23,8 @@ std::string present_path();
 
 Address address_in(const Rows& rows, int first_column);
 
-// `owner` is the column `search` or `class`. Returns the mark's id.
+// `owner` is the column `search` or `class`. Returns the mark's id, or 0 if the item has a class.
 std::int64_t insert_mark(Database& database, const char* owner, const Value& value,
-                         const Mark& mark);
+                         const Mark& mark, std::int64_t made = 0);
 
 }  // namespace quadrat::catalog

@@ -1,6 +1,6 @@
 #include "storage/catalog/marks.h"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -17,33 +17,25 @@ namespace {
 struct Fate {
   std::string hash;
   std::string path;
-  std::size_t marks = 0;
   std::optional<std::string> heir;  // the copy that takes them over
 };
 
 std::vector<Fate> fates_of_marks(Database& database, const IsForgotten& is_forgotten) {
   std::vector<Fate> fates;
-  Rows rows = database.query(fmt::format(
-      "SELECT hash, path, sum(NOT is_deleted), {}, min(id) FROM marks GROUP BY hash, path",
-      present_path()));
+  Rows rows = database.query(
+      fmt::format("SELECT hash, path, {}, min(id) FROM marks GROUP BY hash, path", present_path()));
   while (rows.next()) {
-    if (!is_forgotten(rows.text(1)) && !is_forgotten(rows.text(3))) continue;
-    Fate fate{rows.text(0), rows.text(1), static_cast<std::size_t>(rows.integer(2))};
+    if (!is_forgotten(rows.text(1)) && !is_forgotten(rows.text(2))) continue;
+    Fate fate{rows.text(0), rows.text(1)};
     Rows copies = database.query(
         fmt::format("SELECT files.path FROM marks, {} AND marks.id = ? ORDER BY 1", kFilesOfMark),
-        {rows.integer(4)});
+        {rows.integer(3)});
     while (!fate.heir && copies.next()) {
       if (!is_forgotten(copies.text(0))) fate.heir = copies.text(0);
     }
     fates.push_back(std::move(fate));
   }
   return fates;
-}
-
-std::size_t count_erased(const std::vector<Fate>& fates) {
-  std::size_t count = 0;
-  for (const Fate& fate : fates) count += fate.heir ? 0 : fate.marks;
-  return count;
 }
 
 }  // namespace
@@ -67,48 +59,46 @@ Address address_in(const Rows& rows, int first_column) {
 }
 
 std::int64_t insert_mark(Database& database, const char* owner, const Value& value,
-                         const Mark& mark) {
+                         const Mark& mark, std::int64_t made) {
   const Address& address = mark.address;
   const auto side = [&](int Region::* which) {
     return address.region ? Value(*address.region.*which) : std::nullopt;
   };
   const Bytes packed = Json::to_cbor(pack_vectors(mark.vectors));
   return database.integer(
-      fmt::format("INSERT INTO marks ({}, hash, path, {}, relevance, band_settings, vectors) "
-                  "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+      fmt::format("INSERT INTO marks ({}, hash, path, {}, relevance, band_settings, vectors, "
+                  "is_as_stored, made) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+                  "ON CONFLICT DO NOTHING RETURNING id",
                   owner, kPlaceColumns),
       {value, mark.hash, address.path, address.page, address.time, address.end, side(&Region::x),
        side(&Region::y), side(&Region::width), side(&Region::height), mark.relevance,
-       mark.band_settings, Blob(packed)});
-}
-
-std::string band_settings_of(const ExtractSettings& settings) {
-  return fmt::format("bands={} range={}", settings.bands, settings.range);
+       mark.band_settings, Blob(packed), mark.is_as_stored, made});
 }
 
 std::string band_settings_for(const MediaInfo& info, const ExtractSettings& settings) {
-  return info.rendering.empty() ? "" : band_settings_of(settings);
+  return info.rendering.empty() ? "" : band_settings(settings);
 }
 
 std::string assumed_band_settings(const std::filesystem::path& path,
                                   const ExtractSettings& settings) {
   const std::string extension = fold_case(path.extension().native());
-  return extension == ".jpg" || extension == ".jpeg" ? "" : band_settings_of(settings);
+  return extension == ".jpg" || extension == ".jpeg" ? "" : band_settings(settings);
 }
 
 std::vector<Mark> read_search_marks(Database& database, const std::string& search, Paths paths) {
   const bool is_present = paths == Paths::present;
   Rows rows = database.query(
-      fmt::format("SELECT hash, relevance, band_settings, vectors, {}, {} FROM marks {} "
-                  "WHERE search = ? ORDER BY id",
+      fmt::format("SELECT hash, relevance, band_settings, vectors, is_as_stored, {}, {} "
+                  "FROM marks {} WHERE search = ? ORDER BY id",
                   is_present ? present_path() : "path", kPlaceColumns,
                   is_present ? "" : "NOT INDEXED"),
       {search});
   std::vector<Mark> marks;
   while (rows.next()) {
     // Without its vectors the mark is read from its file again, and it can still be backed up.
-    marks.push_back({rows.text(0), address_in(rows, 4), rows.real(1),
-                     rows.is_sound(3) ? unpack_vectors(rows.cbor(3)) : Vectors(), rows.text(2)});
+    marks.push_back({rows.text(0), address_in(rows, 5), rows.real(1),
+                     rows.is_sound(3) ? unpack_vectors(rows.cbor(3)) : Vectors(), rows.text(2),
+                     rows.integer(4) != 0});
   }
   return marks;
 }
@@ -122,38 +112,52 @@ void remove_search_marks(Database& database, const std::string& search) {
 }
 
 std::size_t count_marks(Database& database) {
-  return database.integer("SELECT count(*) FROM marks WHERE NOT is_deleted");
+  return database.integer("SELECT count(*) FROM marks WHERE deletion = 0");
 }
 
 bool has_marks_under(Database& database, const std::string& path) {
   return database.integer("SELECT 1 FROM marks WHERE " + under_condition("path", 1), {path}) != 0;
 }
 
+std::string present_path_of(Database& database, const std::string& hash, const std::string& path) {
+  Rows rows = database.query(
+      fmt::format("SELECT {} FROM (SELECT ? AS hash, ? AS path) AS marks", present_path()),
+      {hash, path});
+  rows.next();
+  return rows.text(0);
+}
+
 void move_marks(Database& database, const std::string& old_hash, const std::string& old_path,
                 const std::string& new_hash, const std::string& new_path) {
+  const auto move_if = [&](std::string_view condition) {
+    database.execute(
+        fmt::format("UPDATE OR IGNORE marks SET hash = iif(class IS NULL, ?1, ?2), path = ?3 "
+                    "WHERE hash IN (?4, ?5) AND {}",
+                    condition),
+        {new_hash, own_hash(new_hash), new_path, old_hash, own_hash(old_hash), old_path});
+  };
+  move_if("path = ?6");
   // A mark's path is stale if its file went in one run and came back elsewhere in another.
-  database.execute(
-      fmt::format("UPDATE marks SET hash = iif(class IS NULL, ?1, ?2), path = ?3 "
-                  "WHERE hash IN (?4, ?5) AND "
-                  "(path = ?6 OR NOT EXISTS (SELECT 1 FROM {} AND files.path = marks.path))",
-                  kFilesOfMark),
-      {new_hash, own_hash(new_hash), new_path, old_hash, own_hash(old_hash), old_path});
+  move_if(fmt::format("path != ?6 AND NOT EXISTS (SELECT 1 FROM {} AND files.path = marks.path)",
+                      kFilesOfMark));
 }
 
-std::size_t count_marks_to_forget(Database& database, const IsForgotten& is_forgotten) {
-  return count_erased(fates_of_marks(database, is_forgotten));
-}
-
-std::size_t forget_marks(Database& database, const IsForgotten& is_forgotten) {
-  const std::vector<Fate> fates = fates_of_marks(database, is_forgotten);
-  for (const auto& [hash, path, marks, heir] : fates) {
+ErasedMarks forget_marks(Database& database, const IsForgotten& is_forgotten) {
+  ErasedMarks erased;
+  for (const auto& [hash, path, heir] : fates_of_marks(database, is_forgotten)) {
+    if (heir == path) continue;
     if (heir) {
-      database.execute("UPDATE marks SET path = ? WHERE hash = ? AND path = ?", {heir, hash, path});
-    } else {
-      database.execute("DELETE FROM marks WHERE hash = ? AND path = ?", {hash, path});
+      database.execute("UPDATE OR IGNORE marks SET path = ? WHERE hash = ? AND path = ?",
+                       {heir, hash, path});
+    }
+    Rows rows = database.query("DELETE FROM marks WHERE hash = ? AND path = ? RETURNING deletion",
+                               {hash, path});
+    while (rows.next()) {
+      ++erased.all;
+      erased.of_deleted_classes += rows.integer(0) != 0 ? 1 : 0;
     }
   }
-  return count_erased(fates);
+  return erased;
 }
 
 std::size_t drop_damaged_mark_vectors(Database& database) {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/json.h"
-#include "storage/catalog/database.h"
+#include "storage/catalog/marks.h"
 
 namespace quadrat::catalog {
 
@@ -30,6 +30,13 @@ bool add_stored_search(Database& database, const StoredSearch& search);
 void write_stored_search(Database& database, const StoredSearch& search);
 void update_stored_query(Database& database, const std::string& name, const Json& query);
 void remove_stored_search(Database& database, const std::string& name);
+
+// Whether a layout or shares were taken from an example at this path, or below it.
+bool has_example_under(Database& database, const std::string& path);
+
+// For before the files are removed. A layout or shares pass to a copy of their example that stays,
+// or else stand alone. Returns how many are erased, because they knew nothing but their example.
+std::size_t forget_examples(Database& database, const IsForgotten& is_forgotten);
 
 // A query of catalogue 1 or backup 1 in today's form.
 Json upgrade_query(Json query);

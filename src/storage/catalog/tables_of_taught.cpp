@@ -24,7 +24,10 @@ CREATE TABLE IF NOT EXISTS classes (
   colour INTEGER NOT NULL,
   code INTEGER NOT NULL,
   is_numbered INTEGER NOT NULL,  -- whether the code came from the user's masks or polygons
+  has_own_colour INTEGER NOT NULL,  -- whether the user chose it, so that no mask replaces it
+  former_names TEXT NOT NULL,  -- one a line
   is_deleted INTEGER NOT NULL,
+  last_deletion INTEGER NOT NULL DEFAULT 0,  -- the deletions of all classes are counted from 1
   marks INTEGER NOT NULL DEFAULT 0);
 
 -- A mark is of a saved search or of a class. It names its content by hash and carries its vectors,
@@ -33,20 +36,27 @@ CREATE TABLE IF NOT EXISTS marks (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   search TEXT,
   class INTEGER REFERENCES classes,
-  is_deleted INTEGER NOT NULL DEFAULT 0,  -- with its class, and kept so that this can be undone
+  deletion INTEGER NOT NULL DEFAULT 0,  -- of its class, by which it was set aside; else 0
+  made INTEGER NOT NULL,  -- for a class's mark, ClassMark::made
   hash TEXT NOT NULL,
   path TEXT NOT NULL,  -- where the content was last seen
   page INTEGER, time REAL, end REAL, x INTEGER, y INTEGER, width INTEGER, height INTEGER,
+  is_as_stored INTEGER NOT NULL,  -- see former_regions.h
   relevance REAL NOT NULL,
   band_settings TEXT NOT NULL,
   vectors BLOB NOT NULL);  -- a class's mark has its own in mark_tiles
-CREATE INDEX IF NOT EXISTS marks_by_owner ON marks (search, class, is_deleted);
+CREATE INDEX IF NOT EXISTS marks_by_owner ON marks (search, class, deletion);
+CREATE INDEX IF NOT EXISTS marks_by_age ON marks (made);
 CREATE INDEX IF NOT EXISTS marks_by_hash ON marks (hash, time, x, y);
 CREATE INDEX IF NOT EXISTS marks_by_path ON marks (path, time, x, y);
+CREATE INDEX IF NOT EXISTS former_regions ON marks (hash) WHERE is_as_stored;
+CREATE UNIQUE INDEX IF NOT EXISTS one_class_an_item ON marks (
+  hash, path, coalesce(page, 1), coalesce(time, ''), coalesce(x, ''), coalesce(y, ''),
+  coalesce(width, ''), coalesce(height, ''), is_as_stored, deletion) WHERE class NOT NULL;
 CREATE TRIGGER IF NOT EXISTS count_mark AFTER INSERT ON marks BEGIN
   UPDATE classes SET marks = marks + 1 WHERE id = new.class;
 END;
-CREATE TRIGGER IF NOT EXISTS uncount_mark AFTER DELETE ON marks WHEN NOT old.is_deleted BEGIN
+CREATE TRIGGER IF NOT EXISTS uncount_mark AFTER DELETE ON marks WHEN old.deletion = 0 BEGIN
   UPDATE classes SET marks = marks - 1 WHERE id = old.class;
 END;
 
@@ -102,25 +112,34 @@ std::vector<std::pair<LabellerId, std::vector<TileClass>>> labellers_classes(Dat
 
 // Format 1 could hold names that differed only in letter case, which become one class, and names
 // that no class may have. Codes are the values in the current labeller's maps.
+//
+// A class that only labellers have may have been deleted or renamed, so it comes as a deleted one.
+// But with no list of classes at all, the current labeller's came from masks or polygons.
 std::map<std::string, ClassId> fill_classes(Database& database) {
   constexpr std::size_t kAny = std::numeric_limits<std::size_t>::max();
   const auto labellers = labellers_classes(database);
   std::vector<std::string> names;
   std::vector<StoredClass> classes;
-  const auto add = [&](const std::string& name, std::uint32_t colour, std::int32_t code) {
-    const std::string printable = as_printable(trim(name));
-    const bool is_valid = labelling::is_class_name(printable);
-    names.push_back(name);
-    classes.push_back(
-        {{is_valid ? printable : fmt::format("class {}", names.size()), colour & 0xFFFFFF, code}});
+  const auto add = [&](TileClass added) {
+    names.push_back(added.name);
+    added.name = as_printable(trim(added.name));
+    if (!labelling::is_class_name(added.name)) added.name = fmt::format("class {}", names.size());
+    added.colour &= 0xFFFFFF;
+    classes.push_back({std::move(added)});
   };
   for (Rows rows = database.query("SELECT name, colour FROM v1_classes ORDER BY id");
        rows.next();) {
-    add(rows.text(0), static_cast<std::uint32_t>(rows.integer(1)), 0);
+    add({rows.text(0), static_cast<std::uint32_t>(rows.integer(1))});
   }
+  const bool has_list = !classes.empty();
   for (const auto& [id, own] : labellers) {
     const bool is_current = id == labellers.front().first;
-    for (const TileClass& each : own) add(each.name, each.colour, is_current ? each.code : 0);
+    for (const TileClass& each : own) {
+      add({.name = each.name,
+           .colour = each.colour,
+           .code = is_current ? each.code : 0,
+           .is_deleted = has_list || !is_current});
+    }
   }
 
   std::map<std::string, ClassId> ids;
@@ -147,17 +166,20 @@ void fill(Database& database) {
       "INSERT INTO labellers SELECT id, name, version, created, used, "
       "(SELECT coalesce(max(id), 0) FROM v1_marks), FALSE FROM v1_labellers");
   const std::map<std::string, ClassId> classes = fill_classes(database);
-  Rows rows = database.query("SELECT id, owner, name, hash, path, vectors FROM v1_marks");
+  // The latest first, since it is the one that counts if an item has two.
+  Rows rows =
+      database.query("SELECT id, owner, name, hash, path, vectors FROM v1_marks ORDER BY id DESC");
   while (rows.next()) {
     const std::string hash = rows.text(3);
     const std::string band_settings = former_band_settings(database, hash, rows.text(4));
     const bool is_of_search = rows.text(1) == "search";
     const Bytes none = Json::to_cbor(Json::object());
     database.execute(
-        "INSERT INTO marks (id, search, class, hash, path, time, end, x, y, width, height, "
-        "relevance, band_settings, vectors) SELECT id, iif(?2 IS NULL, name, NULL), ?2, ?3, path, "
-        "time, end, x, y, width, height, relevance, ?4, iif(?2 IS NULL, vectors, ?5) "
-        "FROM v1_marks WHERE id = ?1",
+        "INSERT INTO marks (id, made, search, class, hash, path, time, end, x, y, width, height, "
+        "is_as_stored, relevance, band_settings, vectors) SELECT id, id, "
+        "iif(?2 IS NULL, name, NULL), ?2, ?3, path, time, end, x, y, width, height, "
+        "x NOT NULL AND time IS NULL, relevance, ?4, iif(?2 IS NULL, vectors, ?5) "
+        "FROM v1_marks WHERE id = ?1 ON CONFLICT DO NOTHING",
         {rows.integer(0), is_of_search ? Value(std::nullopt) : Value(classes.at(rows.text(2))),
          is_of_search ? hash : own_hash(hash), is_of_search ? band_settings : "", Blob(none)});
     if (is_of_search || !rows.is_sound(5)) continue;

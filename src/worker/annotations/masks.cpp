@@ -87,17 +87,23 @@ Truth read_mask(const std::filesystem::path& path, const std::filesystem::path& 
   const media::Orientation orientation = orientation_of(dataset.get(), picture);
   const TileGrid grid(size, tile_size);
   Ballot ballot(grid.columns, tile_size);
-  const int height = grid.rows * tile_size;
+  const int height = size.height;
+  std::array<bool, kNoLabel + 1> is_present{};
   const int step = std::max(kPixelsAtOnce / size.width, 1);
   for (int y = 0; y < height; y += step) {
     monitor.progress("Reading", y, height);
     const Region rows = orientation.stored({0, y, size.width, std::min(step, height - y)}, size);
     const Bytes labels = orientation.upright(reader.read(rows), rows.size());
+    for (const Label label : labels) is_present[label] = true;
     for (std::size_t start = 0; start < labels.size(); start += size.width) {
       ballot.add_row(std::span(labels).subspan(start, size.width));
     }
   }
-  return {size, ballot.winners()};
+  Truth truth{size, ballot.winners()};
+  for (Label label = 0; label < kNoLabel; ++label) {
+    if (is_present[label]) truth.present.push_back(label);
+  }
+  return truth;
 } catch (const Error& error) {
   throw Error(About(path), "{}", error.what());
 }

@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <functional>
+#include <set>
 
 #include "records/rings.h"
 #include "worker/annotations/ballot.h"
@@ -172,12 +173,15 @@ Truth burn_shapes(std::span<const LabelledShape> shapes, const std::filesystem::
   const Size size = media::size_of(dataset.get());
   const TileGrid grid(size, tile_size);
   std::vector<Shape> near = shapes_within(shapes, surroundings(*place, size));
-  if (grid.cells() == 0 || near.empty()) return {size};
+  std::set<Label> labels;
+  for (const Shape& shape : near) labels.insert(shape.label);
+  const Bytes present(labels.begin(), labels.end());
+  if (grid.cells() == 0 || near.empty()) return {size, {}, present};
 
   const auto side = static_cast<int>(
       std::clamp<double>(std::sqrt(kMostSamples / grid.cells()), 1, kMostSamplesPerSide));
   move_to_samples(near, *place, size, static_cast<double>(side) / tile_size);
-  Truth truth{size, vote(near, grid, side)};
+  Truth truth{size, vote(near, grid, side), present};
   for (const Shape& shape : near) {
     if (shape.geometry->getDimension() > 0) continue;
     for_each_point(*shape.geometry, [&](const OGRPoint& point) {

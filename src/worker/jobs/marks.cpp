@@ -27,7 +27,22 @@ requests::DescribeMark::Reply describe_mark(const requests::DescribeMark& reques
   return {source->info(), picture, std::move(runs)};
 }
 
-const Registration kJobs(describe_mark);
+requests::TurnRegions::Reply turn_regions(const requests::TurnRegions& request,
+                                          const Monitor& monitor) {
+  const auto source = open_item({request.path}, request.settings, monitor).source;
+  const media::Orientation turn = source->turn_since_format_1();
+  if (turn == media::Orientation()) return {};
+  const Size stored = turn.upright(source->info().size);
+  std::vector<Region> upright;
+  upright.reserve(request.regions.size());
+  for (const Region& region : request.regions) {
+    upright.push_back(
+        turn.upright(intersection(region, {0, 0, stored.width, stored.height}), stored));
+  }
+  return upright;
+}
+
+const Registration kJobs(describe_mark, turn_regions);
 
 }  // namespace
 }  // namespace quadrat::jobs

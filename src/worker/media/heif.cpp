@@ -211,6 +211,8 @@ class Heif final : public Photo {
     }
   }
 
+  Orientation turn_since_format_1() const override { return orientation_; }
+
  protected:
   Image decode(std::size_t level, const Region& upright) override {
     const Region region = orientation_.stored(upright, orientation_.upright(levels_[level].size));

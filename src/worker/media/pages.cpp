@@ -92,6 +92,7 @@ class ListedPage final : public PixelSource {
   const MediaInfo& info() const override { return info_; }
   Image read(Region region, Size out) override { return page_->read(region, out); }
   Image overview(int side) override { return page_->overview(side); }
+  Orientation turn_since_format_1() const override { return page_->turn_since_format_1(); }
   void scan(int unit, int threads, const UseWindow& use) override {
     page_->scan(unit, threads, use);
   }

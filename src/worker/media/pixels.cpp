@@ -110,6 +110,11 @@ Bytes Orientation::upright(Bytes stored, Size size) const {
   return upright(Image{.size = size, .valid = std::move(stored)}).valid;
 }
 
+Region Orientation::upright(Region region, Size size) const {
+  region = mirrored(reverses_x_, reverses_y_).stored(region, size);
+  return transposes_ ? Region{region.y, region.x, region.height, region.width} : region;
+}
+
 Region Orientation::stored(Region region, Size size) const {
   if (transposes_) region = {region.y, region.x, region.height, region.width};
   if (reverses_x_) region.x = size.width - region.x - region.width;

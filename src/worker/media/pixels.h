@@ -40,6 +40,9 @@ class Orientation {
 
   // Where a region of the upright picture is among pixels that are stored with the given size.
   Region stored(Region region, Size size) const;
+  Region upright(Region region, Size size) const;  // the reverse
+
+  bool operator==(const Orientation&) const = default;
 
  private:
   bool transposes_ = false;

@@ -56,6 +56,8 @@ class Raster final : public Pyramid {
     check_gdal_memory();
   }
 
+  Orientation turn_since_format_1() const override { return orientation_; }
+
   Image overview(int side) override {
     Image image = Pyramid::overview(side);
     if (!image.valid.empty() && std::ranges::max(image.valid) == 0) {

@@ -7,6 +7,7 @@
 #include "quadrat/base/error.h"
 #include "quadrat/records/record.h"
 #include "worker/media/encode.h"
+#include "worker/media/pixels.h"
 #include "worker/media/resize.h"
 #include "worker/media/windows.h"
 
@@ -34,6 +35,9 @@ class PixelSource {
   // and in the order that is quickest. `use` is called one at a time, but not always on this
   // thread. An overview that follows need not decode a large picture again.
   virtual void scan(int unit, int threads, const UseWindow& use);
+
+  // From the picture that a catalogue of format 1 knew to this one.
+  virtual Orientation turn_since_format_1() const { return {}; }
 
   Region whole() const { return {0, 0, info().size.width, info().size.height}; }
 };
