@@ -15,10 +15,9 @@ from pathlib import Path
 from typing import Any
 from urllib.request import ProxyHandler, build_opener
 
-from quadrat.cluster import Shards
-
 import quadrat
 from quadrat import _options
+from quadrat.cluster import Shards
 
 REFERENCE = Path(__file__).resolve().parents[1] / "docs" / "reference"
 MARKER = "<!-- The rest is written by scripts/write_references.py. -->\n"

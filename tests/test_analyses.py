@@ -1,6 +1,5 @@
 """Analyses are added, replaced and dropped one by one, the cheap ones first."""
 
-import os
 import random
 import shutil
 import signal
@@ -13,11 +12,12 @@ from pathlib import Path
 import numpy as np
 import psutil
 import pytest
-import quadrat
 from conftest import Command
 from scenery import album, counts, raster, save, scene, skipped
 from test_video import film, held
 from toy_models import Toy
+
+import quadrat
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def wait_until(holds):
 
 @contextmanager
 def indexer_held_at(path, cli, faults, *arguments):
-    """Runs `index` on one thread until its worker opens the file, and gives a way to let it go on."""
+    """Runs `index` on one thread until its worker opens the file, and gives the held workers."""
     environment = faults(SIGNAL=int(signal.SIGSTOP), ON_OPENING=path)
     line = cli.line("index", *arguments, "--threads", 1)
     with psutil.Popen(line, env=environment, stdout=subprocess.DEVNULL) as indexer:
@@ -212,7 +212,7 @@ def test_any_sequence_of_changes_ends_as_a_fresh_index_would(cli, photos, model,
             case 2:
                 save(path, scene(100 + step, 192, 128))
             case 3:
-                os.replace(path, other)
+                path.replace(other)
             case 4:
                 settings["--tiles"] = choices.choice(["true", "true", "false"])
             case 5:

@@ -9,10 +9,11 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-import quadrat
 from conftest import Command
 from test_labelling import PLAN, paint, tile
 from test_teaching import fields, square, teach
+
+import quadrat
 
 FORMER = Path(__file__).parent / "stored" / "0.2.0"
 

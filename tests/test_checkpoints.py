@@ -7,11 +7,12 @@ from pathlib import Path
 import ml_dtypes
 import numpy as np
 import pytest
-import quadrat
 from PIL import Image
 from scenery import save, scene
 from toy_checkpoints import Checkpoint
 from toy_models import PHRASES, SIDE
+
+import quadrat
 
 STORED = Path(__file__).parent / "stored" / "0.1.0" / "dinov2"
 pytestmark = pytest.mark.usefixtures("downloads")

@@ -9,10 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-import quadrat
 from distributed import Client, LocalCluster
-from quadrat.cluster import Shards
 from scenery import album, counts
+
+import quadrat
+from quadrat.cluster import Shards
 
 
 @pytest.fixture(scope="module")

@@ -4,11 +4,12 @@ import shutil
 
 import numpy as np
 import pytest
-import quadrat
 from kinds import TINTS, kind_of, make_kinds
 from PIL import Image
 from serving import film
 from toy_models import Toy
+
+import quadrat
 
 
 @pytest.fixture

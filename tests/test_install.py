@@ -8,9 +8,10 @@ import sys
 from pathlib import Path
 
 import pytest
-import quadrat
 import tomllib
 from scenery import album
+
+import quadrat
 
 CHECKOUT = Path(__file__).parents[1]
 EXAMPLES = CHECKOUT / "examples"

@@ -13,12 +13,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import quadrat
 from conftest import Command
 from PIL import Image
 from scenery import UTM, album, raster
 from test_labelling import NAMES, PLAN, names_of, paint
 from test_teaching import fields, square
+
+import quadrat
 
 ARCHIVE = Path(__file__).parent / "stored" / "0.2.0" / "archive"
 EXPECTED = json.loads((ARCHIVE / "expected.json").read_text())

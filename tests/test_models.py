@@ -5,11 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import quadrat
 from onnx import TensorProto, helper
 from PIL import Image
 from scenery import save, scene, tool
 from toy_models import COLOURS, PHRASES, SIDE, Half, Toy, save_network, unit
+
+import quadrat
 
 pytestmark = pytest.mark.usefixtures("downloads")
 

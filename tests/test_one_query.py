@@ -10,13 +10,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import quadrat
 from conftest import Command
 from PIL import Image
-from quadrat.cluster import Shards
 from scenery import save
 from serving import Server
 from toy_models import Toy
+
+import quadrat
+from quadrat.cluster import Shards
 
 LOOKS = {"water": ((20, 60, 160), 2), "field": ((60, 150, 50), 10), "town": ((170, 90, 80), 30)}
 NAMES = list(LOOKS)
@@ -269,7 +270,7 @@ def test_files_without_the_model_take_the_place_that_their_look_earns(world, hal
     merged = halfway[1]
     for example in (world / "a" / "0.png", world / "b" / "7.png"):
         hits = merged.search(example, kind="picture", k=99)
-        by_look = merged.search(example, kind="picture", k=99, weight={"model": 0})
+        by_look = merged.search(example, kind="picture", k=99, weight={"model": 0}, plain=True)
         folders = [[Path(hit.path).parent.name for hit in each] for each in (hits, by_look)]
         assert len(hits) == 36
         assert folders[0] == folders[1]
@@ -300,7 +301,9 @@ def test_a_shard_that_has_not_begun_on_the_model_is_searched_by_look(world, tmp_
     shards.index([world / "a", world / "b"])
     quadrat.Collection(shards.shards[1]).index(model=world / "clip")
     hits = shards.search(world / "a" / "0.png", kind="picture", k=99)
-    by_look = shards.search(world / "a" / "0.png", kind="picture", k=99, weight={"model": 0})
+    by_look = shards.search(
+        world / "a" / "0.png", kind="picture", k=99, weight={"model": 0}, plain=True
+    )
     behind = {file["path"] for file in quadrat.Collection(shards.shards[0]).run("list")["files"]}
     assert (len(hits), Path(hits[0].path).name) == (36, "copy.png")
     assert [bool(hit.get("partial")) for hit in hits] == [hit.path in behind for hit in by_look]
@@ -310,9 +313,10 @@ def test_a_shard_that_has_not_begun_on_the_model_is_searched_by_look(world, tmp_
 
 def test_an_example_is_compared_by_what_it_can_get(world, halfway, tmp_path, monkeypatch):
     cli, example = Command(world / "merged"), world / "b" / "7.png"
-    by_look = [hit["item"] for hit in cli.hits(example, "--weight", "model=0", "--kind=picture")]
+    asked = ("--kind=picture", "--plain")
+    by_look = [hit["item"] for hit in cli.hits(example, "--weight", "model=0", *asked)]
     with unplugged(world / "b"):
-        answer = cli("search", example, "--kind=picture")
+        answer = cli("search", example, *asked)
         assert cli.hits(example, "--text", "red")
     assert [hit["item"] for hit in answer["hits"]] == by_look
     assert "without the feature model: its file is offline" in answer["warnings"][0]
@@ -321,7 +325,7 @@ def test_an_example_is_compared_by_what_it_can_get(world, halfway, tmp_path, mon
 
     stranger = save(tmp_path / "stranger.bmp", np.array(Image.open(example)))
     with unplugged(world / "clip"):
-        answer = cli("search", stranger, "--kind=picture")
+        answer = cli("search", stranger, *asked)
     assert [hit["item"] for hit in answer["hits"]] == [str(example), *by_look[:-1]]
     assert "without the feature model" in answer["warnings"][0]
 

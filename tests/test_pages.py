@@ -5,11 +5,12 @@ import json
 
 import numpy as np
 import pytest
-import quadrat
 from PIL import Image, TiffImagePlugin
 from scenery import save, scene, tool
 from serving import Server
 from test_video import error, still
+
+import quadrat
 
 SUBFILE_TYPE, DESCRIPTION, ORIENTATION = 254, 270, 274
 REDUCED, MASK = 1, 4

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import quadrat
 from scenery import album, by_name, raster, save, scene
 from test_one_query import ground, teach
 from toy_models import Toy
+
+import quadrat
 
 
 @pytest.fixture

@@ -60,7 +60,8 @@ def assert_same(hits, expected):
 def test_hits_are_the_exact_neighbours(grown, k, weights):
     flags = [word for name, weight in weights.items() for word in ("--weight", f"{name}={weight}")]
     for example in [grown.photos / "b" / "1.jpg", grown.photos / "a" / "9700.jpg"]:
-        assert_same(grown.hits(example, "-k", k, *flags), brute_force(grown, example, weights)[:k])
+        hits = grown.hits(example, "--plain", "-k", k, *flags)
+        assert_same(hits, brute_force(grown, example, weights)[:k])
 
 
 def test_filters_act_inside_the_scan(grown):
@@ -84,7 +85,7 @@ def test_an_example_need_not_be_indexed(grown, tmp_path):
 
 def test_within_is_a_plain_distance_and_includes_its_edge(grown):
     example = grown.photos / "b" / "3.jpg"
-    hits = grown.hits(example, "-k", 30)
+    hits = grown.hits(example, "-k", 30, "--plain")
     for count in (1, 7, 29):
         answer = grown("search", example, "--within", repr(hits[count - 1]["distance"]), "-k", 99)
         expected = [hit for hit in hits if hit["distance"] <= hits[count - 1]["distance"]]
@@ -98,7 +99,9 @@ def test_a_search_goes_on_among_the_survivors(grown, tmp_path):
     assert [hit["item"] for hit in first["hits"]] == first["survivors"][:5]
     assert len(set(first["survivors"])) == 40
     (tmp_path / "first.json").write_text(json.dumps(first))
-    hits = grown.hits(example, "--among", tmp_path / "first.json", "--weight", "color=9", "-k", 99)
+    hits = grown.hits(
+        example, "--among", tmp_path / "first.json", "--weight=color=9", "-k", 99, "--plain"
+    )
     assert_same(hits, brute_force(grown, example, {"colour": 9}, first["survivors"].__contains__))
 
 
@@ -128,7 +131,7 @@ def test_saved_marks_follow_a_change_of_range(cli, tmp_path):
 
 def test_explain_accounts_for_the_distance(grown):
     example = grown.photos / "b" / "3.jpg"
-    answer = grown("search", example, "--explain", "--keep", "auto")
+    answer = grown("search", example, "--explain", "--keep", "auto", "--plain")
     assert [step["kept"] for step in answer["passes"]] == [len(answer["survivors"]), 20]
     hit = answer["hits"][0]
     only_colour = dict.fromkeys(hit["features"], 0) | {"colour": 1}

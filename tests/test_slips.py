@@ -7,8 +7,9 @@ import shutil
 import subprocess
 
 import pytest
-import quadrat
 from scenery import album, by_name, counts, raster, save, scene, skipped
+
+import quadrat
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import quadrat
 from PIL import ExifTags, Image, ImageOps, PngImagePlugin
 from scenery import raster, save, scene, tool
 
+import quadrat
 from bench.planted_copies import ALTERATIONS, save_altered
 
 XMP = """<x:xmpmeta xmlns:x="adobe:ns:meta/" x:xmptk="{tool}">

@@ -7,11 +7,12 @@ import shutil
 
 import numpy as np
 import pytest
-import quadrat
 from PIL import Image
 from scenery import raster, scene, tool
 from serving import Server
 from test_labelling import NAMES, PLAN, STEP, TILE, areas_of, names_of, paint, pixels_of, tile
+
+import quadrat
 
 
 def square(path, number):

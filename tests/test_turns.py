@@ -6,8 +6,9 @@ import sys
 
 import psutil
 import pytest
-import quadrat
 from scenery import album
+
+import quadrat
 
 INDEX_UNTIL_TOLD = """
 import sys, quadrat

@@ -21,7 +21,8 @@ def run(report: Report) -> None:
     for name in NAMES:
         collection = collection_of(name)
         kept = {path: survivors(collection, path, "auto") for path in some_pictures(name, QUERIES)}
-        recall = fmean(hit.item in kept[path] for path in kept for hit in collection.search(path))
+        nearest = {path: collection.search(path, plain=True) for path in kept}
+        recall = fmean(hit.item in kept[path] for path in kept for hit in nearest[path])
         report.at_least(f"{name}: share of the exact top 20 kept", 100 * recall, 95, "%")
 
         # A fractional count is that share of the next larger one.

@@ -7,11 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from distributed import Client, LocalCluster
-from quadrat.cluster import Shards
 
 import quadrat
 from bench.harness import Report, data, median_seconds
 from bench.photos import photos
+from quadrat.cluster import Shards
 
 
 def start_cluster(cores: list[int]) -> Client:

@@ -120,7 +120,7 @@ def report_product_table(report: Report, name: str, examples: Sequence[object]) 
         "layers 1 and 2, keeping a quarter": {"keep": items // 4},
     }
     for what, chosen in options.items():
-        seconds = seconds_each(partial(collection.search, **chosen), examples)
+        seconds = seconds_each(partial(collection.search, plain=True, **chosen), examples)
         report.row(f"`Collection.search`, {name}, {items:,} items: {what}", duration(seconds))
 
 

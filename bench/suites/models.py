@@ -6,7 +6,7 @@ from statistics import fmean
 import numpy as np
 
 import quadrat
-from bench.classified import pictures, some_pictures
+from bench.classified import some_pictures
 from bench.embeddings import (
     dinov2_collection,
     float_outputs,
@@ -18,9 +18,9 @@ from bench.embeddings import (
 from bench.harness import Report
 from bench.native_features import Floats
 from bench.suites.feedback import QUERIES, found_with_marks
-from bench.suites.precision import precision
+from bench.suites.precision import precision, report_cost
 
-TARGETS = {"ucmerced": 0.80, "caltech": 0.92}
+TARGETS = {"ucmerced": 0.89, "caltech": 0.92}
 SAMPLE_K = 8  # the sample has 12 or 20 pictures of a class
 
 
@@ -42,11 +42,22 @@ def compare(
     report.row(f"{what}: precision at {SAMPLE_K}", measured, "within 0.01", peer - ours <= 0.01)
 
 
+def report_ranking(
+    report: Report, what: str, collection: quadrat.Collection, target: float = 0
+) -> None:
+    """The default order must also be no worse than the distance under the model alone."""
+    others = {each["name"]: 0 for each in collection.info().features if each["name"] != "model"}
+    alone = precision(collection, plain=True, weight=others)
+    report.row(f"{what}: precision at 20, plain", f"{precision(collection, plain=True):.3f}")
+    report.row(f"{what}: precision at 20, the model alone", f"{alone:.3f}")
+    report.at_least(f"{what}: precision at 20", precision(collection), max(target, alone))
+    report_cost(report, what, collection)
+
+
 def dinov2(report: Report) -> None:
     for name, target in TARGETS.items():
         collection = dinov2_collection(name)
-        mean = fmean(precision(collection, example) for example in pictures(name))
-        report.at_least(f"DINOv2, {name}: precision at 20", mean, target)
+        report_ranking(report, f"DINOv2, {name}", collection, target)
         compare(report, f"DINOv2, {name}", collection, sample(name), float_tokens(name)[:, 0])
 
     collection = dinov2_collection("ucmerced")

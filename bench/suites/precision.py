@@ -2,17 +2,19 @@
 
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 from PIL import Image, ImageEnhance
 
 import quadrat
-from bench.classified import collection_of, of_class, pictures, some_pictures
-from bench.harness import Report
+from bench.classified import collection_of, of_class, some_pictures
+from bench.harness import Report, median_seconds
 from bench.native_features import read
 
-TARGETS = {"ucmerced": 0.60, "eurosat": 0.74, "caltech": 0.35}
+TARGETS = {"ucmerced": 0.75, "eurosat": 0.79, "caltech": 0.44, "flowers": 0.44}
 
 # How each copy is made, and its JPEG quality.
 COPIES: dict[str, tuple[Callable[[Image.Image], Image.Image], int]] = {
@@ -26,8 +28,22 @@ COPIES: dict[str, tuple[Callable[[Image.Image], Image.Image], int]] = {
 }
 
 
-def precision(collection: quadrat.Collection, example: Path) -> float:
-    return len(of_class(example, (hit.path for hit in collection.search(example, k=20)))) / 20
+def precision(collection: quadrat.Collection, **options: Any) -> float:
+    """Every picture of the collection is the example in turn."""
+    return fmean(
+        len(of_class(Path(item), (hit.path for hit in collection.search(item, **options)))) / 20
+        for item in collection.vectors().items
+    )
+
+
+def report_cost(report: Report, what: str, collection: quadrat.Collection) -> None:
+    examples = collection.vectors().items[:200]
+
+    def search_all(plain: bool) -> object:
+        return [collection.search(example, plain=plain) for example in examples]
+
+    ranked, plain = median_seconds(partial(search_all, False), partial(search_all, True))
+    report.at_most(f"{what}: reordering adds", 1e3 * (ranked - plain) / len(examples), 2, " ms")
 
 
 def report_copies(report: Report) -> None:
@@ -45,10 +61,7 @@ def report_copies(report: Report) -> None:
 def run(report: Report) -> None:
     for name, target in TARGETS.items():
         collection = collection_of(name)
-        scores = {example: precision(collection, example) for example in pictures(name)}
-        report.at_least(f"{name}: precision at 20", fmean(scores.values()), target)
-        # The search for blocks and their scales used examples of the other classes only.
-        held_out = sorted({example.parent for example in scores})[1::2]
-        unseen = fmean(score for example, score in scores.items() if example.parent in held_out)
-        report.row(f"{name}: the same for the held-out classes", f"{unseen:.3f}")
+        report.row(f"{name}: precision at 20, plain", f"{precision(collection, plain=True):.3f}")
+        report.at_least(f"{name}: precision at 20", precision(collection), target)
+        report_cost(report, name, collection)
     report_copies(report)

@@ -8,9 +8,9 @@ import warnings
 from collections.abc import Callable
 from itertools import pairwise
 
-import quadrat
 from PIL import Image
 
+import quadrat
 from bench.harness import Report, data, duration
 
 TILE = 32

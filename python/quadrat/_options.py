@@ -48,6 +48,7 @@ class SearchOptions(FilterOptions, total=False):
     tiles: bool
     weight: Mapping[str, float]
     learner: Literal["auto", "mars", "mindreader"]
+    plain: bool
     per_file: int
     layer: Literal[1, 2]
     keep: int | Literal["auto"]

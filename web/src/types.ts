@@ -35,6 +35,7 @@ export interface Query extends Filter {
   tiles?: boolean;
   weight?: Record<string, number>;
   learner?: string;
+  plain?: boolean;
   per_file?: number;
   layer?: string;
   keep?: string;

@@ -73,6 +73,7 @@ struct Query {
   bool tiles = false;
   std::map<std::string, double> weights;  // by feature; the others keep their defaults
   feedback::Learner learner = feedback::Learner::automatic;
+  bool plain = false;  // order the hits by distance alone
   Filter filter;
   std::optional<int> per_file;  // the most hits from one file
 

@@ -167,6 +167,7 @@ void declare_query(Options& options, Query& query) {
               [&](const Json& json) {
                 query.learner = static_cast<feedback::Learner>(read_choice(json, kLearners));
               });
+  options.add("plain", "", query.plain, "Order the hits by distance alone");
   options.add("per_file", "N", query.per_file, "At most this many hits from one video or raster");
   declare_filter(options, query.filter);
   declare_layers(options, query);
@@ -187,6 +188,7 @@ Json arguments_of(const Query& query) {
                  {"tiles", query.tiles},
                  {"weight", query.weights},
                  {"learner", kLearners.at(static_cast<std::size_t>(query.learner))},
+                 {"plain", query.plain},
                  {"per_file", query.per_file},
                  {"within", query.within},
                  {"under", filter.under},

@@ -30,30 +30,30 @@ constexpr std::size_t kParts = kPanelQueries / kLanes;
 constexpr std::size_t kAtOnce = kTileVectors / kParts;  // vectors whose sums fit in registers
 
 // Past the last row it repeats that row, so that one loop serves the edges too.
-template <std::size_t kCount>
-HWY_INLINE std::array<const double*, kCount> rows_from(RowsView rows, std::size_t first) {
-  std::array<const double*, kCount> starts{};
+template <std::size_t kCount, class Number>
+HWY_INLINE std::array<const Number*, kCount> rows_from(RowsOf<Number> rows, std::size_t first) {
+  std::array<const Number*, kCount> starts{};
   for (std::size_t i = 0; i < kCount; ++i) {
     starts[i] = rows.values + std::min(first + i, rows.count - 1) * rows.stride;
   }
   return starts;
 }
 
-template <std::size_t kA, std::size_t kB>
-HWY_INLINE std::array<double, kA * kB> dot_products(const std::array<const double*, kA>& a,
-                                                    const std::array<const double*, kB>& b,
+template <class Number, std::size_t kA, std::size_t kB>
+HWY_INLINE std::array<Number, kA * kB> dot_products(const std::array<const Number*, kA>& a,
+                                                    const std::array<const Number*, kB>& b,
                                                     std::size_t size) {
-  const Doubles d;
-  hn::Vec<Doubles> sums[kA * kB];
+  const hn::ScalableTag<Number> d;
+  hn::Vec<decltype(d)> sums[kA * kB];
   for (auto& sum : sums) sum = hn::Zero(d);
   std::size_t at = 0;
-  for (; at + kDoubleLanes <= size; at += kDoubleLanes) {
+  for (; at + hn::MaxLanes(d) <= size; at += hn::MaxLanes(d)) {
     HWY_UNROLL(16)
     for (std::size_t i = 0; i < kA * kB; ++i) {
       sums[i] = hn::MulAdd(hn::LoadU(d, a[i / kB] + at), hn::LoadU(d, b[i % kB] + at), sums[i]);
     }
   }
-  std::array<double, kA * kB> products{};
+  std::array<Number, kA * kB> products{};
   HWY_UNROLL(16)
   for (std::size_t i = 0; i < kA * kB; ++i) products[i] = hn::ReduceSum(d, sums[i]);
   for (; at < size; ++at) {
@@ -62,7 +62,9 @@ HWY_INLINE std::array<double, kA * kB> dot_products(const std::array<const doubl
   return products;
 }
 
-void multiply_rows(RowsView a, RowsView b, std::size_t size, double* out, std::size_t out_stride) {
+template <class Number>
+void multiply_rows(RowsOf<Number> a, RowsOf<Number> b, std::size_t size, Number* out,
+                   std::size_t out_stride) {
   constexpr std::size_t kA = 4;
   constexpr std::size_t kB = 3;
   constexpr std::size_t kCached = 24'000;  // values of `a` that stay in the cache while `b` passes
@@ -171,14 +173,18 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace quadrat::knn {
 
-HWY_EXPORT(multiply_rows);
 HWY_EXPORT(shift_and_scale);
 HWY_EXPORT(squared_length);
 HWY_EXPORT(round_to_shorts);
 HWY_EXPORT(find_matches);
 
 void multiply_rows(RowsView a, RowsView b, std::size_t size, double* out, std::size_t out_stride) {
-  HWY_DYNAMIC_DISPATCH(multiply_rows)(a, b, size, out, out_stride);
+  HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(multiply_rows<double>)(a, b, size, out, out_stride);
+}
+
+void multiply_rows(RowsOf<float> a, RowsOf<float> b, std::size_t size, float* out,
+                   std::size_t out_stride) {
+  HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(multiply_rows<float>)(a, b, size, out, out_stride);
 }
 
 void shift_and_scale(std::span<const float> x, std::span<const double> origin,

@@ -10,15 +10,19 @@
 
 namespace quadrat::knn {
 
-// Rows of doubles, which may be part of longer rows.
-struct RowsView {
-  const double* values = nullptr;
+// Rows of numbers, which may be part of longer rows.
+template <class Number>
+struct RowsOf {
+  const Number* values = nullptr;
   std::size_t count = 0;
   std::size_t stride = 0;
 };
+using RowsView = RowsOf<double>;
 
 // out[i * out_stride + j] is the dot product of the first `size` values of a's row i and b's row j.
 void multiply_rows(RowsView a, RowsView b, std::size_t size, double* out, std::size_t out_stride);
+void multiply_rows(RowsOf<float> a, RowsOf<float> b, std::size_t size, float* out,
+                   std::size_t out_stride);
 
 // out = (x - origin) scales, for each of the rows in `x`.
 void shift_and_scale(std::span<const float> x, std::span<const double> origin,

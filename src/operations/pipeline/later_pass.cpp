@@ -144,6 +144,7 @@ std::vector<std::string> later_pass(Collection& collection, IndexPass pass,
   if (pass == IndexPass::third) require_model_works(collection, settings, monitor);
 
   std::vector<Task> tasks;
+  tasks.reserve(wants.size());
   for (const Want& want : wants) {
     tasks.push_back({want.file->path, want.file->stamp.size, true, want.content});
   }

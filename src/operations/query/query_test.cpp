@@ -42,6 +42,7 @@ TEST_F(QueryTest, HitsAreThoseOfBruteForce) {
       search(collection, {.examples = {example(0)},
                           .k = 30,
                           .weights = {{"model", 5}},
+                          .plain = true,
                           .filter = {.under = {"/planted/odd"}, .after = 100, .before = 900}});
   ASSERT_EQ(answer.hits.size(), 30U);
   for (std::size_t i = 0; i < 30; ++i) {
@@ -98,14 +99,16 @@ TEST_F(QueryTest, TheFirstHitsDoNotDependOnHowManyAreAskedFor) {
   files.resize(400);
   for (int i = 1; i < 400; i += 3) files[i].missing = kPlantedModel;
   plant(collection, files);
-  std::vector<Hit> all = search(collection, {.examples = {example(0)}, .k = 999}).hits;
-  ASSERT_EQ(all.size(), 399U);
-  for (const int count : {200, 17, 1}) {
-    all.resize(count);
-    EXPECT_EQ(paths_of(search(collection, {.examples = {example(0)}, .k = count}).hits),
-              paths_of(all));
-    const Query near{.examples = {example(0)}, .k = 999, .within = all.back().distance};
-    EXPECT_EQ(paths_of(search(collection, near).hits), paths_of(all));
+  for (const bool plain : {false, true}) {
+    Query query{.examples = {example(0)}, .k = 999, .plain = plain};
+    std::vector<Hit> all = search(collection, query).hits;
+    ASSERT_EQ(all.size(), 399U);
+    for (const int count : {200, 17, 1}) {
+      all.resize(query.k = count);
+      EXPECT_EQ(paths_of(search(collection, query).hits), paths_of(all));
+      const Query near{.examples = {example(0)}, .k = 999, .within = all.back().distance};
+      if (plain) EXPECT_EQ(paths_of(search(collection, near).hits), paths_of(all));
+    }
   }
 }
 

@@ -6,6 +6,7 @@
 #include "operations/query/examples.h"
 #include "operations/query/marks.h"
 #include "operations/query/words.h"
+#include "operations/ranking/neighbourhood.h"
 
 namespace quadrat {
 namespace {
@@ -114,12 +115,22 @@ class Planner {
     }
 
     add_aim(frames);
-    if (!predictions_.at(needs.used)) return;
+    if (!predictions_.at(needs.used)) {
+      if (wants_neighbourhood(frames)) strategy_.scorers.push_back(by_neighbourhood());
+      return;
+    }
     measure.finds_moments = false;
     strategy_.scorers.push_back(by_relevance(std::move(predictions_), depth_));
     if (words_) strategy_.scorers.push_back(words_->scorer(marks.examples()));
     // A prediction runs from 0 to 1, as the labels' squared distance does.
     strategy_.scorers.push_back(by_wrong_labels(1 / (kLabelGain * std::ranges::max(weights_))));
+  }
+
+  // Marks, words and labels say more of what is meant than the neighbours can. A radius is a cut in
+  // the order by distance, and so asks for that order.
+  bool wants_neighbourhood(std::span<const feedback::Mark> marks) const {
+    const bool is_one_picture = marks.size() == 1 && has_likes_ && !query_.tiles;
+    return is_one_picture && !query_.plain && !query_.within && !words_ && query_.labels.empty();
   }
 
   void add_aim(std::span<const feedback::Mark> marks) {

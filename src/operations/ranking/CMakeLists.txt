@@ -1,1 +1,2 @@
-quadrat_module(ranking USES browse catalog collection feedback index knn PUBLISHES search/query.h)
+quadrat_module(ranking USES browse catalog collection feedback index knn reranking
+  PUBLISHES search/query.h)

@@ -38,6 +38,30 @@ class RankingTest : public testing::Test {
     return take_snapshot(collection, Level::frames, monitor);
   }
 
+  // One aim ranks rows, and several rank files.
+  std::vector<double> by_brute_force(const Measure& measure, const Selection& selection,
+                                     LabelDistance& labels) const {
+    const std::size_t aims = measure.aims.size();
+    std::map<std::int64_t, std::vector<double>> best;
+    for (RowId row; row.row < 340; ++row.row) {
+      if (!selection.allows(row)) continue;
+      auto& own = best[aims == 1 ? row.row : items.index().row(row).file];
+      own.resize(aims, HUGE_VAL);
+      for (std::size_t i = 0; i < aims; ++i) {
+        const Probe& probe = measure.aims[i].front();
+        const double apart = probe.metric.squared_distance(probe.point, items.index().vector(row));
+        own[i] = std::min(own[i], apart + measure.label_weight * labels.of(row));
+      }
+    }
+    std::vector<double> distances;
+    distances.reserve(best.size());
+    for (const auto& [key, own] : best) {
+      distances.push_back(std::reduce(own.begin(), own.end()) / static_cast<double>(aims));
+    }
+    std::ranges::sort(distances);
+    return distances;
+  }
+
   ScratchFolder folder;
   Collection collection{folder.path()};
   Monitor monitor;
@@ -60,23 +84,7 @@ TEST_F(RankingTest, SumsOfDistancesAreRankedAsByBruteForce) {
       Measure measure{.label_weight = weight};
       for (int i = 0; i < aims; ++i) measure.aims.push_back({{3, files[7 * i].rows[0], metric}});
 
-      // One aim ranks rows, and several rank files.
-      std::map<std::int64_t, std::vector<double>> best;
-      for (RowId row; row.row < 340; ++row.row) {
-        if (!selection.allows(row)) continue;
-        auto& own = best[aims == 1 ? row.row : items.index().row(row).file];
-        own.resize(aims, HUGE_VAL);
-        for (int i = 0; i < aims; ++i) {
-          const double apart =
-              metric.squared_distance(files[7 * i].rows[0], items.index().vector(row));
-          own[i] = std::min(own[i], apart + weight * labels.of(row));
-        }
-      }
-      std::vector<double> expected;
-      for (const auto& [key, own] : best)
-        expected.push_back(std::reduce(own.begin(), own.end()) / aims);
-      std::ranges::sort(expected);
-
+      const std::vector<double> expected = by_brute_force(measure, selection, labels);
       for (const std::size_t count : {1, 10, 999}) {
         Pass pass;
         const auto found = Ranking(scope, search, measure, &labels, query).shortlist(count, pass);

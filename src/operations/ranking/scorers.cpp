@@ -10,13 +10,6 @@ namespace {
 
 using Shortlist = std::span<Candidate>;
 
-std::span<const float> read_vector(const SearchIndex& index, RowId row,
-                                   std::vector<float>& buffer) {
-  buffer.resize(index.format.dim());
-  index.parts[row.part].segment->read_vector(row.row, buffer);
-  return buffer;
-}
-
 struct Spread {
   double mean = 0;
   double deviation = 0;
@@ -51,13 +44,13 @@ void predict(const std::map<ExtractorSet, Relevance>& predictions, Shortlist lis
   const Scope& scope = distance.scope();
   std::vector<Candidate*> complete;
   std::map<ExtractorSet, std::vector<Candidate*>> partial;
-  std::vector<float> buffer;
+  const SearchIndex& index = scope.items().index();
+  std::vector<float> buffer(index.format.dim());
   for (Candidate& candidate : list) {
     const ExtractorSet analyses = scope.analyses_of(candidate.row);
     const Relevance& relevance = predictions.at(analyses);
-    candidate.score = relevance
-                          ? relevance(read_vector(scope.items().index(), candidate.row, buffer))
-                          : -candidate.dist2;
+    candidate.score =
+        relevance ? relevance(index.read_vector(candidate.row, buffer)) : -candidate.dist2;
     (scope.is_complete(candidate.row) ? complete : partial[analyses]).push_back(&candidate);
   }
   if (complete.empty()) return;
@@ -98,10 +91,10 @@ void avoid(const Unliked& unliked, Shortlist list, const RowDistance& distance) 
   const auto metric = knn::Metric::diagonal(only(shared, unliked.weights, index.format));
 
   std::vector<double> apart;
-  std::vector<float> buffer;
+  std::vector<float> buffer(index.format.dim());
   for (const Candidate& candidate : list) {
     apart.push_back(
-        metric.squared_distance(unliked.vector, read_vector(index, candidate.row, buffer)));
+        metric.squared_distance(unliked.vector, index.read_vector(candidate.row, buffer)));
   }
   const double usual = spread_of(apart).mean;
   for (std::size_t i = 0; i < list.size() && usual > 0; ++i) {

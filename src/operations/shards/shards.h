@@ -23,7 +23,7 @@ struct Shards {
   std::function<std::vector<Bytes>(const Bytes& request, std::size_t first, std::size_t last)> ask;
 };
 
-Bytes answer_as_shard(Collection& shard, const Bytes& request, const Monitor& monitor = {});
+Bytes answer_as_shard(Collection& shard, const Bytes& message, const Monitor& monitor = {});
 
 // The hits that search() would give on the shards' merged collection, without the survivors. No two
 // shards may hold the same path. The approximate layers are refused.

@@ -11,6 +11,7 @@ namespace {
 auto comparable(const Answer& answer) {
   std::vector<std::tuple<std::string, double, std::optional<double>, std::optional<double>, bool>>
       hits;
+  hits.reserve(answer.hits.size());
   for (const Hit& hit : answer.hits) {
     hits.emplace_back(to_string(hit.address), hit.distance, hit.score, hit.end, hit.is_partial);
   }

@@ -31,7 +31,7 @@ void fill(Database& database) {
 Json upgrade_query(Json query) {
   const auto found = query.find("by_labels");
   if (found == query.end()) return query;
-  const Json options = *found;
+  const Json options = std::move(*found);
   query.erase(found);
   Json clause{{"by", options.contains("layout") || options.contains("grid") ? "layout" : "shares"},
               {"grid", options.value("grid", Json::array())},

@@ -122,7 +122,7 @@ knn::SearchResult Segment::search(std::span<const float> point, const knn::Searc
     add_stats(all.stats, found.stats);
     const auto earlier = std::ssize(nearest);
     for (const auto& [id, dist2] : found.neighbors) nearest.push_back({first_row + id, dist2});
-    std::inplace_merge(nearest.begin(), nearest.begin() + earlier, nearest.end());
+    std::ranges::inplace_merge(nearest, nearest.begin() + earlier, std::less());
     nearest.resize(std::min(nearest.size(), options.k));
   }
   return all;

@@ -39,6 +39,12 @@ struct SearchIndex {
   const Segment::Row& row(RowId id) const { return parts[id.part].segment->rows()[id.row]; }
   std::span<const float> vector(RowId id) const { return parts[id.part].segment->vector(id.row); }
 
+  // As Segment::read_vector. Returns `to`.
+  std::span<const float> read_vector(RowId id, std::span<float> to) const {
+    parts[id.part].segment->read_vector(id.row, to);
+    return to;
+  }
+
   // None for a companion.
   std::optional<FileRows> rows_of(catalog::FileId file) const;
   std::optional<RowId> find(const Segment::Row& wanted) const;

@@ -8,6 +8,7 @@ namespace {
 
 std::vector<std::string> names_in(const Scan& scan) {
   std::vector<std::string> names;
+  names.reserve(scan.files.size());
   for (const FoundFile& file : scan.files)
     names.push_back(std::filesystem::path(file.path).filename());
   return names;

@@ -94,8 +94,7 @@ ToneCurve curve_of_measured_colours(const std::vector<GDALRasterBandH>& bands) {
 // Whoever packed measurements into 8 bits has chosen their range already.
 ToneCurve curve_of_bytes(const std::vector<GDALRasterBandH>& bands) {
   const bool is_signed = GDALGetRasterDataType(bands.front()) == GDT_Int8;
-  const double bits =
-      parse_number(metadata(bands.front(), "NBITS", "IMAGE_STRUCTURE")).value_or(8);
+  const double bits = parse_number(metadata(bands.front(), "NBITS", "IMAGE_STRUCTURE")).value_or(8);
   std::vector<double> ends;
   for (GDALRasterBandH band : bands) {
     const Scaling scaling = scaling_of(band);

@@ -12,8 +12,8 @@ namespace quadrat::media {
 // Near infrared is often declared as alpha. A true alpha band is mostly clear or opaque.
 bool is_transparency(GDALRasterBandH alpha);
 
-// The value of the collar that surrounds a scene: one of the usual ones, which fills a corner of all
-// the bands and cannot be ground.
+// The value of the collar that surrounds a scene: one of the usual ones, which fills a corner of
+// all the bands and cannot be ground.
 std::optional<float> undeclared_nodata(GDALDatasetH dataset, const std::vector<int>& bands);
 
 }  // namespace quadrat::media

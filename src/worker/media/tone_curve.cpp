@@ -35,7 +35,7 @@ constexpr Knot kFractions[] = {{-1, 0},    {0, 26},  {0.01, 44}, {0.03, 60}, {0.
                                {0.3, 144}, {1, 230}, {2, 240},   {10, 255}};
 
 // Decibels, degrees Celsius, kelvins and elevations.
-constexpr Knot kQuantities[] = {{-11000, 2}, {-100, 10},  {-30, 16},   {0, 44},     {50, 84},
+constexpr Knot kQuantities[] = {{-11000, 2}, {-100, 10}, {-30, 16},   {0, 44},     {50, 84},
                                 {260, 112},  {325, 150}, {1300, 202}, {3000, 232}, {9000, 255}};
 
 }  // namespace
@@ -52,13 +52,20 @@ ToneCurve::ToneCurve(std::string name, std::span<const Knot> knots, double unit)
 
 ToneCurve ToneCurve::standard(Convention convention) {
   switch (convention) {
-    case Convention::colour_integers: return {"integer curve", kColourIntegers};
-    case Convention::reflectance: return {"reflectance curve", kReflectance};
-    case Convention::counts: return {"curve of counts to 10,000", kReflectance, 10'000};
-    case Convention::grey_integers: return {"integer curve", kGreyIntegers};
-    case Convention::fractions: return {"curve of fractions", kFractions};
-    case Convention::quantities: return {"curve of quantities", kQuantities};
-    case Convention::grey_floats: break;
+    case Convention::colour_integers:
+      return {"integer curve", kColourIntegers};
+    case Convention::reflectance:
+      return {"reflectance curve", kReflectance};
+    case Convention::counts:
+      return {"curve of counts to 10,000", kReflectance, 10'000};
+    case Convention::grey_integers:
+      return {"integer curve", kGreyIntegers};
+    case Convention::fractions:
+      return {"curve of fractions", kFractions};
+    case Convention::quantities:
+      return {"curve of quantities", kQuantities};
+    case Convention::grey_floats:
+      break;
   }
   return {"float curve", kGreyFloats};
 }

@@ -50,7 +50,7 @@ function Filters() {
 }
 
 function Ranking() {
-  const { tiles, learner, per_file, not_text } = query.value;
+  const { tiles, plain, learner, per_file, not_text } = query.value;
   return (
     <section>
       <h2>Ranking</h2>
@@ -59,6 +59,13 @@ function Ranking() {
           label="Search tiles"
           value={tiles}
           onChange={(tiles) => refine({ tiles, weight: {} })}
+        />
+      )}
+      {!tiles && (
+        <Switch
+          label="Order by distance alone"
+          value={plain}
+          onChange={(plain) => refine({ plain })}
         />
       )}
       {readsWords.value && !tiles && (
