@@ -253,6 +253,9 @@ def test_shards_answer_every_mix_as_one_collection(world, whole):
     shards.index([world / "a", world / "b"], model=world / "clip", tiles=True)
     shards.label(world / "ground.labeller")
     assert_same_answers(shards, whole, every_kind_of_query(world))
+    with pytest.warns(quadrat.CollectionWarning, match="typo: has no indexed files") as warned:
+        assert shards.search(shares={"water": 50}, under=[world / "a", world / "typo"])
+    assert len(warned) == 1
 
 
 @pytest.fixture(scope="module")

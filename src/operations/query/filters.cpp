@@ -122,9 +122,13 @@ Selection rows_for(Collection& collection, const Query& query, Needs needs, Stor
 void warn_of_unknown_folders(Collection& collection, const Filter& filter, const Monitor& monitor) {
   for (const auto& folder : filter.under) {
     if (!catalog::has_files_under(collection.read().database(), absolute_path(folder))) {
-      monitor.warn(fmt::format("{}: has no indexed files", folder.string()));
+      warn_of_unknown_folder(folder, monitor);
     }
   }
+}
+
+void warn_of_unknown_folder(const std::filesystem::path& folder, const Monitor& monitor) {
+  monitor.warn(fmt::format("{}: has no indexed files", folder.string()));
 }
 
 }  // namespace quadrat

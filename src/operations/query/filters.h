@@ -27,5 +27,6 @@ Selection rows_for(Collection& collection, const Query& query, Needs needs, Stor
 
 // So that a mistyped folder does not pass for one that holds no match.
 void warn_of_unknown_folders(Collection& collection, const Filter& filter, const Monitor& monitor);
+void warn_of_unknown_folder(const std::filesystem::path& folder, const Monitor& monitor);
 
 }  // namespace quadrat

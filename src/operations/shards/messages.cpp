@@ -90,6 +90,6 @@ void from_json(const Json& json, ShardRequest& value) {
 }
 
 QUADRAT_DEFINE_JSON(ShardReply, folder, number, count, settings, gaps, labeller, examples, labels,
-                    distances, files, left_out, warnings)
+                    folders, distances, files, left_out, warnings)
 
 }  // namespace quadrat

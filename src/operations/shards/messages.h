@@ -35,6 +35,7 @@ struct ShardReply {
   std::string labeller;  // equal for equal labellers; empty unless the query has labels
   std::map<std::size_t, Example> examples;  // by their position in the query
   std::map<std::size_t, LabelClause> labels;
+  std::set<std::size_t> folders;  // the positions of those in the filter that have files here
 
   // To sample and to gather.
   std::vector<std::vector<double>> distances;  // squared and ascending, for each probe or aim

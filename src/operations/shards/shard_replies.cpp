@@ -7,6 +7,7 @@
 #include "operations/shards/messages.h"
 #include "operations/shards/shards.h"
 #include "storage/catalog/files.h"
+#include "storage/catalog/selecting.h"
 #include "storage/catalog/settings.h"
 
 namespace quadrat {
@@ -39,6 +40,9 @@ void introduce(const Collection& shard, CollectionCorpus& corpus, Step step, Sha
   reply.settings = corpus.format().settings();
   reply.gaps = corpus.gaps();
   if (!query.labels.empty()) reply.labeller = fingerprint(*corpus.labeller().labeller);
+  for (std::size_t i = 0; i < query.filter.under.size(); ++i) {
+    if (catalog::has_files_under(database, query.filter.under[i])) reply.folders.insert(i);
+  }
 
   const auto is_mine = [&](const Example& example) {
     return step == Step::fill_in || holds(database, example);

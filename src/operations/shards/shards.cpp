@@ -72,6 +72,12 @@ class ShardedCorpus : public Corpus {
     }
     fill_in_examples(replies);
     fill_in_labels(replies);
+    for (std::size_t i = 0; i < request_.query.filter.under.size(); ++i) {
+      const auto has_it = [&](const ShardReply& reply) { return reply.folders.contains(i); };
+      if (std::ranges::none_of(replies, has_it)) {
+        warn_of_unknown_folder(request_.query.filter.under[i], monitor_);
+      }
+    }
   }
 
   const Query& query() const override { return request_.query; }
