@@ -100,6 +100,19 @@ def test_a_model_whose_files_are_lost_is_offered_again(page, server, offered, tm
     expect(cards(page).first).to_have_accessible_name("green.png")
 
 
+def test_indexing_that_stops_for_a_lost_model_offers_to_fetch_it(page, server, offered):
+    models = server.call("models")
+    models["current"] = {"name": offered["name"], "reads_text": True, "present": False}
+    stopped = server.get("/api/status") | {"error": "`quadrat index` mends this"}
+    page.route("**/api/models", lambda route: route.fulfill(json=models))
+    page.route("**/api/status", lambda route: route.fulfill(json=stopped))
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("are gone")
+    with page.expect_request("**/api/index") as asked:
+        button(page, "Get it again").click()
+    assert asked.value.post_data_json == {"model": offered["name"]}
+
+
 def test_hits_improve_while_files_are_read(page, server):
     """A toy model reads too fast to be watched, so the progress is made up."""
     status, read = server.get("/api/status"), [0]

@@ -280,5 +280,8 @@ export interface Answers {
   };
   label: { pictures: Labels[] };
   suggest: { tiles: Suggestion[] };
-  models: { recommended: Model[]; current: { reads_text: boolean; present: boolean } | null };
+  models: {
+    recommended: Model[];
+    current: { name: string; reads_text: boolean; present: boolean } | null;
+  };
 }

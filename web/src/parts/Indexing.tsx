@@ -1,8 +1,8 @@
 // How far indexing has got, and the buttons that steer it.
 
-import { Play, RotateCw, Square } from "lucide-preact";
+import { Download, Play, RotateCw, Square } from "lucide-preact";
 import { countOf } from "../format";
-import { reindex, status, stopIndexing } from "../state/collection";
+import { lostModel, reindex, status, stopIndexing } from "../state/collection";
 import type { Analysis } from "../types";
 import { Button } from "./controls";
 
@@ -44,6 +44,19 @@ export function Incomplete({ analyses = [], subject }: { analyses?: Analysis[]; 
 export function IndexingFault() {
   if (!status.value?.error) return null;
   const { error, options } = status.value;
+  const model = lostModel.value;
+  if (model !== undefined && options.model === undefined) {
+    return (
+      <p class="banner warning" role="alert">
+        <span>Indexing stopped, since the files of the model {model} are gone.</span>
+        <Button
+          icon={Download}
+          label="Get it again"
+          onClick={() => void reindex({ ...options, model })}
+        />
+      </p>
+    );
+  }
   return (
     <p class="banner warning" role="alert">
       <span>Indexing stopped: {error}</span>

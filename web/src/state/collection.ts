@@ -5,7 +5,7 @@ import { folderOf, nameOf, parseItem } from "../address";
 import { call, fetchFacts, fetchStatus, pause } from "../api";
 import { ApiError, isNotFound } from "../errors";
 import { clock } from "../format";
-import type { FileEntry, IndexOptions, Info, Status } from "../types";
+import type { Answers, FileEntry, IndexOptions, Info, Status } from "../types";
 import { attempt } from "./toasts";
 
 export const BUSY_POLL_MS = 700;
@@ -15,8 +15,19 @@ export const connection = signal<"open" | "lost" | "refused">("open");
 export const status = signal<Status | undefined>(undefined);
 export const info = signal<Info | undefined>(undefined);
 
+const models = signal<Answers["models"] | undefined>(undefined);
+
 /** Whether the collection has a model that reads words, and its files are there. */
-export const readsWords = signal(false);
+export const readsWords = computed(() => {
+  const current = models.value?.current;
+  return Boolean(current?.reads_text && current.present);
+});
+
+/** The collection's model, if its files are gone and the page can fetch them again. */
+export const lostModel = computed(() => {
+  const { current, recommended = [] } = models.value ?? {};
+  return recommended.find(({ name }) => name === current?.name && !current.present)?.name;
+});
 
 /** Why the server cannot read the collection. */
 export const fault = signal("");
@@ -68,11 +79,6 @@ export function fileEntry(item: string): Promise<FileEntry> {
   return entry;
 }
 
-async function canReadWords(): Promise<boolean> {
-  const { current } = await call("models");
-  return current !== null && current.reads_text && current.present;
-}
-
 async function refresh(): Promise<void> {
   const now = await fetchStatus();
   const stamp = [now.revision, now.indexing, now.labelling, now.stage, now.done].join();
@@ -80,12 +86,12 @@ async function refresh(): Promise<void> {
   const summary = isNew ? await call("info") : info.value;
   const hasNewModel = summary?.settings.model !== info.value?.settings.model;
   // A run of indexing may also have fetched a model whose files were lost.
-  const reads = hasNewModel || (isNew && !now.indexing) ? await canReadWords() : readsWords.value;
+  const known = hasNewModel || (isNew && !now.indexing) ? await call("models") : models.value;
   if (isNew) files.clear();
   batch(() => {
     status.value = now;
     info.value = summary;
-    readsWords.value = reads;
+    models.value = known;
     revision.value = stamp;
     connection.value = "open";
     fault.value = "";
