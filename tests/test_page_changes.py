@@ -84,6 +84,10 @@ def test_duplicates_show_whole_pictures_their_folders_and_what_differs(page, pho
     expect(page.get_by_text("Deleting the 2 spare files")).to_be_visible()
     expect(copy.locator("img")).to_have_css("object-fit", "contain")
     expect(page.locator(".group", has_text="link.jpg")).to_contain_text("frees no space")
+    (photos / "theirs" / "2019" / "a.jpg").unlink()
+    page.reload()
+    expect(copy).to_contain_text("Missing")
+    expect(copy).not_to_contain_text("0 kB")
 
 
 def test_a_stroke_is_undone_after_its_file_has_moved(page, server, cli, photos):

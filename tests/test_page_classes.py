@@ -75,6 +75,12 @@ def test_a_renamed_class_is_renamed_among_the_guesses_and_in_the_search(page, se
     expect(button(page, "Rename water")).to_be_visible()
 
 
+def test_a_mark_of_several_tiles_is_not_counted_as_one_tile(page):
+    visit(page, "Teach")
+    expect(button(page, "water 4 marks")).to_be_visible()
+    expect(button(page, "land 3 tiles")).to_be_visible()
+
+
 def test_a_taken_name_changes_nothing(page, server):
     visit(page, "Teach")
     button(page, "Rename water").click()

@@ -1,7 +1,9 @@
 // What has been taught. state/lessons.ts changes it.
 
 import { computed, effect, signal } from "@preact/signals";
+import { parseItem } from "../address";
 import { call } from "../api";
+import { countOf } from "../format";
 import type { Answers, Class, Teaching } from "../types";
 import { info } from "./collection";
 import { allSaved, unsaved } from "./outbox";
@@ -26,8 +28,8 @@ export const marks = computed(() => {
   return all;
 });
 
-export function countMarks(id: number): number {
-  return [...marks.value.values()].filter((given) => given === id).length;
+export function itemsOfClass(id: number): string[] {
+  return [...marks.value].filter(([, given]) => given === id).map(([item]) => item);
 }
 
 export const labellers = signal<Answers["labellers"]>({ labellers: [], current: null });
@@ -58,6 +60,15 @@ effect(() => {
 export const tileSize = computed(
   () => labeller.value?.tile_size ?? info.value?.settings.tile_size ?? 64,
 );
+
+/** Such as "3 tiles". A mark that was not painted here may cover any number of them. */
+export function countOfMarks(items: string[]): string {
+  const isTile = (item: string) =>
+    parseItem(item)
+      .region?.slice(2)
+      .every((side) => side === tileSize.value);
+  return countOf(items.length, items.every(isTile) ? "tile" : "mark");
+}
 
 export const colours = computed(() => {
   const all = [...(labeller.value?.classes ?? []), ...classes.value];

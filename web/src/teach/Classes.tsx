@@ -9,8 +9,9 @@ import {
   brush,
   classes,
   classNamed,
-  countMarks,
+  countOfMarks,
   isTraining,
+  itemsOfClass,
   labeller,
   marks,
   train,
@@ -21,7 +22,7 @@ import { Report } from "./Report";
 function ClassRow({ id, name, colour }: Class) {
   const [asking, setAsking] = useState<"name" | "deletion">();
   const close = () => setAsking(undefined);
-  const count = countMarks(id);
+  const items = itemsOfClass(id);
   const remove = () => lessons.deleteClass(name);
   const objection = (to: string) => {
     const other = classNamed(to)?.name ?? name;
@@ -37,7 +38,7 @@ function ClassRow({ id, name, colour }: Class) {
       />
       <button class="choice" aria-pressed={brush.value === id} onClick={() => (brush.value = id)}>
         <span>{name}</span>
-        <span class="faint">{countOf(count, "tile")}</span>
+        <span class="faint">{countOfMarks(items)}</span>
       </button>
       <Button
         look="icon"
@@ -63,7 +64,7 @@ function ClassRow({ id, name, colour }: Class) {
       )}
       {asking === "deletion" && (
         <Confirm
-          title={`Delete “${name}” and its ${countOf(count, "mark")}?`}
+          title={`Delete “${name}” and its ${countOf(items.length, "mark")}?`}
           onYes={remove}
           onClose={close}
         />

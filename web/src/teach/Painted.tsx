@@ -1,13 +1,12 @@
 import { Brush } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { itemAt, parseItem } from "../address";
-import { countOf } from "../format";
 import { Notice } from "../parts/controls";
 import { Thumbnail } from "../parts/Thumbnail";
 import { titleOf } from "../state/collection";
 import { openViewer } from "../state/route";
 import { sequence } from "../state/search";
-import { classOf, marks } from "../state/teaching";
+import { classOf, countOfMarks, marks } from "../state/teaching";
 import { SharesBar } from "./SharesBar";
 
 /** The pictures and frames that bear marks. */
@@ -28,7 +27,7 @@ export function Painted() {
             <button key={frame} class="specimen" onClick={() => openViewer(frame)}>
               <Thumbnail item={frame} />
               <strong>{titleOf(frame)}</strong>
-              <span>{countOf(given.length, "tile")}</span>
+              <span>{countOfMarks(given.map(([item]) => item))}</span>
               <SharesBar shares={Object.fromEntries(counts)} whole={given.length} />
             </button>
           );

@@ -29,6 +29,7 @@ function notesOn({ differences, reason, link, frees }: Copy): string[] {
 
 function Member({ copy, folder, isFirst }: { copy: Copy; folder?: string; isFirst: boolean }) {
   const { item, path, content, state, width, height, bytes, date, role, reason } = copy;
+  const size = state === "missing" ? "" : `${fileSize(bytes)}, `;
   const verdict = role === "best" && !isFirst ? "Keep this too" : ROLES[role];
   return (
     <button class="copy" title={path} onClick={() => openViewer(item)}>
@@ -39,7 +40,7 @@ function Member({ copy, folder, isFirst }: { copy: Copy; folder?: string; isFirs
         </span>
         <strong>{nameOf(path)}</strong>
         <span class="faint">{folder}</span>
-        <span class="faint">{`${width} × ${height}, ${fileSize(bytes)}, ${day(date)}`}</span>
+        <span class="faint">{`${width} × ${height}, ${size}${day(date)}`}</span>
         <span class="differences">
           {notesOn(copy).map((note) => (
             <span class="tag">{note}</span>
