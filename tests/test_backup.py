@@ -72,6 +72,14 @@ def test_an_older_backup_finds_a_renamed_class(cli, picture, tmp_path):
     assert fields(cli("classes")["classes"], "name", "marks")[0] == ("lake", 1)
 
 
+def test_a_deletion_that_a_backup_has_undone_leaves_nothing_behind(cli, picture, tmp_path):
+    before = cli("classes")
+    cli("backup", tmp_path / "taught.json")
+    cli("classes", "--delete", "water", "--yes")
+    cli("restore", tmp_path / "taught.json")
+    assert cli("classes") == before
+
+
 def test_a_backup_asks_before_replacing_one_with_more_marks(cli, picture, tmp_path):
     file = tmp_path / "taught.json"
     cli("backup", file)

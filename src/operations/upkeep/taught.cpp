@@ -216,6 +216,7 @@ RestoreReport add_taught(Database& database, Taught taught, const Monitor& monit
       ++report.marks;
     }
   }
+  catalog::erase_superseded_marks(database);
   warn_of_contradictions(verdicts, standings, monitor);
   return report;
 }

@@ -175,6 +175,13 @@ std::vector<ClassMark> read_deleted_marks(Database& database, ClassId id, Deleti
                       "search IS NULL AND class = ? AND deletion = ?", {id, deletion});
 }
 
+void erase_superseded_marks(Database& database) {
+  database.execute(
+      "DELETE FROM marks WHERE deletion > 0 AND made > 0 AND EXISTS ("
+      "SELECT 1 FROM marks AS live INDEXED BY marks_by_age WHERE live.made = marks.made AND "
+      "live.class = marks.class AND live.hash = marks.hash AND live.deletion = 0)");
+}
+
 void undelete_class(Database& database, ClassId id, Deletion deletion) {
   database.execute(
       "UPDATE marks SET deletion = 0 WHERE search IS NULL AND class = ? AND deletion = ?",

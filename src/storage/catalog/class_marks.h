@@ -82,6 +82,9 @@ std::size_t count_deleted_marks(Database& database, ClassId id);
 Deletion last_deletion(Database& database, ClassId id);
 std::vector<ClassMark> read_deleted_marks(Database& database, ClassId id, Deletion deletion);
 
+// Erases the deleted marks that are in use again, as after restoring a backup from before.
+void erase_superseded_marks(Database& database);
+
 // No item of the marks that it brings back may have a class.
 void undelete_class(Database& database, ClassId id, Deletion deletion);
 
