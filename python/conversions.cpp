@@ -1,5 +1,7 @@
 #include "conversions.h"
 
+#include <unordered_map>
+
 namespace nb = nanobind;
 
 namespace quadrat::python {
@@ -9,6 +11,30 @@ std::string bytes_of(nb::handle text) {
   const auto bytes = nb::steal<nb::bytes>(PyUnicode_EncodeFSDefault(text.ptr()));
   if (!bytes.is_valid()) throw nb::python_error();
   return {bytes.c_str(), bytes.size()};
+}
+
+// The entries of a list have the same keys, which are decoded and hashed once.
+using Keys = std::unordered_map<std::string_view, nb::object>;
+
+nb::object convert(const Json& json, nb::handle dict_type, Keys& keys) {
+  if (json.is_boolean()) return nb::bool_(json.get<bool>());
+  if (json.is_number_integer()) return nb::int_(json.get<std::int64_t>());
+  if (json.is_number()) return nb::float_(json.get<double>());
+  if (json.is_string()) return text_of(json.get_ref<const std::string&>());
+  if (json.is_binary()) return nb::bytes(json.get_binary().data(), json.get_binary().size());
+  if (json.is_array()) {
+    nb::list list;
+    for (const Json& child : json) list.append(convert(child, dict_type, keys));
+    return list;
+  }
+  if (json.is_null()) return nb::none();
+  nb::dict dict = dict_type ? nb::cast<nb::dict>(dict_type()) : nb::dict();
+  for (const auto& [key, child] : json.get_ref<const Json::object_t&>()) {
+    nb::object& text = keys[key];
+    if (!text.is_valid()) text = text_of(key);
+    dict[text] = convert(child, dict_type, keys);
+  }
+  return dict;
 }
 
 }  // namespace
@@ -37,20 +63,8 @@ Json json_of(nb::handle value) {
 }
 
 nb::object object_of(const Json& json, nb::handle dict_type) {
-  if (json.is_boolean()) return nb::bool_(json.get<bool>());
-  if (json.is_number_integer()) return nb::int_(json.get<std::int64_t>());
-  if (json.is_number()) return nb::float_(json.get<double>());
-  if (json.is_string()) return text_of(json.get_ref<const std::string&>());
-  if (json.is_binary()) return nb::bytes(json.get_binary().data(), json.get_binary().size());
-  if (json.is_array()) {
-    nb::list list;
-    for (const Json& child : json) list.append(object_of(child, dict_type));
-    return list;
-  }
-  if (json.is_null()) return nb::none();
-  nb::dict dict = dict_type ? nb::cast<nb::dict>(dict_type()) : nb::dict();
-  for (const auto& [key, child] : json.items()) dict[text_of(key)] = object_of(child, dict_type);
-  return dict;
+  Keys keys;
+  return convert(json, dict_type, keys);
 }
 
 }  // namespace quadrat::python

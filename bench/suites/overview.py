@@ -96,6 +96,7 @@ CASES: dict[str, list[tuple[str, Inputs, Callable[[int], Work]]]] = {
     ],
     "search": [
         ("Search by an indexed example", SEARCHED, search),
+        ("The same with `--plain`", SEARCHED, partial(search, plain=True)),
         ("Search by a new example", SEARCHED, by_stranger),
         ("A feedback round", SEARCHED, feedback),
         ("A MindReader round", SEARCHED, partial(feedback, learner="mindreader")),

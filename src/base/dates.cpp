@@ -1,6 +1,7 @@
 #include "base/dates.h"
 
 #include <date/date.h>
+#include <fmt/chrono.h>
 
 #include <algorithm>
 #include <ctime>
@@ -35,7 +36,7 @@ std::optional<std::int64_t> parse_date(std::string_view text) {
 }
 
 std::string format_date(std::int64_t date) {
-  return date::format("%FT%T", date::sys_seconds(std::chrono::seconds(date)));
+  return fmt::format("{:%FT%T}", std::chrono::sys_seconds(std::chrono::seconds(date)));
 }
 
 std::int64_t local_date(std::int64_t unix_seconds) {

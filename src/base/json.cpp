@@ -10,7 +10,7 @@ constexpr std::size_t kMostLevels = 64;
 constexpr std::size_t kMostKeys = 4096;  // filling an ordered object with n keys takes n² steps
 
 void make_utf8(Json& json) {
-  if (json.is_string()) json = as_utf8(json.get_ref<const std::string&>());
+  if (auto* text = json.get_ptr<std::string*>()) *text = as_utf8(*text);
   if (json.is_structured()) {
     for (Json& child : json) make_utf8(child);
   }

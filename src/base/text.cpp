@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <utf8proc.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
@@ -19,8 +20,13 @@ bool is_control(int code_point) { return utf8proc_category(code_point) == UTF8PR
 
 // Writes as %XX each byte that is not UTF-8, and each character that `needs_escape` selects.
 std::string escape(std::string_view text, bool (*needs_escape)(int code_point)) {
+  const auto is_never_escaped = [](char c) { return c > '%' && c <= '~'; };
   std::string escaped;
-  while (!text.empty()) {
+  while (true) {
+    const std::string_view plain(text.begin(), std::ranges::find_if_not(text, is_never_escaped));
+    escaped += plain;
+    text.remove_prefix(plain.size());
+    if (text.empty()) break;
     utf8proc_int32_t code_point = 0;
     const auto length = utf8proc_iterate(as_bytes(text), std::ssize(text), &code_point);
     const auto character = text.substr(0, length > 0 ? length : 1);

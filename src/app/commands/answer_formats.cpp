@@ -84,6 +84,12 @@ Json geometry_of(const Bounds& box) {
 
 }  // namespace
 
+Json roomy_object() {
+  Json json = Json::object();
+  json.get_ref<Json::object_t&>().reserve(12);
+  return json;
+}
+
 void add_presence(Presence presence, Json& json) {
   if (presence != Presence::here) json["state"] = presence == Presence::gone ? "gone" : "offline";
 }
@@ -99,9 +105,13 @@ Json json_of(const Example& example) {
 
 Json json_of(const Hit& hit) {
   const Address& address = hit.address;
-  Json json{{"item", to_string(address)}, {"path", address.path.string()},
-            {"distance", hit.distance},   {"width", hit.size.width},
-            {"height", hit.size.height},  {"date", format_date(hit.date)}};
+  Json json = roomy_object();
+  json["item"] = to_string(address);
+  json["path"] = address.path.native();
+  json["distance"] = hit.distance;
+  json["width"] = hit.size.width;
+  json["height"] = hit.size.height;
+  json["date"] = format_date(hit.date);
   if (hit.score) json["score"] = *hit.score;
   if (address.page) json["page"] = *address.page;
   if (address.time) json["time"] = *address.time;

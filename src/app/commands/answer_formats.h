@@ -9,6 +9,9 @@
 
 namespace quadrat::commands {
 
+// For an entry of a long list. Filling it takes half as long as making one from a list of pairs.
+Json roomy_object();
+
 // Adds `state` unless the file is where it should be.
 void add_presence(Presence presence, Json& json);
 

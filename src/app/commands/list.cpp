@@ -13,15 +13,16 @@ namespace {
 
 Json json_of(const Listing::Entry& entry) {
   const auto& [file, info] = entry;
-  Json json{{"item", to_string(Address{file.path})},
-            {"path", file.path},
-            {"kind", info.kind},
-            {"width", info.size.width},
-            {"height", info.size.height},
-            {"bytes", file.bytes},
-            {"date", format_date(file.date)},
-            {"content", file.content},
-            {"hash", file.hash}};
+  Json json = roomy_object();
+  json["item"] = to_string(Address{file.path});
+  json["path"] = file.path;
+  json["kind"] = info.kind;
+  json["width"] = info.size.width;
+  json["height"] = info.size.height;
+  json["bytes"] = file.bytes;
+  json["date"] = format_date(file.date);
+  json["content"] = file.content;
+  json["hash"] = file.hash;
   add_presence(file.presence, json);
   if (info.kind == Kind::video) json["duration"] = info.duration;
   if (!info.pages.empty()) json["pages"] = info.pages.size();

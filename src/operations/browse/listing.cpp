@@ -39,12 +39,10 @@ FileIds files_in_order(Collection& collection, catalog::Database& database, Orde
   return latest.files;
 }
 
-Listing::Entry entry_of(const catalog::File& file, catalog::Database& database,
-                        Presences& presences) {
-  catalog::Content content = catalog::read_content(database, file.content);
-  return {{file.path, file.stamp.size, file.date, file.content, std::move(content.hash),
-           presences.of(file.path)},
-          std::move(content.info)};
+Listing::Entry entry_of(catalog::FileId file, catalog::Database& database, Presences& presences) {
+  auto [path, bytes, date, content, hash, info] = catalog::read_particulars(database, file);
+  const Presence presence = presences.of(path);
+  return {{std::move(path), bytes, date, content, std::move(hash), presence}, std::move(info)};
 }
 
 }  // namespace
@@ -63,8 +61,7 @@ Listing list_files(Collection& collection, const ListOptions& options) {
   Listing listing{.total = files.size()};
   Presences presences(database);
   for (const auto id : files | std::views::drop(options.offset) | std::views::take(options.limit)) {
-    listing.entries.push_back(
-        entry_of(catalog::find_file(database, id).value(), database, presences));
+    listing.entries.push_back(entry_of(id, database, presences));
   }
   return listing;
 }
@@ -77,7 +74,7 @@ Listing list_named_files(Collection& collection, std::span<const Address> items)
   for (const Address& item : items) {
     const auto file = catalog::find_file(session.database(), item.path.string());
     if (!file) throw Error(About(item.path), "is not in the collection");
-    listing.entries.push_back(entry_of(*file, session.database(), presences));
+    listing.entries.push_back(entry_of(file->id, session.database(), presences));
   }
   return listing;
 }

@@ -49,7 +49,7 @@ Answer with_liked_first(Collection& collection, Answer answer, const Monitor& mo
       ++outside;
       continue;
     }
-    const FileFacts facts = facts_of(session.database(), *file);
+    const FileFacts facts = facts_of(session.database(), file->id);
     Hit& hit =
         liked.emplace_back(hit_at(example.address, facts, facts.frames_at(example.address).first));
     hit.presence = example.presence;

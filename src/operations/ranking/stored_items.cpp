@@ -4,18 +4,14 @@
 
 namespace quadrat {
 
-FileFacts facts_of(catalog::Database& database, const catalog::File& file) {
-  catalog::Content content = catalog::read_content(database, file.content);
-  FileFacts facts{file.path, file.date, content.id, std::move(content.hash),
-                  std::move(content.info)};
-  if (facts.info.kind == Kind::video)
-    facts.frames = catalog::read_frame_times(database, content.id);
+FileFacts facts_of(catalog::Database& database, catalog::FileId file) {
+  auto [path, bytes, date, content, hash, info] = catalog::read_particulars(database, file);
+  FileFacts facts{std::move(path), date, content, std::move(hash), std::move(info)};
+  if (facts.info.kind == Kind::video) facts.frames = catalog::read_frame_times(database, content);
   return facts;
 }
 
-FileFacts StoredItems::read_facts(catalog::FileId file) {
-  return facts_of(database_, catalog::find_file(database_, file).value());
-}
+FileFacts StoredItems::read_facts(catalog::FileId file) { return facts_of(database_, file); }
 
 std::optional<catalog::FileId> StoredItems::find(const std::string& path) {
   const auto file = catalog::find_file(database_, path);

@@ -26,6 +26,6 @@ class StoredItems : public Items {
   Presences presences_;
 };
 
-FileFacts facts_of(catalog::Database& database, const catalog::File& file);
+FileFacts facts_of(catalog::Database& database, catalog::FileId file);
 
 }  // namespace quadrat

@@ -19,7 +19,7 @@ namespace {
 using catalog::Database;
 
 // Short transactions let others write in between, and keep the write-ahead log small.
-constexpr std::size_t kFilesPerCommit = 256;
+constexpr std::size_t kFilesPerCommit = 1024;
 
 // Each wanted analysis counts, a stale one a little less, and the look more than all others.
 int merit(const catalog::Content& content, const ExtractSettings& settings) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "quadrat/base/error.h"
+#include "records/json.h"
 
 namespace quadrat::catalog {
 namespace {
@@ -115,6 +117,16 @@ std::optional<std::string> path_of_picture(Database& database, FileId file) {
       "WHERE files.id = ? AND kind = 'picture' AND frames = 1",
       {file});
   return rows.next() ? std::optional(rows.text(0)) : std::nullopt;
+}
+
+Particulars read_particulars(Database& database, FileId file) {
+  Rows rows = database.query(
+      "SELECT path, size, date, content, hash, info FROM files "
+      "JOIN contents ON contents.id = content WHERE files.id = ?",
+      {file});
+  if (!rows.next()) throw Error(About(database.path()), "has no file {}", file);
+  return {rows.text(0),    rows.integer(1), rows.integer(2),
+          rows.integer(3), rows.text(4),    rows.cbor(5)};
 }
 
 ContentId last_content(Database& database) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "quadrat/collection/filter.h"
+#include "quadrat/records/record.h"
 #include "storage/catalog/files.h"
 
 namespace quadrat::catalog {
@@ -37,6 +38,17 @@ std::optional<std::pair<std::string, std::string>> first_and_last_path(Database&
 
 // None for a video or several pages. Far quicker than reading the file and its content.
 std::optional<std::string> path_of_picture(Database& database, FileId file);
+
+// What a hit or a list says of a file, in one query.
+struct Particulars {
+  std::string path;
+  std::int64_t bytes = 0;
+  std::int64_t date = 0;
+  ContentId content = 0;
+  std::string hash;
+  MediaInfo info;
+};
+Particulars read_particulars(Database& database, FileId file);
 
 // For Filter::newer_than.
 ContentId last_content(Database& database);
