@@ -352,3 +352,10 @@ def test_a_search_stores_no_labels_and_misses_none(world, tmp_path):
     assert [hit["item"] for hit in answer["hits"]] == [hit["item"] for hit in expected]
     cli("index")
     assert "unstored" not in cli("search", "--shares", "water=50")
+
+
+def test_a_learner_with_nothing_to_learn_from_is_named(world):
+    cli = Command(world / "whole")
+    for clause in (["--text", "red"], ["--shares", "water=50"]):
+        assert "learner has no effect" in cli("search", *clause, "--learner=mars")["warnings"][-1]
+    assert cli("search", world / "a" / "0.png", "--learner=mars")["warnings"] == []

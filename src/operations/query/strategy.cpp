@@ -75,10 +75,20 @@ class Planner {
       strategy_.scorers.clear();
       strategy_.measure.finds_moments = strategy_.measure.is_clip();
     }
+    warn_of_idle_options();
     return std::move(strategy_);
   }
 
  private:
+  void warn_of_idle_options() const {
+    if (!has_likes_ && query_.learner != feedback::Learner::automatic) {
+      monitor_.warn("the learner has no effect until something is liked");
+    }
+    if (query_.explain && strategy_.measure.is_clip()) {
+      monitor_.warn("a clip's distance is not split among the features");
+    }
+  }
+
   // Likes are compared by the analyses that any of them has.
   void narrow_to_likes() {
     ExtractorSet liked = 0;
