@@ -40,6 +40,23 @@ void delete_class(Collection& collection, const std::string& name, const Monitor
 // mark stays away if its item has been marked since. Reads no file.
 void undelete_class(Collection& collection, const std::string& name);
 
+// Several of the above, made in this order: all of them, or none if one fails.
+struct ClassEdits {
+  struct Definition {
+    std::string name;
+    std::optional<std::uint32_t> colour;
+  };
+  struct Renaming {
+    std::string name;
+    std::string new_name;
+  };
+  std::optional<std::string> deleted;
+  std::optional<std::string> undeleted;
+  std::optional<Definition> defined;
+  std::optional<Renaming> renamed;
+};
+void edit_classes(Collection& collection, const ClassEdits& edits, const Monitor& monitor = {});
+
 struct TileMark {
   Address address;  // with the path where the content is now, else where it last was
   ClassId class_id = 0;

@@ -110,11 +110,10 @@ class ClassesCommand : public Command {
     if (colour_ && !added_) throw UsageError("colour: needs --add NAME");
     if (renamed_.has_value() != new_name_.has_value())
       throw UsageError("rename and to go together");
-    // First, because it may ask, and the command is then run again.
-    if (doomed_) semantic::delete_class(collection, *doomed_, monitor);
-    if (revived_) semantic::undelete_class(collection, *revived_);
-    if (added_) semantic::define_class(collection, *added_, colour_);
-    if (renamed_) semantic::rename_class(collection, *renamed_, *new_name_);
+    semantic::ClassEdits edits{.deleted = doomed_, .undeleted = revived_};
+    if (added_) edits.defined = {*added_, colour_};
+    if (renamed_) edits.renamed = {*renamed_, *new_name_};
+    semantic::edit_classes(collection, edits, monitor);
     Json result = teaching_of(collection);
     result["deleted"] = json_of(semantic::list_deleted_classes(collection));
     return result;

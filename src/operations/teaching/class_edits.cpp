@@ -44,33 +44,12 @@ std::vector<ClassEntry> deleted_classes(Database& database) {
   return entries;
 }
 
-}  // namespace
-
-std::vector<ClassEntry> list_classes(Collection& collection) {
-  if (!collection.exists()) return {};
-  std::vector<ClassEntry> entries;
-  for (const catalog::StoredClass& each : catalog::read_classes(collection.read().database())) {
-    if (!each.is_deleted) entries.push_back({each, each.marks});
-  }
-  return entries;
+void define(Database& database, const std::string& name, std::optional<std::uint32_t> colour) {
+  const ClassId id = catalog::adopt_class(database, name).id;
+  if (colour) catalog::choose_colour(database, id, *colour);
 }
 
-std::vector<ClassEntry> list_deleted_classes(Collection& collection) {
-  if (!collection.exists()) return {};
-  return deleted_classes(collection.read().database());
-}
-
-void define_class(Collection& collection, const std::string& name,
-                  std::optional<std::uint32_t> colour) {
-  Session session = collection.write();
-  const ClassId id = catalog::adopt_class(session.database(), name).id;
-  if (colour) catalog::choose_colour(session.database(), id, *colour);
-  session.commit();
-}
-
-void rename_class(Collection& collection, const std::string& name, const std::string& new_name) {
-  Session session = collection.write();
-  Database& database = session.database();
+void rename(Database& database, const std::string& name, const std::string& new_name) {
   TileClass renamed = named_class(database, name);
   renamed.name = labelling::class_name(new_name);
   require_free_name(database, renamed);
@@ -82,12 +61,9 @@ void rename_class(Collection& collection, const std::string& name, const std::st
     });
     if (query != search.query) catalog::update_stored_query(database, search.name, query);
   }
-  session.commit();
 }
 
-void delete_class(Collection& collection, const std::string& name, const Monitor& monitor) {
-  Session session = collection.write();
-  Database& database = session.database();
+void erase(Database& database, const std::string& name, const Monitor& monitor) {
   const TileClass doomed = named_class(database, name);
   for (const catalog::StoredClass& each : catalog::read_classes(database)) {
     if (each.id != doomed.id || each.marks == 0) continue;
@@ -95,12 +71,9 @@ void delete_class(Collection& collection, const std::string& name, const Monitor
                                       count_of(each.marks, "mark")));
   }
   catalog::delete_class(database, doomed.id);
-  session.commit();
 }
 
-void undelete_class(Collection& collection, const std::string& name) {
-  Session session = collection.write();
-  Database& database = session.database();
+void revive(Database& database, const std::string& name) {
   std::optional<TileClass> revived;
   catalog::Deletion deletion = 0;
   for (const ClassEntry& each : deleted_classes(database)) {
@@ -122,7 +95,50 @@ void undelete_class(Collection& collection, const std::string& name) {
     }
   }
   catalog::undelete_class(database, revived->id, deletion);
+}
+
+}  // namespace
+
+std::vector<ClassEntry> list_classes(Collection& collection) {
+  if (!collection.exists()) return {};
+  std::vector<ClassEntry> entries;
+  for (const catalog::StoredClass& each : catalog::read_classes(collection.read().database())) {
+    if (!each.is_deleted) entries.push_back({each, each.marks});
+  }
+  return entries;
+}
+
+std::vector<ClassEntry> list_deleted_classes(Collection& collection) {
+  if (!collection.exists()) return {};
+  return deleted_classes(collection.read().database());
+}
+
+void edit_classes(Collection& collection, const ClassEdits& edits, const Monitor& monitor) {
+  if (!edits.deleted && !edits.undeleted && !edits.defined && !edits.renamed) return;
+  Session session = collection.write();
+  Database& database = session.database();
+  if (edits.deleted) erase(database, *edits.deleted, monitor);
+  if (edits.undeleted) revive(database, *edits.undeleted);
+  if (edits.defined) define(database, edits.defined->name, edits.defined->colour);
+  if (edits.renamed) rename(database, edits.renamed->name, edits.renamed->new_name);
   session.commit();
+}
+
+void define_class(Collection& collection, const std::string& name,
+                  std::optional<std::uint32_t> colour) {
+  edit_classes(collection, {.defined = {{name, colour}}});
+}
+
+void rename_class(Collection& collection, const std::string& name, const std::string& new_name) {
+  edit_classes(collection, {.renamed = {{name, new_name}}});
+}
+
+void delete_class(Collection& collection, const std::string& name, const Monitor& monitor) {
+  edit_classes(collection, {.deleted = name}, monitor);
+}
+
+void undelete_class(Collection& collection, const std::string& name) {
+  edit_classes(collection, {.undeleted = name});
 }
 
 }  // namespace quadrat::semantic

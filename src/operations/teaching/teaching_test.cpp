@@ -51,6 +51,14 @@ TEST_F(Teach, ARefusedDeletionChangesNothing) {
   EXPECT_EQ(read_teaching(collection_).marks.size(), 1);
 }
 
+TEST_F(Teach, AFailedEditUndoesThoseBeforeIt) {
+  plant("water");
+  const ClassEdits edits{.deleted = "water", .defined = {{"road"}}, .renamed = {{"none", "lake"}}};
+  EXPECT_THAT([&] { edit_classes(collection_, edits); }, fails_with("none"));
+  EXPECT_THAT(codes(), ElementsAre(testing::Pair("water", 1)));
+  EXPECT_EQ(read_teaching(collection_).marks.size(), 1);
+}
+
 TEST_F(Teach, ADeletionIsUndoneEvenIfTheClassWasAddedAgain) {
   plant("water");
   delete_class(collection_, "water");
