@@ -1,7 +1,7 @@
 """What the model benchmarks share: collections with a model, and the same in float from Python."""
 
 import tempfile
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,11 @@ from bench.classified import pictures
 from bench.harness import MissingData, cached, data
 from bench.native_features import Floats
 
-MODELS = {"dinov2-small": "facebook/dinov2-small", "siglip": "google/siglip-base-patch16-224"}
+MODELS = {
+    "dinov2-small": "facebook/dinov2-small",
+    "siglip": "google/siglip-base-patch16-224",
+    "siglip2": "google/siglip2-base-patch16-224",
+}
 EVERY = 5  # of the pictures, for the float network
 EVERY_FOR_SIGLIP = {"ucmerced": 3, "caltech": 5, "eurosat": 10}
 
@@ -23,17 +27,23 @@ def checkpoint(model: str) -> Path:
     with tempfile.TemporaryDirectory() as folder:
         collection = quadrat.Collection(folder)
         try:
-            collection.index(pictures("ucmerced")[0], model=MODELS[model])
+            collection.index(pictures("ucmerced")[0], model=MODELS[model], words=True)
         except quadrat.Error as error:
             raise MissingData(str(error)) from error
         return Path(collection.run("models")["current"]["folder"])
 
 
-def float_network(model: str) -> float_networks.Network:
-    def export(folder: Path) -> None:
-        float_networks.export(checkpoint(model), folder)
+def exported(model: str) -> Path:
+    return cached(f"{model}-float", partial(float_networks.export, checkpoint(model)))
 
-    return float_networks.Network(cached(f"{model}-float", export))
+
+def float_network(model: str) -> float_networks.Network:
+    return float_networks.Network(exported(model))
+
+
+def int8_network(model: str) -> float_networks.Network:
+    folder = cached(f"{model}-int8", partial(float_networks.quantise, exported(model)))
+    return float_networks.Network(folder)
 
 
 def model_collection(

@@ -1,4 +1,4 @@
-"""Picture towers in float as ONNX files, run from Python: the peer of the model benchmarks.
+"""Picture towers as ONNX files, in float or in 8 bits, run from Python: the benchmarks' peer.
 
 They follow the transformers package, in standard operators.
 """
@@ -12,6 +12,7 @@ import numpy as np
 import onnx
 import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
+from onnxruntime.quantization import QuantType, quantize_dynamic
 from PIL import Image
 from safetensors.numpy import load_file
 
@@ -124,6 +125,14 @@ def export(checkpoint: Path, folder: Path) -> None:
     model = helper.make_model(body, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
     onnx.save(model, folder / "model.onnx")
     shutil.copy(checkpoint / "preprocessor_config.json", folder)
+
+
+def quantise(exported: Path, folder: Path) -> None:
+    """ONNX Runtime's own 8 bits. The convolution stays in float, which is quicker."""
+    folder.mkdir()
+    shutil.copy(exported / "preprocessor_config.json", folder)
+    files = exported / "model.onnx", folder / "model.onnx"
+    quantize_dynamic(*files, ["MatMul"], per_channel=True, weight_type=QuantType.QInt8)
 
 
 class Network:

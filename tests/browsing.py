@@ -23,8 +23,10 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, server):
+def page(browser, server, request):
     """Fails the test on a script's error, a breach of the security policy or an outside request."""
+    if "hub" not in request.fixturenames and server.call("models")["offer"]:
+        server.call("models", decline=True)  # or the offer would move things as it appears
     page = browser.new_page(viewport={"width": 1300, "height": 950}, reduced_motion="reduce")
     faults = []
     page.on("pageerror", lambda error: faults.append(error.message))

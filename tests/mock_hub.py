@@ -43,10 +43,11 @@ class Handler(BaseHTTPRequestHandler):
     def send(self, content, headers):
         hub = self.server.hub
         wanted = self.headers["Range"] if hub.has_ranges else None
-        first = int(wanted.removeprefix("bytes=").rstrip("-")) if wanted else 0
+        first, last = (wanted or "bytes=0-").removeprefix("bytes=").split("-")
+        last = int(last or len(content) - 1)
         if wanted:
-            headers["Content-Range"] = f"bytes {first}-{len(content) - 1}/{len(content)}"
-        body = content[first:]
+            headers["Content-Range"] = f"bytes {first}-{last}/{len(content)}"
+        body = content[int(first) : last + 1]
         sent = hub.on_the_way(self.path, body) if self.command == "GET" else b""
         self.answer(206 if wanted else 200, {**headers, "Content-Length": len(body)}, sent)
         if len(sent) < len(body) and self.command == "GET":

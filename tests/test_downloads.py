@@ -1,5 +1,6 @@
 """Models from the hub: whatever happens on the way or afterwards, the files are the hub's."""
 
+import hashlib
 import json
 import shutil
 import signal
@@ -81,6 +82,84 @@ def test_a_model_is_downloaded_whole_and_once(is_plain, cli, hub, photos, source
     assert cli("index", photos, "--model", name)["warnings"] == []
     assert len(cli.hits("--text", "blue")) == 3
     assert not hub.requests
+
+
+@pytest.fixture
+def split(source, downloads):
+    """Makes the toy a checkpoint whose picture tower quadrat knows."""
+    whole = (source / WEIGHTS).read_bytes()
+    first = 8 + int.from_bytes(whole[:8], "little")
+    tensors = json.loads(whole[8:first])
+    end = first + min(tensors[name]["data_offsets"][0] for name in tensors if "vision" in name)
+    split = {"sha256": hashlib.sha256(whole).hexdigest(), "text_first": first, "text_end": end}
+    for key, content in {"whole_hash": whole, "picture_hash": whole[:first] + whole[end:]}.items():
+        split[key] = tool("xxh128sum", input=content).split()[0].decode()
+    downloads.mkdir(exist_ok=True)
+    (downloads / "splits.json").write_text(json.dumps([split]))
+    return first, end, len(whole)
+
+
+def ranges_asked(hub):
+    requests, hub.store.requests = hub.store.requests, []
+    return [each.headers["Range"] for each in requests if each.name == WEIGHTS]
+
+
+def test_each_tower_comes_when_it_is_needed(cli, hub, index, photos, source, copy, split, tmp_path):
+    first, end, size = split
+    cli(*index)
+    assert ranges_asked(hub) == [f"bytes=0-{first - 1}", f"bytes={end}-{size - 1}"]
+    hub.publish(NAME, Checkpoint("siglip", seed=1).save(tmp_path / "newer"))
+    hub.requests = []
+    assert cli("index")["unchanged"] == 3
+    assert cli.hits(save(tmp_path / "stranger.png", scene(9)))
+    assert not hub.requests
+
+    whole = Command(tmp_path / "whole")
+    whole("index", photos, "--model", source)
+    assert cli.hits("--text", "red") == whole.hits("--text", "red")
+    assert ranges_asked(hub) == [f"bytes=0-{end - 1}"]
+    assert files_in(copy) == files_in(source)
+    hub.requests = []
+    assert (cli(*index)["unchanged"], hub.requests) == (3, [])
+
+
+def test_towers_are_resumed_checked_and_mended(cli, hub, index, source, copy, split, monkeypatch):
+    first, end, size = split
+
+    def cut_once(path, body):
+        is_first_try = path.endswith(WEIGHTS) and len(body) in (size - end, end)
+        return body[:500] if is_first_try else body
+
+    def damage(path, body):
+        return zero_half(body) if path.endswith(WEIGHTS) and len(body) > first else body
+
+    hub.on_the_way = damage
+    assert "arrived damaged" in cli.error(*index)
+    hub.on_the_way = cut_once
+    cli(*index)
+    assert ranges_asked(hub)[-1] == f"bytes={end + 500}-{size - 1}"
+    tower = copy / f"{WEIGHTS}.pictures"
+    tower.write_bytes(zero_half(sound := tower.read_bytes()))
+    cli(*index)
+    assert tower.read_bytes() == sound
+
+    hub.on_the_way = damage
+    assert "arrived damaged" in cli.error("search", "--text", "red")
+    with monkeypatch.context() as offline:
+        offline.setenv("HF_HUB_OFFLINE", "1")
+        assert "the part that reads words" in cli.error("search", "--text", "red")
+        assert cli(*index)["unchanged"] == 3
+    hub.on_the_way = cut_once
+    cli("index", "--words")
+    assert ranges_asked(hub)[-1] == f"bytes=500-{end - 1}"
+    assert files_in(copy) == files_in(source)
+
+
+@pytest.mark.usefixtures("split")
+def test_a_mirror_without_ranges_sends_both_towers(cli, hub, index, source, copy):
+    hub.has_ranges = False
+    assert "all of it is downloaded" in cli(*index)["warnings"][0]
+    assert files_in(copy) == files_in(source)
 
 
 def test_a_renamed_model_is_followed_and_checked(cli, hub, photos, source, downloads):
@@ -253,8 +332,7 @@ def test_a_broken_connection_is_resumed(has_ranges, cli, hub, index, source, cop
     )
     cli(*index)
     assert files_in(copy) == files_in(source)
-    ranges = [each.headers["Range"] for each in hub.store.requests if each.name == WEIGHTS]
-    assert ranges == [None, "bytes=500-", f"bytes={1500 if has_ranges else 1000}-"]
+    assert ranges_asked(hub) == [None, "bytes=500-", f"bytes={1500 if has_ranges else 1000}-"]
 
 
 @pytest.mark.parametrize("start", [lambda body: body[:1000], lambda body: bytes(1000)])

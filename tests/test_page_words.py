@@ -54,6 +54,23 @@ def accept_model(page, offered):
     get_model(page, offered)
 
 
+def test_the_first_visit_offers_a_model_for_one_click(page, server, hub):
+    offer = page.get_by_role("complementary", name="Search by meaning")
+    expect(offer).to_contain_text("a download of 1.5 GB and under a minute")
+    assert not hub.requests
+    with page.expect_response("**/api/index"):
+        button(offer, "Add the model").click()
+    expect(offer).to_be_hidden()
+    server.wait_for_index()
+    assert server.call("search", text=["green"])["hits"][0]["path"].endswith("green.png")
+
+
+def test_a_declined_model_is_not_offered_again(page, server, hub):
+    button(page, "No thanks").click()
+    expect(button(page, "Add the model")).to_be_hidden()
+    assert (server.call("models")["offer"], hub.requests) == (False, [])
+
+
 def test_words_find_pictures_and_join_an_example_only_when_asked(page, server, offered, photos):
     accept_model(page, offered)
     expect(page.get_by_role("heading", name="3 hits")).to_be_visible()

@@ -27,6 +27,7 @@ class IndexOptions(TypedDict, total=False):
     bands: Sequence[int] | Literal["auto"]
     range: Sequence[float] | Literal["auto"]
     model: Path
+    words: bool
     yes: bool
 
 

@@ -82,6 +82,7 @@ class Hits(list[Hit]):
             hit._collection = collection
         self.survivors: list[str] | None = answer.get("survivors")
         self.passes: list[dict[str, Any]] | None = answer.get("passes")
+        self.unmatched: list[str] = answer.get("unmatched", [])
         self.warnings: list[str] = answer["warnings"]
 
     def to_csv(self) -> str:

@@ -59,6 +59,12 @@ std::filesystem::path download_folder(std::string_view repository) {
   return downloads() / repository;
 }
 
+bool lacks_text_tower(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  return std::filesystem::exists(folder / kPictureTower, ignored) &&
+         !std::filesystem::exists(folder / kCheckpoint, ignored);
+}
+
 std::filesystem::path download_receipt(const std::filesystem::path& folder,
                                        std::string_view precision) {
   return folder / (precision == "int8" ? ".complete-int8" : ".complete");

@@ -13,6 +13,10 @@ namespace quadrat {
 
 inline constexpr std::string_view kModelBlock = "model";
 
+// The files of a checkpoint: all of it, or what pictures need until words are first used.
+inline constexpr std::string_view kCheckpoint = "model.safetensors";
+inline constexpr std::string_view kPictureTower = "model.safetensors.pictures";
+
 struct Model {
   std::string name;         // as `index --model` takes it
   std::string folder;       // where its files were last seen
@@ -41,6 +45,9 @@ std::optional<Extractor> patch_extractor(const ExtractSettings& settings);
 
 // Where the model "owner/name" of the Hugging Face hub is kept once downloaded.
 std::filesystem::path download_folder(std::string_view repository);
+
+// Whether only the picture tower has been fetched into that folder so far.
+bool lacks_text_tower(const std::filesystem::path& folder);
 
 // A file in that folder which exists once the download is finished.
 std::filesystem::path download_receipt(const std::filesystem::path& folder,

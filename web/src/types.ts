@@ -131,6 +131,8 @@ export interface Answer {
   analyses?: Analysis[];
   /** How many files lack the analyses that this search needs. */
   unreached?: number;
+  /** The phrases that nothing seems to show. */
+  unmatched?: string[];
   survivors?: string[];
   passes?: { name: string; seconds: number; kept: number }[];
   warnings: string[];
@@ -145,6 +147,7 @@ export interface Progress {
 export interface IndexOptions {
   tiles?: boolean;
   model?: string;
+  words?: boolean;
 }
 
 export interface IndexReport {
@@ -252,6 +255,8 @@ export interface Model {
   megabytes: number;
   reads_text: boolean;
   downloaded: boolean;
+  /** What a picture takes on this machine, if that was asked for. */
+  seconds_each?: number;
 }
 
 /** What each command answers. */
@@ -282,6 +287,7 @@ export interface Answers {
   suggest: { tiles: Suggestion[] };
   models: {
     recommended: Model[];
+    offer: boolean;
     current: { name: string; reads_text: boolean; present: boolean } | null;
   };
 }

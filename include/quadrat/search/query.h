@@ -125,6 +125,9 @@ struct Answer {
   std::size_t unreached = 0;                      // files that have none of the analyses needed
   std::size_t unstored = 0;       // files whose labels are not stored, and so had to be worked out
   std::int64_t last_content = 0;  // for Filter::newer_than
+
+  // Those of Query::text that no item seems to show. The hits are then only the nearest.
+  std::vector<std::string> unmatched;
 };
 
 }  // namespace quadrat

@@ -4,6 +4,7 @@
 #include "app/cli/command_line.h"
 #include "app/cli/completions.h"
 #include "app/cli/help.h"
+#include "app/cli/model_offer.h"
 #include "app/cli/terminal.h"
 #include "app/server/serve.h"
 #include "base/files.h"
@@ -59,10 +60,13 @@ int run(int argc, char** argv, Terminal& terminal) {
   const auto line = parse_command_line(program_commands(), argc, argv);
   if (!line) return kDone;
   Collection collection(line->collection, line->threads);
+  const bool is_index = line->command->name == "index";
+  const bool is_new = is_index && !collection.exists();
   auto command = line->command->make();
   const Json result = execute_asking(command, *line, collection, terminal);
   terminal.erase_bar();
   print(line->json ? dump(result) + "\n" : command->text(result));
+  if (is_index) offer_model(collection, *line, is_new, terminal);
   if (auto* service = dynamic_cast<server::Service*>(command.get())) {
     service->wait(terminal.monitor());
   }

@@ -1,6 +1,8 @@
 #include "app/cli/terminal.h"
 
+#include <poll.h>
 #include <sys/time.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,6 +12,7 @@
 #include <iostream>
 #include <tuple>
 
+#include "app/commands/progress.h"
 #include "base/text.h"
 
 namespace quadrat::cli {
@@ -49,12 +52,6 @@ std::string bar(double fraction) {
   return text;
 }
 
-std::string rough_duration(double seconds) {
-  if (seconds < 90) return fmt::format("{:.0f} s", seconds);
-  return seconds < 5400 ? fmt::format("{:.0f} min", seconds / 60)
-                        : fmt::format("{:.1f} h", seconds / 3600);
-}
-
 void write(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
 }  // namespace
@@ -85,6 +82,32 @@ bool Terminal::ask(std::string_view question) {
   return answer == "y" || answer == "yes";
 }
 
+bool Terminal::ask_for_key(std::string_view question) {
+  termios usual{};
+  if (tcgetattr(STDIN_FILENO, &usual) != 0) return ask(question);
+  termios by_key = usual;
+  by_key.c_lflag &= ~ICANON;
+  by_key.c_cc[VMIN] = 1;
+  tcsetattr(STDIN_FILENO, TCSANOW, &by_key);
+  // The first letter of something that was typed ahead is no answer, so that is read as a line.
+  pollfd typed{STDIN_FILENO, POLLIN};
+  if (poll(&typed, 1, 0) > 0) {
+    const bool agrees = ask(question);
+    tcsetattr(STDIN_FILENO, TCSANOW, &usual);
+    return agrees;
+  }
+  erase_bar();
+  write(fmt::format("quadrat: {} [y/N] ", as_printable(question)));
+  char keys[16] = {};
+  // A Ctrl-C that came just before a read would not end it.
+  while (!interrupted && poll(&typed, 1, kRedrawInterval.count()) <= 0) continue;
+  if (!interrupted) std::ignore = read(STDIN_FILENO, keys, sizeof keys);
+  tcsetattr(STDIN_FILENO, TCSANOW, &usual);
+  if (interrupted) throw Cancelled();
+  write("\n");
+  return keys[0] == 'y' || keys[0] == 'Y';
+}
+
 void Terminal::erase_bar() {
   if (std::exchange(has_bar_, false)) write("\r\033[K");
 }
@@ -108,7 +131,8 @@ void Terminal::show_progress(std::string_view stage, double done, double total) 
     if (total > 1) line += fmt::format("  {} of {}", whole(done), whole(total));
     const double elapsed = std::chrono::duration<double>(now - stage_start_).count();
     if (elapsed > 1 && fraction > 0) {
-      line += fmt::format(", {} left", rough_duration(elapsed * (1 - fraction) / fraction));
+      line +=
+          fmt::format(", {} left", commands::rough_duration(elapsed * (1 - fraction) / fraction));
     }
   } else {
     line += done > 0 ? fmt::format("… {}", whole(done)) : "…";

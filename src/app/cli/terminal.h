@@ -25,6 +25,7 @@ class Terminal {
   // Whether there is a person to ask, and what they answer to a question of yes or no.
   bool can_ask() const;
   bool ask(std::string_view question);
+  bool ask_for_key(std::string_view question);  // needs no Enter
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -139,6 +139,7 @@ Json json_of(const Answer& answer) {
     json["examples"].emplace_back(json_of(*clause.source))["for"] =
         clause.by == LabelClause::By::layout ? "layout" : "shares";
   }
+  if (!answer.unmatched.empty()) json["unmatched"] = answer.unmatched;
   if (answer.unreached > 0) json["unreached"] = answer.unreached;
   if (answer.unstored > 0) json["unstored"] = answer.unstored;
   if (answer.survivors) {

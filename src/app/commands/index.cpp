@@ -2,6 +2,7 @@
 
 #include "app/commands/skipped_files.h"
 #include "base/text.h"
+#include "operations/analysis/models.h"
 #include "quadrat/commands/command.h"
 #include "quadrat/semantic/label.h"
 #include "quadrat/semantic/marks.h"
@@ -42,6 +43,8 @@ class IndexCommand : public Command {
              "Also describe with a neural model; `models` lists some")
         .naming(Option::Names::path);
     options.start_heading("");
+    options.add("words", "", words_,
+                "Download the model's part for words now, not at their first use");
     options.add_consent();
   }
 
@@ -50,6 +53,8 @@ class IndexCommand : public Command {
     const IndexReport report = index(collection, options_, monitor);
     semantic::renew_marks(collection, monitor);
     semantic::label_new_files(collection, monitor);
+    if (options_.model && !model_in_use(collection)) decline_model(collection, monitor);
+    if (words_) fetch_words(collection, monitor);
     return {{"added", report.added},     {"updated", report.updated},
             {"moved", report.moved},     {"unchanged", report.unchanged},
             {"removed", report.removed}, {"skipped", skipped_as_json(report.skipped)},
@@ -66,6 +71,7 @@ class IndexCommand : public Command {
 
  private:
   IndexOptions options_;
+  bool words_ = false;
 };
 
 }  // namespace

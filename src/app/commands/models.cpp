@@ -1,8 +1,10 @@
 #include "operations/analysis/models.h"
 
+#include "app/commands/progress.h"
 #include "app/commands/table.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "quadrat/collection/summary.h"
 #include "quadrat/commands/command.h"
 
 namespace quadrat::commands {
@@ -19,14 +21,24 @@ Json json_of(const Model& model) {
 }
 
 Json json_of(const RecommendedModel& model) {
-  const auto receipt = download_receipt(download_folder(model.name), "");
+  const auto folder = download_folder(model.name);
   std::error_code ignored;
   return {{"name", model.name},
           {"summary", model.summary},
           {"licence", model.licence},
           {"megabytes", model.megabytes},
           {"reads_text", model.reads_text},
-          {"downloaded", std::filesystem::exists(receipt, ignored)}};
+          {"downloaded", std::filesystem::exists(download_receipt(folder, ""), ignored) &&
+                             !lacks_text_tower(folder)}};
+}
+
+void add_times(Json& recommended, Collection& collection, const Monitor& monitor) {
+  const Pace pace = measure_pace(collection, monitor);
+  const std::size_t items = summarise(collection).items;
+  for (std::size_t i = 0; i < recommended.size(); ++i) {
+    const double each = pace.seconds_for(recommended_models()[i]);
+    recommended[i].update({{"seconds_each", each}, {"seconds", each * items}});
+  }
 }
 
 std::string listed_name(const std::string& name) {
@@ -43,6 +55,8 @@ class ModelsCommand : public Command {
   void declare(Options& options) override {
     options.add("use", "NAME", "Index again with one of the listed models, or with none",
                 [&](const Json& json) { chosen_ = listed_name(read_as<std::string>(json)); });
+    options.add("timed", "", is_timed_, "Measure how long each would take on this machine");
+    options.add("decline", "", declines_, "Let this collection offer no model any more");
   }
 
   Json run(Collection& collection, const Monitor& monitor) override {
@@ -51,21 +65,29 @@ class ModelsCommand : public Command {
       const auto index = make_command("index");
       Options options;
       index->declare(options);
-      options.assign({{"model", chosen_}});
+      options.assign({{"model", chosen_}, {"words", true}});
       result["index"] = index->run(collection, monitor);
     }
+    if (declines_) decline_model(collection, monitor);
+    result["offer"] = should_offer_model(collection);
     const auto current = model_in_use(collection);
     result["current"] = current ? json_of(*current) : Json();
     for (const auto& model : recommended_models()) result["recommended"].push_back(json_of(model));
+    if (is_timed_) add_times(result["recommended"], collection, monitor);
     return result;
   }
 
   std::string text(const Json& result) const override {
-    Table table("lrll");
-    table.add({"Model", "Download", "Licence", "For"});
+    Table table(is_timed_ ? "lrrll" : "lrll");
+    const auto add = [&](std::vector<std::string> cells, const std::string& time) {
+      if (is_timed_) cells.insert(cells.begin() + 2, time);
+      table.add(cells);
+    };
+    add({"Model", "Download", "Licence", "For"}, "Time");
     for (const Json& model : result["recommended"]) {
-      table.add({model["name"], model["downloaded"] ? "done" : dump(model["megabytes"]) + " MB",
-                 model["licence"], model["summary"]});
+      add({model["name"], model["downloaded"] ? "done" : dump(model["megabytes"]) + " MB",
+           model["licence"], model["summary"]},
+          rough_duration(model.value("seconds", 0.0)));
     }
     const Json& current = result["current"];
     return table.str() + "\n" +
@@ -76,6 +98,8 @@ class ModelsCommand : public Command {
 
  private:
   std::string chosen_;
+  bool is_timed_ = false;
+  bool declines_ = false;
 };
 
 }  // namespace

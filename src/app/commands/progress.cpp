@@ -1,5 +1,7 @@
 #include "app/commands/progress.h"
 
+#include <cmath>
+
 #include "base/json.h"
 #include "base/text.h"
 #include "operations/analysis/progress.h"
@@ -20,6 +22,12 @@ std::string progress_text(const Json& analysis) {
                      fmt::group_digits(analysis["done"].get<std::size_t>()),
                      count_of(analysis["total"], "file"),
                      failed > 0 ? fmt::format(", {} failed", fmt::group_digits(failed)) : "");
+}
+
+std::string rough_duration(double seconds) {
+  if (seconds < 90) return fmt::format("{:.0f} s", std::ceil(seconds));
+  return seconds < 5400 ? fmt::format("{:.0f} min", seconds / 60)
+                        : fmt::format("{:.1f} h", seconds / 3600);
 }
 
 void add_progress(Json& result, Collection& collection, std::span<const std::int64_t> in_view,

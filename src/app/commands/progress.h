@@ -22,4 +22,7 @@ std::string progress_text(const Json& analysis);
 void add_progress(Json& result, Collection& collection, std::span<const std::int64_t> in_view,
                   const Monitor& monitor);
 
+// "40 s", "12 min" or "1.5 h".
+std::string rough_duration(double seconds);
+
 }  // namespace quadrat::commands

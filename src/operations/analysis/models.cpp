@@ -8,6 +8,8 @@
 #include "protocol/requests/models.h"
 #include "protocol/workers/pool.h"
 #include "records/json.h"
+#include "storage/catalog/selecting.h"
+#include "storage/catalog/settings.h"
 
 namespace quadrat {
 namespace fs = std::filesystem;
@@ -24,6 +26,17 @@ bool is_repository(std::string_view name) {
   return parts.size() == 2 && std::ranges::all_of(parts, is_part);
 }
 
+// A few, from all over the collection.
+std::vector<fs::path> sample_pictures(catalog::Database& database) {
+  constexpr catalog::FileId kCount = 7;
+  const catalog::FileId last = catalog::last_file(database);
+  std::vector<fs::path> paths;
+  for (catalog::FileId id = last; id > 0; id -= last / kCount + 1) {
+    if (const auto path = catalog::path_of_picture(database, id)) paths.emplace_back(*path);
+  }
+  return paths;
+}
+
 }  // namespace
 
 std::span<const RecommendedModel> recommended_models() {
@@ -31,8 +44,8 @@ std::span<const RecommendedModel> recommended_models() {
       {"google/siglip2-base-patch16-224", "Words in many languages, and pictures; the first choice",
        "Apache-2.0", 1505, true},
       {"google/siglip-base-patch16-224", "English words and pictures", "Apache-2.0", 813, true},
-      {"facebook/dinov2-small", "Pictures and tiles at a third of the work; no words", "Apache-2.0",
-       88, false},
+      {"facebook/dinov2-small", "Pictures and tiles at under half the work; no words", "Apache-2.0",
+       88, false, 0.4},
   };
   return kModels;
 }
@@ -41,10 +54,36 @@ std::optional<Model> model_in_use(Collection& collection) {
   return parse_model(collection.settings().extract.model);
 }
 
+bool should_offer_model(Collection& collection) {
+  if (!collection.exists()) return false;
+  const catalog::Settings settings = collection.settings();
+  return settings.extract.model.empty() && settings.shard.count == 1 &&
+         !catalog::is_model_declined(collection.read().database());
+}
+
+void decline_model(Collection& collection, const Monitor& monitor) {
+  Session session = collection.write(&monitor);
+  catalog::decline_model(session.database());
+  session.commit();
+}
+
+Pace measure_pace(Collection& collection, const Monitor& monitor) {
+  requests::TimeModel request;
+  if (collection.exists()) request.samples = sample_pictures(collection.read().database());
+  const auto [reading, network] = collection.workers().call(request, monitor);
+  return {reading / collection.threads(), network / collection.threads()};
+}
+
+void fetch_words(Collection& collection, const Monitor& monitor) {
+  const std::string model = collection.settings().extract.model;
+  if (!parse_model(model).value_or(Model()).reads_text()) return;
+  collection.workers().call(requests::EmbedText{model, {}}, monitor);
+}
+
 std::string set_up_model(Collection& collection, const std::string& name, const Monitor& monitor) {
   if (fold_case(name) == "none") return "";
   if (trim(name).empty()) throw UsageError(About("model"), "give a name or a folder, or none");
-  Model model{.name = name};
+  Model model{.name = name, .digest = model_in_use(collection).value_or(Model()).digest};
   std::string place = name;
   if (const auto parts = split(name, ':'); parts.size() > 1 && is_precision(parts.back())) {
     model.precision = parts.back();
@@ -71,7 +110,7 @@ std::string renewed_model(Collection& collection, const std::string& model,
                           const Monitor& monitor) {
   const std::optional<Model> old = parse_model(model);
   if (!old || old->is_checked) return model;
-  Model named{old->name, old->folder, old->precision};
+  Model named{old->name, old->folder, old->precision, old->digest};
   std::error_code ignored;
   if (!named.repository().empty() && !fs::exists(named.folder, ignored)) {
     named.folder = download_folder(named.repository());  // the collection may be on a new machine

@@ -16,12 +16,30 @@ struct RecommendedModel {
   std::string_view licence;
   int megabytes = 0;  // to download
   bool reads_text = false;
+  double work = 1;  // against a transformer of the base size
 };
 
-// The first is the one to suggest for words.
+// Each has been run on its real weights. The first is the one to offer.
 std::span<const RecommendedModel> recommended_models();
 
 std::optional<Model> model_in_use(Collection& collection);
+
+// Whether the collection has no model, and its user has not declined one. A shard has no such user.
+bool should_offer_model(Collection& collection);
+void decline_model(Collection& collection, const Monitor& monitor);
+
+// What a picture of this collection costs on this machine, with all the collection's threads at
+// work.
+struct Pace {
+  double reading = 0;
+  double network = 0;
+
+  double seconds_for(const RecommendedModel& model) const { return reading + model.work * network; }
+};
+Pace measure_pace(Collection& collection, const Monitor& monitor);
+
+// Downloads whatever the collection's model still lacks to read words, if it reads any.
+void fetch_words(Collection& collection, const Monitor& monitor);
 
 // Finds what `index --model` names, downloading it if need be, and has a worker try it. Returns it
 // as ExtractSettings holds it.

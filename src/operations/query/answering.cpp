@@ -70,6 +70,10 @@ Answer answer_query(Corpus& corpus, const Monitor& monitor) {
     const std::vector<Candidate> screen = fill_screen(shortlist, is_complete, ranking, query);
     if (screen.size() == k || is_complete) {
       answer.hits = hits_of(screen, ranking, query);
+      if (strategy.words) {
+        answer.unmatched =
+            strategy.words->unmatched(corpus, ranking.scope().items().index(), screen);
+      }
       break;
     }
   }
@@ -77,6 +81,9 @@ Answer answer_query(Corpus& corpus, const Monitor& monitor) {
   if (query.explain) answer.passes.push_back(std::move(pass));
   const LeftOut left_out = corpus.left_out();
   left_out.warn(query, monitor);
+  for (const std::string& phrase : answer.unmatched) {
+    monitor.warn(fmt::format("nothing seems to show “{}”; the hits are only the nearest", phrase));
+  }
   answer.unreached = left_out.unreached;
   corpus.complete(answer);
   return answer;

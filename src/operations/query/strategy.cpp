@@ -76,6 +76,7 @@ class Planner {
       strategy_.measure.finds_moments = strategy_.measure.is_clip();
     }
     warn_of_idle_options();
+    strategy_.words = std::move(words_);
     return std::move(strategy_);
   }
 

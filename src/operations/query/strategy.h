@@ -3,6 +3,7 @@
 // From a query's clauses to one measure and its scorers (docs/searching.md).
 
 #include "operations/query/corpus.h"
+#include "operations/query/words.h"
 #include "operations/ranking/scorers.h"
 
 namespace quadrat {
@@ -11,6 +12,7 @@ struct Strategy {
   Needs needs;
   Measure measure;
   std::vector<Scorer> scorers;
+  std::optional<Words> words;
 };
 
 // The analyses that the query's examples should have. Throws if the index cannot answer it.

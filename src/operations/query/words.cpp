@@ -25,6 +25,15 @@ constexpr double kTextGain = 2;
 // In a reranking, against one mark.
 constexpr double kSay = 2;
 
+// The more items there are, the better the best fits by chance. So a match needs log-odds of this
+// plus the logarithm of their number. Beyond kMostRivals, true matches would begin to fail.
+constexpr double kLeastLogOdds = -11.2;
+constexpr std::size_t kMostRivals = 1000;
+
+bool is_match(double log_odds, std::size_t items) {
+  return log_odds >= kLeastLogOdds + std::log(items);
+}
+
 std::vector<std::string> phrases_of(const Query& query) {
   std::vector<std::string> phrases = query.text;
   phrases.insert(phrases.end(), query.not_text.begin(), query.not_text.end());
@@ -74,15 +83,19 @@ std::vector<float> Words::weights(const RowFormat& format) {
 
 Words::Words(workers::Pool& workers, const RowFormat& format, const Query& query,
              const Monitor& monitor)
-    : weights_(weights(format)), direction_(format.dim()), wants_something_(!query.text.empty()) {
+    : weights_(weights(format)), direction_(format.dim()) {
   const auto [offset, size] = place_of_model(format);
-  const auto vectors =
+  const auto [vectors, scale, bias] =
       workers.call(requests::EmbedText{format.settings().model, phrases_of(query)}, monitor);
   for (std::size_t i = 0; i < vectors.size(); ++i) {
     const double share =
         i < query.text.size() ? 1.0 / query.text.size() : -kAgainst / query.not_text.size();
     add(vectors[i], share, std::span(direction_).subspan(offset, size));
+    if (i < query.text.size())
+      std::ranges::copy(vectors[i], &wanted_.emplace_back(format.dim())[offset]);
   }
+  odds_scale_ = scale;
+  odds_bias_ = bias;
 }
 
 // Moving a point by a direction adds a multiple of the similarity to it to squared distances.
@@ -109,7 +122,40 @@ feedback::Plan Words::plan(std::span<const feedback::Mark> unlikes) const {
 
 // Evidence grows as the root of the marks.
 Scorer Words::scorer(std::size_t marks) const {
-  return by_direction(direction_, kSay * (wants_something_ ? 1 : kAgainst) / std::sqrt(marks));
+  return by_direction(direction_, kSay * (wanted_.empty() ? kAgainst : 1) / std::sqrt(marks));
+}
+
+double Words::log_odds(double squared_distance) const {
+  return odds_scale_ * (1 - squared_distance / 2) + odds_bias_;
+}
+
+std::vector<std::string> Words::unmatched(Corpus& corpus, const SearchIndex& index,
+                                          std::span<const Candidate> shortlist) const {
+  if (odds_scale_ == 0 || shortlist.empty()) return {};
+  const auto metric = knn::Metric::diagonal(weights_);
+  const ExtractorSet model = corpus.format().used_by(weights_);
+  std::vector<std::string> doubtful;
+  std::vector<Probe> probes;
+  for (std::size_t i = 0; i < wanted_.size(); ++i) {
+    const auto shows_it = [&](const Candidate& hit) {
+      return (missing_from(index, hit.row) & model) == 0 &&
+             is_match(log_odds(metric.squared_distance(wanted_[i], index.vector(hit.row))),
+                      kMostRivals);
+    };
+    if (std::ranges::any_of(shortlist, shows_it)) continue;
+    doubtful.push_back(corpus.query().text[i]);
+    probes.push_back({model, wanted_[i], metric});
+  }
+  if (probes.empty()) return {};
+
+  std::vector<std::string> phrases;
+  const auto nearest = corpus.sample(probes, kMostRivals);
+  for (std::size_t i = 0; i < probes.size(); ++i) {
+    if (!nearest[i].empty() && !is_match(log_odds(nearest[i][0]), nearest[i].size())) {
+      phrases.push_back(doubtful[i]);
+    }
+  }
+  return phrases;
 }
 
 }  // namespace quadrat

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "methods/feedback/feedback.h"
+#include "operations/query/corpus.h"
 #include "operations/ranking/scorers.h"
 
 namespace quadrat {
@@ -39,10 +40,19 @@ class Words {
   // Adds the words' say to the scores that a learner gave from `marks` marks.
   Scorer scorer(std::size_t marks) const;
 
+  // The wanted phrases that nothing among the corpus's selection seems to show. The rows of a
+  // shortlist often settle that without another search.
+  std::vector<std::string> unmatched(Corpus& corpus, const SearchIndex& index,
+                                     std::span<const Candidate> shortlist) const;
+
  private:
+  double log_odds(double squared_distance) const;
+
   std::vector<float> weights_;
-  std::vector<float> direction_;  // as long as a row
-  bool wants_something_;
+  std::vector<float> direction_;            // as long as a row
+  std::vector<std::vector<float>> wanted_;  // likewise, one for each phrase of Query::text
+  double odds_scale_ = 0;
+  double odds_bias_ = 0;
 };
 
 }  // namespace quadrat

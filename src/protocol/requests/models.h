@@ -2,6 +2,7 @@
 
 // Setting up a neural model, and embedding text with it. A `model` is as records/model.h writes it.
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -25,16 +26,38 @@ struct LoadModel {
   using Reply = std::nullptr_t;
 };
 
+// First downloads the text tower, if the model came without it.
 struct EmbedText {
   static constexpr std::string_view kName = "embed_text";
   std::string model;
   std::vector<std::string> phrases;
 
-  using Reply = std::vector<std::vector<float>>;
+  struct Reply {
+    std::vector<std::vector<float>> vectors;
+
+    // A model that judges each picture and text on their own, as SigLIP does, puts the logarithm of
+    // the odds that they belong together at scale × cosine + bias. For any other, the scale is 0.
+    double odds_scale = 0;
+    double odds_bias = 0;
+  };
 };
 
+// Measures what a picture costs one core, with no model at hand.
+struct TimeModel {
+  static constexpr std::string_view kName = "time_model";
+  std::vector<std::filesystem::path> samples;
+
+  struct Reply {
+    double reading = 0;  // the median seconds to decode a sample
+    double network = 0;  // for a transformer of the base size
+  };
+};
+
+QUADRAT_DECLARE_JSON(TimeModel);
+QUADRAT_DECLARE_JSON(TimeModel::Reply);
 QUADRAT_DECLARE_JSON(SetUpModel);
 QUADRAT_DECLARE_JSON(LoadModel);
 QUADRAT_DECLARE_JSON(EmbedText);
+QUADRAT_DECLARE_JSON(EmbedText::Reply);
 
 }  // namespace quadrat::requests

@@ -16,4 +16,13 @@ void write_settings(Database& database, const Settings& settings) {
   database.execute("REPLACE INTO settings VALUES ('index', ?)", {Blob(Json::to_cbor(settings))});
 }
 
+bool is_model_declined(Database& database) {
+  return database.query("SELECT 1 FROM settings WHERE name = 'model declined'").next();
+}
+
+void decline_model(Database& database) {
+  database.execute("REPLACE INTO settings VALUES ('model declined', ?)",
+                   {Blob(Json::to_cbor(true))});
+}
+
 }  // namespace quadrat::catalog

@@ -32,7 +32,9 @@ Graph build(auto Architecture::* tower, const fs::path& path, Arithmetic arithme
   if (architecture == nullptr || architecture->*tower == nullptr) {
     throw Error(About(path), "is not a model that quadrat can run");
   }
-  const Checkpoint checkpoint{Safetensors(path), network_hash(path), arithmetic};
+  const Split split = split_of(path).value_or(Split());
+  const Checkpoint checkpoint{Safetensors(path, split.text_end - split.text_first),
+                              network_hash(path), arithmetic};
   const fs::path config = path.parent_path() / "config.json";
   try {
     return (architecture->*tower)(checkpoint, read_config(config), arguments...);

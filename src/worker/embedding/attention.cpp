@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <vector>
 
 #include "base/simd_targets.h"
@@ -11,34 +12,46 @@
 #define HWY_TARGET_INCLUDE "worker/embedding/attention.cpp"
 #include <hwy/foreach_target.h>
 // After foreach_target.h, which includes this file once for each instruction set.
-#include <hwy/contrib/math/fast_math-inl.h>
+#include <hwy/aligned_allocator.h>
 #include <hwy/highway.h>
+
+#include "worker/embedding/power-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace quadrat::embedding::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Replaces each score by its exponential, up to a common factor, and returns their sum. There
-// must be room for a vector after the last.
-float exponentiate(float* scores, std::size_t count, float scale) {
+// Replaces each score by its exponential, up to a factor for each row, and gives each row's sum.
+// Rows must have room for whole vectors.
+void exponentiate(Rows<float> scores, float scale, std::span<float> sums) {
   const hn::ScalableTag<float> tag;
   const std::size_t lanes = hn::Lanes(tag);
-  auto largest = hn::Set(tag, std::numeric_limits<float>::lowest());
-  hn::StoreU(largest, tag, scores + count);
-  for (std::size_t i = 0; i < count; i += lanes) {
-    largest = hn::Max(largest, hn::LoadU(tag, scores + i));
+  const std::size_t last = (scores.width - 1) / lanes * lanes;
+  const auto is_score = hn::FirstN(tag, scores.width - last);
+  // In two loops, the processor overlaps the reductions of several rows.
+  for (std::size_t row = 0; row < scores.count; ++row) {
+    auto largest = hn::IfThenElse(is_score, hn::Load(tag, scores[row] + last),
+                                  hn::Set(tag, std::numeric_limits<float>::lowest()));
+    hn::Store(largest, tag, scores[row] + last);
+    for (std::size_t i = 0; i < last; i += lanes) {
+      largest = hn::Max(largest, hn::Load(tag, scores[row] + i));
+    }
+    sums[row] = hn::ReduceMax(tag, largest);
   }
-  largest = hn::MaxOfLanes(tag, largest);
-  const auto least = hn::Set(tag, -25);  // the square of less would be denormal, which is slow
-  auto sum = hn::Zero(tag);
-  for (std::size_t i = 0; i < count; i += lanes) {
-    const auto power = hn::Mul(hn::Sub(hn::LoadU(tag, scores + i), largest), hn::Set(tag, scale));
-    const auto share = hn::FastExpMinusOrZero(tag, hn::Max(power, least));
-    hn::StoreU(share, tag, scores + i);
-    sum = hn::Add(sum, share);
+  const auto gain = hn::Set(tag, scale * std::numbers::log2e_v<float>);
+  const auto least = hn::Set(tag, -36);  // the square of less would be denormal, which is slow
+  for (std::size_t row = 0; row < scores.count; ++row) {
+    const auto largest = hn::Set(tag, sums[row]);
+    auto sum = hn::Zero(tag);
+    for (float* first = scores[row]; first <= scores[row] + last; first += lanes) {
+      const auto power = hn::Mul(hn::Sub(hn::Load(tag, first), largest), gain);
+      const auto share = two_to_the(tag, hn::Max(power, least));
+      hn::Store(share, tag, first);
+      sum = hn::Add(sum, share);
+    }
+    sums[row] = hn::ReduceSum(tag, sum);
   }
-  return hn::ReduceSum(tag, sum);
 }
 
 // The keys less their mean. That changes no share, and leaves less to round (Zhang et al.,
@@ -57,31 +70,21 @@ Bytes pack_keys(Rows<const float> keys) {
   return pack_weights({centred.data(), keys.count, keys.width});
 }
 
-Bytes pack_values(Rows<const float> values) {
-  std::vector<float> columns(values.count * values.width);
-  for (std::size_t row = 0; row < values.count; ++row) {
-    for (std::size_t i = 0; i < values.width; ++i) columns[i * values.count + row] = values[row][i];
-  }
-  return pack_weights({columns.data(), values.width, values.count});
-}
-
 void attend(Rows<const float> queries, Rows<const float> keys, Rows<const float> values,
             std::size_t heads, Rows<float> out) {
   const std::size_t width = out.width / heads;
-  const std::size_t stride = keys.count + hn::Lanes(hn::ScalableTag<float>());
+  const std::size_t stride = hwy::RoundUpTo(keys.count, hn::Lanes(hn::ScalableTag<float>()));
   const float scale = 1 / std::sqrt(static_cast<float>(width));
-  std::vector<float> scores(queries.count * stride);
+  hwy::AlignedVector<float> memory(queries.count * stride);
+  const Rows<float> scores{memory.data(), queries.count, keys.count, stride};
   std::vector<float> sums(queries.count);
   for (std::size_t first = 0; first < out.width; first += width) {
     const auto head = [&]<class T>(Rows<T> all) {
       return Rows<T>{all.first + first, all.count, width, all.stride};
     };
-    multiply(head(queries), pack_keys(head(keys)),
-             {scores.data(), queries.count, keys.count, stride});
-    for (std::size_t row = 0; row < queries.count; ++row) {
-      sums[row] = exponentiate(&scores[row * stride], keys.count, scale);
-    }
-    multiply({scores.data(), queries.count, keys.count, stride}, pack_values(head(values)),
+    multiply(head(queries), {pack_keys(head(keys))}, scores);
+    exponentiate(scores, scale, sums);
+    multiply({scores.first, scores.count, scores.width, stride}, {pack_columns(head(values))},
              head(out));
     for (std::size_t row = 0; row < queries.count; ++row) {
       const float gain = 1 / sums[row];

@@ -112,8 +112,7 @@ class Mirror {
       fs::create_directories(path.parent_path());
       hub_.fetch(*file, path);
     }
-    manifest_.hashes[name] = remembered_hash(path);
-    manifest_.write(folder_);
+    note(name);
     return true;
   }
 
@@ -131,6 +130,14 @@ class Mirror {
       if (is_there) return true;
     }
     return false;
+  }
+
+  bool fetch_checkpoint(Towers towers) {
+    const std::string whole(kCheckpoint);
+    const bool was_whole = manifest_.hashes.contains(whole) || fs::exists(folder_ / whole);
+    if (!was_whole && fetch_by_towers(towers) && towers == Towers::picture) return true;
+    absent_.emplace_back(kPictureTower);
+    return fetch(whole);
   }
 
   void fetch_tokenizer() {
@@ -161,6 +168,33 @@ class Mirror {
   }
 
  private:
+  // False if the checkpoint must come in one piece.
+  bool fetch_by_towers(Towers towers) try {
+    const std::string part(kPictureTower);
+    const bool has_part = manifest_.vouches_for(folder_, part, Recheck::all, monitor_);
+    const std::optional<HubFile> file = hub_.find(std::string(kCheckpoint));
+    const auto split = file && file->size ? find_split(&Split::sha256, file->hash) : std::nullopt;
+    if (!split) return false;
+    if (!has_part || manifest_.hashes[part] != split->picture_hash) {
+      fs::remove(receipt_);
+      hub_.fetch_picture_tower(*file, *split, folder_ / part);
+      note(part);
+    }
+    if (towers == Towers::both) {
+      hub_.complete(*file, *split, folder_ / part, folder_ / kCheckpoint);
+      note(file->name);
+    }
+    return true;
+  } catch (const NoRanges& error) {
+    monitor_.warn(fmt::format("{}, so all of it is downloaded", error.what()));
+    return false;
+  }
+
+  void note(const std::string& name) {
+    manifest_.hashes[name] = remembered_hash(folder_ / name);
+    manifest_.write(folder_);
+  }
+
   fs::path folder_;
   fs::path receipt_;
   const Monitor& monitor_;
@@ -179,7 +213,7 @@ void require_online(const std::string& repository) {
 }
 
 // Returns one mirror, or two if the model's text half is a repository of its own.
-std::vector<Mirror> fetch_model(const Model& model, const fs::path& receipt,
+std::vector<Mirror> fetch_model(const Model& model, Towers towers, const fs::path& receipt,
                                 const Monitor& monitor) {
   const std::string repository = model.repository();
   require_online(repository);
@@ -190,7 +224,7 @@ std::vector<Mirror> fetch_model(const Model& model, const fs::path& receipt,
   mirror.fetch("processor_config.json");
   const std::string type = is_described ? model_type(model.folder) : "";
   if (!mirror.fetch_network(picture_network_names(model.precision)) &&
-      (!is_known_architecture(type) || !mirror.fetch(std::string(kCheckpoint)))) {
+      (!is_known_architecture(type) || !mirror.fetch_checkpoint(towers))) {
     throw Error(About(repository), "{}; `quadrat models` lists some that work",
                 is_described ? "has neither an ONNX file nor a checkpoint that quadrat runs"
                              : "there is no such model or folder");
@@ -226,16 +260,17 @@ bool is_ready(const Model& model, const fs::path& receipt, Recheck recheck,
 
 }  // namespace
 
-bool use_download(const Model& model, Recheck recheck, const Monitor& monitor,
+bool use_download(const Model& model, Towers towers, Recheck recheck, const Monitor& monitor,
                   const std::function<void()>& try_out) {
   const fs::path receipt = download_receipt(model.folder, model.precision);
-  if (is_ready(model, receipt, recheck, monitor)) {
+  const bool wants_more = towers == Towers::both && lacks_text_tower(model.folder);
+  if (!wants_more && is_ready(model, receipt, recheck, monitor)) {
     try_out();
     return true;
   }
   std::vector<Mirror> mirrors;
   try {
-    mirrors = fetch_model(model, receipt, monitor);
+    mirrors = fetch_model(model, towers, receipt, monitor);
   } catch (const Error& error) {
     if (!is_unchecked(receipt)) throw;
     monitor.warn(fmt::format("the model is used unchecked: {}", error.what()));

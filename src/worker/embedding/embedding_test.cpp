@@ -7,6 +7,7 @@
 
 #include "base/testing.h"
 #include "worker/embedding/attention.h"
+#include "worker/embedding/norm.h"
 #include "worker/embedding/products.h"
 
 namespace quadrat::embedding {
@@ -33,15 +34,16 @@ double dot(const float* a, const float* b, std::size_t size) {
   return std::inner_product(a, a + size, b, 0.0);
 }
 
-Matrix product(const Matrix& x, const Matrix& weights, Activation activation = Activation::none) {
+Matrix product(const Matrix& x, const Matrix& weights, Blocks blocks = Blocks::short_ones) {
   Matrix result{x.count, weights.count};
-  multiply(x.in(), pack_weights(weights.in()), result.out(), {}, activation);
+  multiply(x.in(), {pack_weights(weights.in(), blocks), blocks}, result.out());
   return result;
 }
 
 // To within `share` of the product of the two rows' lengths.
-void expect_true_product(const Matrix& x, const Matrix& weights, double share) {
-  const Matrix result = product(x, weights);
+void expect_true_product(const Matrix& x, const Matrix& weights, double share,
+                         Blocks blocks = Blocks::short_ones) {
+  const Matrix result = product(x, weights, blocks);
   for (std::size_t i = 0; i < x.count; ++i) {
     for (std::size_t j = 0; j < weights.count; ++j) {
       const float* a = x.in()[i];
@@ -62,11 +64,13 @@ INSTANTIATE_TEST_SUITE_P(EachTarget, Kernels,
                          testing::ValuesIn(hwy::SupportedAndGeneratedTargets()));
 
 TEST_P(Kernels, MultiplyEveryShape) {
-  for (const std::size_t rows : {1, 6, 13}) {
-    for (const std::size_t inputs : {1, 63, 64, 200}) {
+  for (const std::size_t rows : {1, 6, 15}) {
+    for (const std::size_t inputs : {1, 63, 64, 200, 768, 1100}) {
       for (const std::size_t outputs : {1, 16, 33, 70}) {
-        expect_true_product(random_matrix(rows, inputs, 1), random_matrix(outputs, inputs, 2),
-                            0.09 / std::sqrt(inputs));
+        for (const Blocks blocks : {Blocks::short_ones, quickest_blocks()}) {
+          expect_true_product(random_matrix(rows, inputs, 1), random_matrix(outputs, inputs, 2),
+                              0.09 / std::sqrt(inputs), blocks);
+        }
       }
     }
   }
@@ -93,17 +97,42 @@ TEST_P(Kernels, AHugeInputBlursOnlyItsBlock) {
               testing::Pointwise(testing::FloatNear(1e-6), before.values));
 }
 
+// One step for the 768 values as they are would be off by about 6.
+TEST_P(Kernels, AHugeInputBlursTheQuickestBlocksLittle) {
+  Matrix x = random_matrix(1, 768, 5);
+  Matrix weights = random_matrix(200, 768, 6);
+  x.values[3] = 100;
+  const Matrix result = product(x, weights, quickest_blocks());
+  double squares = 0;
+  for (std::size_t j = 0; j < weights.count; ++j) {
+    squares += std::pow(result.values[j] - dot(x.in()[0], weights.in()[j], x.width), 2);
+  }
+  EXPECT_LT(std::sqrt(squares / weights.count), 2.5);
+}
+
+TEST_P(Kernels, NormalisedRowsHaveTheGivenMeanAndSpread) {
+  const Matrix x = random_matrix(3, 37, 10, 500);
+  Matrix result{x.count, x.width};
+  normalise(x.in(), std::vector(x.width, 2.0F), std::vector(x.width, 1.0F), 0, result.out());
+  for (std::size_t row = 0; row < x.count; ++row) {
+    const float* values = result.in()[row];
+    EXPECT_NEAR(std::accumulate(values, values + x.width, 0.0) / x.width, 1, 1e-3);
+    EXPECT_NEAR(dot(values, values, x.width) / x.width, 1 + 2 * 2, 2e-3);
+  }
+}
+
 TEST_P(Kernels, ActivationsFollowTheBias) {
   std::vector<float> bias{-1e6, -30, -3, -1, -0.2, 0, 0.5, 2, 30, 1e6};
   const Matrix zeros{bias.size(), 1};
   for (const Activation activation : {Activation::gelu, Activation::quick_gelu}) {
     Matrix result{1, bias.size()};
-    multiply(Matrix{1, 1}.in(), pack_weights(zeros.in()), result.out(), bias, activation);
+    multiply(Matrix{1, 1}.in(), {pack_weights(zeros.in()), Blocks::short_ones, bias, activation},
+             result.out());
     for (std::size_t i = 0; i < bias.size(); ++i) {
       const double x = bias[i];
       const double share = activation == Activation::gelu ? std::erfc(-x / std::numbers::sqrt2) / 2
                                                           : 1 / (1 + std::exp(-1.702 * x));
-      EXPECT_NEAR(result.values[i], x * share, 5e-4 + 1e-6 * std::abs(x));
+      EXPECT_NEAR(result.values[i], x * share, 5.2e-4 + 1e-6 * std::abs(x));
     }
   }
 }

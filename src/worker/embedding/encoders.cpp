@@ -1,5 +1,6 @@
 #include "worker/embedding/encoders.h"
 
+#include <cmath>
 #include <mutex>
 #include <utility>
 
@@ -13,16 +14,16 @@ namespace {
 
 std::string digest_of(const fs::path& network, Arithmetic arithmetic, const Preprocessing& steps) {
   // Collections hold this digest, so the spellings cannot change.
-  const std::string key =
-      fmt::format("{} {} {}", network_hash(network),
-                  arithmetic == Arithmetic::int8 ? "int8" : "false", steps.key());
+  constexpr const char* kSpellings[] = {"false", "int8", "quick"};
+  const std::string key = fmt::format("{} {} {}", network_hash(network),
+                                      kSpellings[static_cast<int>(arithmetic)], steps.key());
   return fmt::format("{:016x}", checksum(std::as_bytes(std::span(key))));
 }
 
 // An ONNX file runs as it is.
 Arithmetic arithmetic_for(const Model& model, const fs::path& network) {
-  return is_checkpoint(network) && model.precision != "float" ? Arithmetic::int8
-                                                              : Arithmetic::floats;
+  if (!is_checkpoint(network) || model.precision == "float") return Arithmetic::floats;
+  return model.precision == "int8" ? Arithmetic::int8 : Arithmetic::quick_int8;
 }
 
 Network open_text_network(const Model& model, const ModelFiles& files) {
@@ -34,6 +35,11 @@ Network open_text_network(const Model& model, const ModelFiles& files) {
 // A model whose text half is of no use still serves for pictures.
 void inspect_text_half(Model& model, const ModelFiles& files, const Monitor& monitor) {
   try {
+    if (const auto split = split_of(files.text_network)) {  // which is known to read words
+      open_tokenizer(files.text_folder);
+      model.text_digest = split->whole_hash;
+      return;
+    }
     const TextEncoder encoder(model, files);
     if (const auto dim = std::ssize(encoder.embed("a picture")); dim != model.dim) {
       throw Error(About(model.name), "its embeddings have {} values for text but {} for pictures",
@@ -97,6 +103,13 @@ PictureEncoder::PictureEncoder(const Model& model, const ModelFiles& files)
   if (!size) throw Error(About(path), "takes no pictures");
   if (size->area() > 0) steps_.fit_to(*size);
   digest_ = digest_of(path, arithmetic, steps_);
+
+  // A collection goes on in the arithmetic of the vectors that it has.
+  if (arithmetic == Arithmetic::quick_int8 &&
+      model.digest == digest_of(path, Arithmetic::int8, steps_)) {
+    network_ = Network(path, picture_graph(path, Arithmetic::int8, steps_.input));
+    digest_ = model.digest;
+  }
 }
 
 std::vector<Tensor> PictureEncoder::run(const Image& view) const {
@@ -116,6 +129,11 @@ TextEncoder::TextEncoder(const Model& model, const ModelFiles& files)
   if (!network_.text_length()) throw Error(About(network_.path()), "takes no text");
   if (const auto size = network_.picture_size()) {
     blank_picture_ = size->area() > 0 ? *size : read_preprocessing(model.folder).input;
+  }
+  if (!is_checkpoint(network_.path())) return;
+  if (const Safetensors tensors(network_.path()); tensors.contains("logit_bias")) {
+    odds_scale_ = std::exp(tensors.read("logit_scale", {1})[0]);
+    odds_bias_ = tensors.read("logit_bias", {1})[0];
   }
 }
 

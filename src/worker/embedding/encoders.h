@@ -44,13 +44,20 @@ class TextEncoder {
   std::string digest() const;
   std::vector<float> embed(std::string_view text) const;
 
+  // As in requests::EmbedText. Only a checkpoint of SigLIP states them.
+  double odds_scale() const { return odds_scale_; }
+  double odds_bias() const { return odds_bias_; }
+
  private:
   std::unique_ptr<Tokenizer> tokenizer_;
   Network network_;
   Size blank_picture_;  // for a network that holds both halves
+  double odds_scale_ = 0;
+  double odds_bias_ = 0;
 };
 
-// Given a name, a folder and a precision, runs the model to learn the rest.
+// Given a name, a folder and a precision, runs the model to learn the rest. If it is also given
+// a digest that the model has in some arithmetic of 8 bits, that stays.
 Model inspect(Model model, const Monitor& monitor);
 
 // For a model as ExtractSettings holds it. The last one stays loaded. Throws an Error that says

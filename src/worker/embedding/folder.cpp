@@ -44,9 +44,8 @@ fs::path network_of_other_name(const fs::path& folder) {
     throw Error(About(folder),
                 "has several ONNX files; name the one for pictures vision_model.onnx");
   }
-  if (is_known_architecture(model_type(folder)) && fs::exists(folder / kCheckpoint)) {
-    return folder / kCheckpoint;
-  }
+  const fs::path checkpoint = folder / (lacks_text_tower(folder) ? kPictureTower : kCheckpoint);
+  if (is_known_architecture(model_type(folder)) && fs::exists(checkpoint)) return checkpoint;
   throw Error(About(folder), "holds neither an ONNX file nor the {} of SigLIP, CLIP or DINOv2",
               kCheckpoint);
 }

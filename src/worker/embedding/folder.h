@@ -8,16 +8,15 @@
 #include <vector>
 
 #include "quadrat/base/json_fwd.h"
+#include "records/model.h"
 
 namespace quadrat::embedding {
-
-inline constexpr std::string_view kCheckpoint = "model.safetensors";
 
 // A large ONNX file keeps its weights beside it, under its own name and one of these.
 inline constexpr const char* kEndingsOfWeights[] = {"_data", ".data"};
 
 inline bool is_checkpoint(const std::filesystem::path& network) {
-  return network.filename() == kCheckpoint;
+  return network.filename() == kCheckpoint || network.filename() == kPictureTower;
 }
 
 // The names that a network may have within the folder, the most wanted first.

@@ -141,10 +141,11 @@ Responses Http::head(const std::string& path, Redirects redirects) {
   return perform(path, redirects, {});
 }
 
-Responses Http::get(const std::string& path, std::uint64_t first, const Receiver& receive) {
-  const std::string range = fmt::format("{}-", first);
+Responses Http::get(const std::string& path, std::uint64_t first, std::optional<std::uint64_t> end,
+                    const Receiver& receive) {
+  const std::string range = end ? fmt::format("{}-{}", first, *end - 1) : fmt::format("{}-", first);
   set(CURLOPT_HTTPGET, 1L);
-  set(CURLOPT_RANGE, first > 0 ? range.c_str() : nullptr);
+  set(CURLOPT_RANGE, first > 0 || end ? range.c_str() : nullptr);
   return perform(path, Redirects::follow, receive);
 }
 

@@ -48,8 +48,10 @@ class Http {
 
   Responses head(const std::string& path, Redirects redirects);
 
-  // Asks for the bytes from `first` on. Only the body of a success is received.
-  Responses get(const std::string& path, std::uint64_t first, const Receiver& receive);
+  // Asks for the bytes from `first` up to `end`, or to the last. Only the body of a success is
+  // received.
+  Responses get(const std::string& path, std::uint64_t first, std::optional<std::uint64_t> end,
+                const Receiver& receive);
 
  private:
   void set(auto option, auto value);

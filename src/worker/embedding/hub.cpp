@@ -123,8 +123,10 @@ std::string hash_like(std::string_view example, const fs::path& path, const Moni
   return g_checksum_get_string(state.get());
 }
 
+}  // namespace
+
 // The start of a file that is being fetched.
-class PartialFile {
+class Hub::PartialFile {
  public:
   explicit PartialFile(const fs::path& path)
       : path_(path), file_(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
@@ -158,8 +160,6 @@ class PartialFile {
   Descriptor file_;
   std::uint64_t size_ = 0;
 };
-
-}  // namespace
 
 bool HubFile::matches(const fs::path& path, const Monitor& monitor) const {
   if (!fs::is_regular_file(path) || (size && *size != fs::file_size(path))) return false;
@@ -199,16 +199,49 @@ std::optional<HubFile> Hub::find(const std::string& name) {
 }
 
 void Hub::fetch(const HubFile& file, const fs::path& path) {
-  const std::string version = fmt::format(
-      "{} {} {}", file.name, file.hash.empty() ? revision_ : file.hash, file.size.value_or(0));
+  assemble(
+      file, path, [&](PartialFile& partial) { fetch_rest(file, {}, partial); },
+      [&](const fs::path& partial) { return file.matches(partial, monitor_); });
+}
+
+void Hub::fetch_picture_tower(const HubFile& file, const Split& split, const fs::path& path) {
+  const auto fill = [&](PartialFile& partial) {
+    fetch_rest(file, {.end = split.text_first}, partial);
+    fetch_rest(file, {split.text_end, file.size, split.text_first}, partial);
+  };
+  assemble(file, path, fill, [&](const fs::path& partial) {
+    return content_hash(partial, monitor_) == split.picture_hash;
+  });
+}
+
+void Hub::complete(const HubFile& file, const Split& split, const fs::path& picture_tower,
+                   const fs::path& path) {
+  const auto fill = [&](PartialFile& partial) {
+    fetch_rest(file, {.end = split.text_end}, partial);
+    const MappedFile tower(picture_tower);
+    const std::size_t first = split.text_first + partial.size() - split.text_end;
+    partial.append(tower.bytes().subspan(std::min(first, tower.bytes().size())));
+  };
+  assemble(file, path, fill,
+           [&](const fs::path& partial) { return file.matches(partial, monitor_); });
+}
+
+void Hub::assemble(const HubFile& file, const fs::path& path,
+                   const std::function<void(PartialFile&)>& fill,
+                   const std::function<bool(const fs::path&)>& is_sound) {
+  const std::string version =
+      fmt::format("{} {} {}", path.filename().string(), file.hash.empty() ? revision_ : file.hash,
+                  file.size.value_or(0));
   const fs::path partial =
       path.parent_path() /
       fmt::format("{}{:016x}", kPartialPrefix, checksum(std::as_bytes(std::span(version))));
   // What an earlier run left may be at fault, and then the whole is fetched once more.
   for (bool is_resumed = fs::exists(partial);; is_resumed = false) {
-    fetch_rest(file, partial);
+    PartialFile growing(partial);
+    fill(growing);
+    growing.sync();
     const bool is_page = is_web_page(partial);
-    if (!is_page && file.matches(partial, monitor_)) break;
+    if (!is_page && is_sound(partial)) break;
     fs::remove(partial);
     if (is_page) throw_web_page(file.name);
     if (!is_resumed) {
@@ -219,37 +252,43 @@ void Hub::fetch(const HubFile& file, const fs::path& path) {
   fs::rename(partial, path);
 }
 
-void Hub::fetch_rest(const HubFile& file, const fs::path& path) {
-  PartialFile partial(path);
+void Hub::fetch_rest(const HubFile& file, const Stretch& stretch, PartialFile& partial) {
+  // What the size of the local file will be.
+  const auto size = stretch.end ? stretch.place + *stretch.end - stretch.first : file.size;
   const std::string stage = fmt::format("Downloading {} (MB)", file.name);
   Clock::time_point reported;
   bool has_begun = false;
   const auto receive = [&](const Response& response, std::span<const std::byte> bytes) {
     require_success(file.name, response);
-    if (!std::exchange(has_begun, true) && response.status != kPartialContent) partial.clear();
-    if (file.size && partial.size() + bytes.size() > *file.size) {
+    if (!std::exchange(has_begun, true) && response.status != kPartialContent) {
+      if (stretch.end) throw NoRanges(about(file.name), "{} sends no parts of files", http_.name());
+      partial.clear();
+    }
+    if (size && partial.size() + bytes.size() > *size) {
       partial.clear();
       throw Error(about(file.name), "is longer than {} said", http_.name());
     }
     partial.append(bytes);
     if (Clock::now() - reported < kTick) return;
     reported = Clock::now();
-    const double total =
-        file.size ? *file.size : parse_number(response.header("content-length")).value_or(0);
+    const double total = size ? *size : parse_number(response.header("content-length")).value_or(0);
     monitor_.progress(stage, partial.size() / 1e6, total / 1e6);
   };
   const auto request = [&] {
     has_begun = false;
-    if (!file.size) partial.clear();  // there is no telling whether it is all there already
-    if (partial.size() == file.size) return Responses{{kOk}};
-    return http_.get(path_of(file.name), partial.size(), receive);
+    if (!size) partial.clear();  // there is no telling whether it is all there already
+    if (size && partial.size() >= *size) return Responses{{kOk}};
+    return http_.get(path_of(file.name), stretch.first + partial.size() - stretch.place,
+                     stretch.end, receive);
   };
   std::uint64_t furthest = partial.size();
   const auto has_advanced = [&] {
     return std::exchange(furthest, std::max(furthest, partial.size())) < partial.size();
   };
   require_success(file.name, persist(file.name, request, has_advanced).back());
-  partial.sync();
+  if (stretch.end && partial.size() < size) {
+    throw Error(about(file.name), "is shorter than {} said", http_.name());
+  }
 }
 
 Responses Hub::persist(const std::string& name, const std::function<Responses()>& request,

@@ -10,6 +10,7 @@
 #include <string>
 
 #include "worker/embedding/http.h"
+#include "worker/embedding/splits.h"
 
 namespace quadrat::embedding {
 
@@ -24,6 +25,12 @@ struct HubFile {
 
 // The hub says this of a repository that does not exist, and of one that is private.
 class NoRepository : public Error {
+ public:
+  using Error::Error;
+};
+
+// A mirror has answered a request for a part of a file with all of it.
+class NoRanges : public Error {
  public:
   using Error::Error;
 };
@@ -45,16 +52,35 @@ class Hub {
   // starts with kPartialPrefix, and the next one goes on from there. Progress is in megabytes.
   void fetch(const HubFile& file, const std::filesystem::path& path);
 
+  // Likewise, but only the picture tower of a checkpoint, or only what `picture_tower` lacks of the
+  // whole. Both may throw NoRanges.
+  void fetch_picture_tower(const HubFile& file, const Split& split,
+                           const std::filesystem::path& path);
+  void complete(const HubFile& file, const Split& split, const std::filesystem::path& picture_tower,
+                const std::filesystem::path& path);
+
   static constexpr std::string_view kPartialPrefix = ".partial-";
 
  private:
+  class PartialFile;
+
+  // Bytes of the hub's file, and where they go in the local one.
+  struct Stretch {
+    std::uint64_t first = 0;
+    std::optional<std::uint64_t> end;  // none for the whole file, which needs no ranges
+    std::uint64_t place = 0;
+  };
+
   std::string path_of(const std::string& name) const;
   About about(const std::string& name) const;
   Responses persist(const std::string& name, const std::function<Responses()>& request,
                     const std::function<bool()>& has_advanced = {});
   void require_success(const std::string& name, const Response& response) const;
   [[noreturn]] void throw_web_page(const std::string& name) const;
-  void fetch_rest(const HubFile& file, const std::filesystem::path& path);
+  void assemble(const HubFile& file, const std::filesystem::path& path,
+                const std::function<void(PartialFile&)>& fill,
+                const std::function<bool(const std::filesystem::path&)>& is_sound);
+  void fetch_rest(const HubFile& file, const Stretch& stretch, PartialFile& partial);
 
   std::string repository_;
   std::string revision_;

@@ -10,9 +10,9 @@
 namespace quadrat::embedding {
 namespace {
 
-class Layer {
+class Builder {
  public:
-  Layer(Graph& graph, const Checkpoint& checkpoint, const Linear& spec)
+  Builder(Graph& graph, const Checkpoint& checkpoint, const Linear& spec)
       : graph_(graph), checkpoint_(checkpoint), spec_(spec) {
     const Safetensors& tensors = checkpoint.tensors;
     tensors.find(spec.layer + "weight", {spec.outputs, spec.inputs});  // vouches for the sizes
@@ -30,14 +30,19 @@ class Layer {
   }
 
   Value in_int8(const Value& x) const {
-    const auto name = fmt::format("{}/{}int8-{}", checkpoint_.hash, spec_.layer, kPackingVersion);
+    const Blocks blocks =
+        checkpoint_.arithmetic == Arithmetic::quick_int8 ? quickest_blocks() : Blocks::short_ones;
+    const auto name = fmt::format("{}/{}int8-{}{}", checkpoint_.hash, spec_.layer, kPackingVersion,
+                                  blocks == Blocks::long_ones ? "-long" : "");
     const SharedBytes packed = prepared(name, [&] {
       return pack_weights({amplified().data(), static_cast<std::size_t>(spec_.outputs),
-                           static_cast<std::size_t>(spec_.inputs)});
+                           static_cast<std::size_t>(spec_.inputs)},
+                          blocks);
     });
     const Value weights = graph_.mapped(Element::uint8, {std::ssize(packed.bytes)}, packed);
     return graph_.op("quadrat.Linear", {x, weights, bias_},
-                     {{"activation", static_cast<std::int64_t>(spec_.activation)}});
+                     {{"blocks", static_cast<std::int64_t>(blocks)},
+                      {"activation", static_cast<std::int64_t>(spec_.activation)}});
   }
 
  private:
@@ -86,8 +91,8 @@ class Layer {
 }  // namespace
 
 Value add_linear(Graph& graph, const Checkpoint& checkpoint, const Value& x, const Linear& spec) {
-  const Layer layer(graph, checkpoint, spec);
-  return checkpoint.arithmetic == Arithmetic::int8 ? layer.in_int8(x) : layer.in_floats(x);
+  const Builder layer(graph, checkpoint, spec);
+  return checkpoint.arithmetic == Arithmetic::floats ? layer.in_floats(x) : layer.in_int8(x);
 }
 
 }  // namespace quadrat::embedding

@@ -12,7 +12,8 @@ namespace quadrat::embedding {
 
 enum class Arithmetic {
   floats,
-  int8,  // quadrat's own operators, on weights that workers share
+  int8,        // quadrat's own operators, on weights that workers share
+  quick_int8,  // the same, in the processor's quickest_blocks
 };
 
 struct Checkpoint {

@@ -64,7 +64,15 @@ std::string remembered_hash(const fs::path& path) {
   return {reinterpret_cast<const char*>(hash.bytes.data()), hash.bytes.size()};
 }
 
+std::optional<Split> split_of(const fs::path& network) {
+  if (network.filename() != kPictureTower) return std::nullopt;
+  auto split = find_split(&Split::picture_hash, remembered_hash(network));
+  if (!split) throw Error(About(network), "is damaged");
+  return split;
+}
+
 std::string network_hash(const fs::path& network) {
+  if (const auto split = split_of(network)) return split->whole_hash;
   std::string hash = remembered_hash(network);
   for (const char* ending : kEndingsOfWeights) {
     const fs::path weights = network.string() + ending;

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "quadrat/base/image.h"
+#include "worker/embedding/splits.h"
 #include "worker/embedding/tensor.h"
 
 namespace quadrat::embedding {
@@ -19,7 +20,11 @@ SharedBytes prepared(const std::filesystem::path& name, const std::function<Byte
 // The file's content_hash. It is read only if it has been written since it was last hashed.
 std::string remembered_hash(const std::filesystem::path& path);
 
-// Likewise, of a network's file and of the weights that it keeps in files beside it.
+// None unless the file is a kPictureTower. Throws Error if that is damaged.
+std::optional<Split> split_of(const std::filesystem::path& network);
+
+// The remembered_hash of a network's file and of the weights that it keeps in files beside it. A
+// picture tower has the hash of its whole checkpoint.
 std::string network_hash(const std::filesystem::path& network);
 
 }  // namespace quadrat::embedding

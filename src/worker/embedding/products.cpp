@@ -1,8 +1,9 @@
 #include "worker/embedding/products.h"
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
+#include <memory>
+#include <numbers>
 #include <utility>
 #include <vector>
 
@@ -17,39 +18,18 @@
 #include <hwy/foreach_target.h>
 // After foreach_target.h, which includes this file once for each instruction set.
 #include <hwy/cache_control.h>
-#include <hwy/contrib/math/fast_math-inl.h>
 #include <hwy/highway.h>
+
+#include "worker/embedding/power-inl.h"
+#include "worker/embedding/rounding-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace quadrat::embedding::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-using Floats = hn::CappedTag<float, 16>;
-using Vector = hn::Vec<Floats>;
-constexpr Floats kFloats;
 constexpr hn::RebindToSigned<Floats> kWords;
-constexpr hn::Repartition<std::int16_t, Floats> kShorts;
 constexpr hn::Repartition<std::int8_t, Floats> kBytes;
-constexpr std::size_t kLanes = hn::MaxLanes(kFloats);
 
-constexpr std::size_t kBlock = 64;
-constexpr std::size_t kQuads = kBlock / 4;  // a 32-bit lane multiplies four bytes at a time
-constexpr std::size_t kPanel = 16;          // rows of weights that are interleaved
-constexpr std::size_t kGroup = 6;           // rows of x whose sums fit in AVX2's registers
-
-// Of a block's integers before rounding, which adds at most √32 / 2 to a length.
-struct Bounds {
-  float magnitude;
-  float length;  // of the first two of every four, and of the last two
-};
-constexpr Bounds kOfInputs{127, 170};
-constexpr Bounds kOfWeights{64, 186};  // x86 also needs 2 × 255 × 64 to fit in 16 bits
-static_assert((kOfInputs.length + 2.9) * (kOfWeights.length + 2.9) < 32767);
-
-struct WeightBlock {
-  std::int8_t quads[kQuads][kPanel][4];
-  float steps[kPanel];
-};
+constexpr std::size_t kPanel = 16;  // rows of weights that are interleaved
 
 // x86 wants one factor unsigned, so there the inputs are stored with 128 added.
 #if HWY_TARGET <= HWY_SSE2
@@ -63,7 +43,7 @@ constexpr hn::Repartition<Input, Floats> kInputs;
 
 #if HWY_TARGET <= HWY_SSE2 && HWY_TARGET > HWY_AVX3_DL
 // These sums may wrap around on their way; only their ends must fit.
-constexpr auto kSums = kShorts;
+constexpr hn::Repartition<std::int16_t, Floats> kSums;
 HWY_INLINE auto accumulate(auto inputs, auto weights, auto sums) {
   return hn::Add(sums, hn::SatWidenMulPairwiseAdd(kSums, inputs, weights));
 }
@@ -79,210 +59,252 @@ HWY_INLINE auto widen(auto sums) { return sums; }
 #endif
 using Sums = hn::Vec<decltype(kSums)>;
 
-struct InputBlock {
-  Input values[kGroup][kBlock];
-  float steps[kGroup];
-};
+// Bytes of the next weights that are fetched for each quad of a long block. A picture's 14 groups
+// of rows then fetch all 128.
+constexpr std::size_t kAhead = 10;
 
-constexpr std::size_t parts(std::size_t count, std::size_t each) {
-  return (count + each - 1) / each;
-}
-
-// Two vectors of the widest kind are a pair of panels.
-std::size_t packed_size(std::size_t outputs, std::size_t inputs) {
-  return 2 * parts(outputs, 2 * kPanel) * parts(inputs, kBlock) * sizeof(WeightBlock);
-}
-
-HWY_INLINE float step_for(const float* block, Bounds bounds) {
-  Vector largest = hn::Zero(kFloats);
-  Vector squares = largest;
-  for (std::size_t i = 0; i < kBlock; i += kLanes) {
-    const Vector value = hn::LoadU(kFloats, block + i);
-    largest = hn::Max(largest, hn::Abs(value));
-    squares = hn::MulAdd(value, value, squares);
-  }
-  alignas(64) float lanes[kLanes];
-  hn::Store(hn::Add(squares, hn::Reverse2(kFloats, squares)), kFloats, lanes);
-  float halves[2] = {lanes[0], lanes[2]};
-  for (std::size_t i = 4; i < kLanes; i += 2) halves[i / 2 % 2] += lanes[i];
-  // The least step keeps the product of two from being denormal, which is slow.
-  return std::max({std::sqrt(std::max(halves[0], halves[1])) * (1 / bounds.length),
-                   hn::ReduceMax(kFloats, largest) * (1 / bounds.magnitude), 1e-15F});
-}
-
-// With `zero` added to each integer.
-template <class T>
-HWY_INLINE void round_block(const float* block, float step, int zero, T* out) {
-  const Vector scale = hn::Set(kFloats, 1 / step);
-  const auto words = [&](std::size_t i) HWY_ATTR {
-    return hn::ConvertInRangeTo(kWords, hn::Round(hn::Mul(hn::LoadU(kFloats, block + i), scale)));
-  };
-  const auto shorts = [&](std::size_t i) HWY_ATTR {
-    return hn::OrderedDemote2To(kShorts, words(i), words(i + kLanes));
-  };
-  const hn::Repartition<T, Floats> tag;
-  for (std::size_t i = 0; i < kBlock; i += 4 * kLanes) {
-    const auto bytes = hn::OrderedDemote2To(kBytes, shorts(i), shorts(i + 2 * kLanes));
-    hn::StoreU(hn::Add(hn::BitCast(tag, bytes), hn::Set(tag, static_cast<T>(zero))), tag, out + i);
-  }
-}
-
-// Calls place(row, number, values, step) for each block; a row's last is filled up with zeros.
-HWY_INLINE void for_each_block(Rows<const float> rows, Bounds bounds, const auto& place) {
-  const std::size_t whole = rows.width / kBlock;
-  std::vector<float> steps(parts(rows.width, kBlock));
-  float last[kBlock] = {};
-  for (std::size_t row = 0; row < rows.count; ++row) {
-    std::copy(rows[row] + whole * kBlock, rows[row] + rows.width, last);
-    const auto block = [&](std::size_t i) { return i < whole ? rows[row] + i * kBlock : last; };
-    // In two loops, the processor overlaps the roots and divisions of several blocks.
-    for (std::size_t i = 0; i < steps.size(); ++i) steps[i] = step_for(block(i), bounds);
-    for (std::size_t i = 0; i < steps.size(); ++i) place(row, i, block(i), steps[i]);
-  }
-}
-
-Bytes pack_weights(Rows<const float> weights) {
-  const std::size_t blocks = parts(weights.width, kBlock);
-  Bytes packed(packed_size(weights.count, weights.width));
-  auto* panels = reinterpret_cast<WeightBlock*>(packed.data());
-  const auto place = [&](std::size_t row, std::size_t i, const float* values, float step) HWY_ATTR {
-    WeightBlock& block = panels[row / kPanel * blocks + i];
-    block.steps[row % kPanel] = step;
-    std::int8_t rounded[kBlock];
-    round_block(values, step, 0, rounded);
-    for (std::size_t quad = 0; quad < kQuads; ++quad) {
-      std::memcpy(block.quads[quad][row % kPanel], &rounded[4 * quad], 4);
-    }
-  };
-  for_each_block(weights, kOfWeights, place);
-  return packed;
-}
-
-std::vector<InputBlock> pack_inputs(Rows<const float> x) {
-  const std::size_t blocks = parts(x.width, kBlock);
-  std::vector<InputBlock> packed(parts(x.count, kGroup) * blocks);
-  const auto place = [&](std::size_t row, std::size_t i, const float* values, float step) HWY_ATTR {
-    InputBlock& block = packed[row / kGroup * blocks + i];
-    block.steps[row % kGroup] = step;
-    round_block(values, step, kZero, block.values[row % kGroup]);
-  };
-  for_each_block(x, kOfInputs, place);
-  return packed;
-}
+constexpr bool kHasLongBlocks = HWY_TARGET == HWY_AVX3_DL;
 
 // Two vectors' worth of outputs, over one block.
 struct Strip {
-  const std::int8_t* quads[2];
+  const std::int8_t* quads[2];  // a 32-bit lane multiplies four bytes at a time
   Vector steps[2];
-  Sums starts[2];  // cancel the zero of the inputs
+  Sums starts[2];      // cancel the zero of the inputs
+  std::size_t length;  // in quads; the rest of a row's last block is zeros
 
   HWY_INLINE auto weights(std::size_t side, std::size_t quad) const {
     return hn::LoadU(kBytes, quads[side] + quad * kPanel * 4);
   }
+
+  HWY_INLINE Sums sum_of_zeros(std::size_t side) const {
+    Sums sums[4] = {hn::Zero(kSums), hn::Zero(kSums), hn::Zero(kSums), hn::Zero(kSums)};
+    for (std::size_t quad = 0; quad < length; quad += 4) {
+      for (std::size_t i = 0; i < 4; ++i) {
+        sums[i] = accumulate(hn::Set(kInputs, kZero), weights(side, quad + i), sums[i]);
+      }
+    }
+    return hn::Add(hn::Add(sums[0], sums[1]), hn::Add(sums[2], sums[3]));
+  }
 };
 
-void load_strips(const WeightBlock* panels, std::size_t output, std::span<Strip> strips) {
-  for (std::size_t i = 0; i < strips.size(); ++i) {
-    for (std::size_t side = 0; side < 2; ++side) {
-      const std::size_t row = output + side * kLanes;
-      const WeightBlock& block = panels[row / kPanel * strips.size() + i];
-      strips[i].quads[side] = block.quads[0][row % kPanel];
-      strips[i].steps[side] = hn::LoadU(kFloats, &block.steps[row % kPanel]);
-      Sums sums = hn::Zero(kSums);
-      for (std::size_t quad = 0; quad < kQuads; ++quad) {
-        sums = accumulate(hn::Set(kInputs, kZero), strips[i].weights(side, quad), sums);
-      }
-      strips[i].starts[side] = hn::Neg(sums);
-    }
-  }
-}
-
-using Totals = Vector[kGroup][2];
-
-// Inlined, it would have its totals moved between registers and the stack.
-HWY_NOINLINE void add_products(const InputBlock& block, const Strip& HWY_RESTRICT strip,
-                               Totals& totals) {
-  Sums sums[kGroup][2];
-  for (auto& pair : sums) std::copy_n(strip.starts, 2, pair);
-  HWY_UNROLL(1)
-  for (std::size_t quad = 0; quad < kQuads; ++quad) {
-    const auto left = strip.weights(0, quad);
-    const auto right = strip.weights(1, quad);
-    HWY_UNROLL(6)
-    for (std::size_t row = 0; row < kGroup; ++row) {
-      std::int32_t four = 0;
-      std::memcpy(&four, &block.values[row][4 * quad], 4);
-      const auto inputs = hn::BitCast(kInputs, hn::Set(kWords, four));
-      sums[row][0] = accumulate(inputs, left, sums[row][0]);
-      sums[row][1] = accumulate(inputs, right, sums[row][1]);
-    }
-  }
-  HWY_UNROLL(6)
-  for (std::size_t row = 0; row < kGroup; ++row) {
-    for (std::size_t side = 0; side < 2; ++side) {
-      totals[row][side] = hn::MulAdd(hn::ConvertTo(kFloats, widen(sums[row][side])),
-                                     hn::Mul(strip.steps[side], hn::Set(kFloats, block.steps[row])),
-                                     totals[row][side]);
-    }
-  }
-}
-
 // Each activation is x σ(a x + b x³).
-HWY_INLINE void activate(Totals& totals, Activation activation) {
+template <std::size_t kCount>
+HWY_INLINE void activate(Vector (&values)[kCount], Activation activation) {
   const bool is_quick = activation == Activation::quick_gelu;
-  const Vector a = hn::Set(kFloats, is_quick ? 1.702F : 1.5957691F);
-  const Vector b = hn::Set(kFloats, is_quick ? 0 : 0.0713548F);
-  const Vector limit = hn::Set(kFloats, 20);  // again for fear of denormals
-  for (auto& pair : totals) {
-    for (Vector& x : pair) {
-      const Vector power = hn::Mul(x, hn::NegMulSub(hn::Mul(x, x), b, a));
-      const Vector odds = hn::FastExp<false>(kFloats, hn::Clamp(power, hn::Neg(limit), limit));
-      x = hn::Div(x, hn::Add(hn::Set(kFloats, 1), odds));
-    }
+  constexpr float kToBase2 = std::numbers::log2e_v<float>;
+  const Vector a = hn::Set(kFloats, kToBase2 * (is_quick ? 1.702F : 1.5957691F));
+  const Vector b = hn::Set(kFloats, kToBase2 * (is_quick ? 0 : 0.0713548F));
+  const Vector limit = hn::Set(kFloats, 29);  // again for fear of denormals
+  // In short loops, the processor overlaps more of these long chains.
+  Vector odds[kCount];
+  for (std::size_t i = 0; i < kCount; ++i) {
+    const Vector x = values[i];
+    odds[i] = hn::Clamp(hn::Mul(x, hn::NegMulSub(hn::Mul(x, x), b, a)), hn::Neg(limit), limit);
+  }
+  for (Vector& each : odds) each = two_to_the(kFloats, each);
+  for (std::size_t i = 0; i < kCount; ++i) {
+    values[i] = hn::Div(values[i], hn::Add(hn::Set(kFloats, 1), odds[i]));
   }
 }
 
-// As many as `out` has room for.
-HWY_INLINE void store(const Totals& totals, Rows<float> out) {
-  for (std::size_t row = 0; row < std::min(kGroup, out.count); ++row) {
-    if (out.width >= 2 * kLanes) {
-      hn::StoreU(totals[row][0], kFloats, out[row]);
-      hn::StoreU(totals[row][1], kFloats, out[row] + kLanes);
+// kGroup is the number of rows of x whose sums fit in the registers, at two vectors for each.
+template <std::size_t kBlock, std::size_t kGroup>
+struct Products {
+  struct WeightBlock {
+    std::int8_t quads[kBlock / 4][kPanel][4];
+    float steps[kPanel];
+  };
+
+  struct alignas(64) InputBlock {
+    Input values[kGroup][kBlock];
+    float steps[kGroup];
+  };
+
+  using Totals = Vector[2 * kGroup];
+
+  // Two vectors of the widest kind are a pair of panels.
+  static std::size_t packed_size(std::size_t outputs, std::size_t inputs) {
+    return 2 * parts(outputs, 2 * kPanel) * parts(inputs, kBlock) * sizeof(WeightBlock);
+  }
+
+  static HWY_INLINE void for_each_block(Rows<const float> rows, Bounds bounds, const auto& place) {
+    if constexpr (kBlock == kLongBlock) {
+      for_each_long_block(rows, place);
     } else {
-      std::memcpy(out[row], totals[row], out.width * sizeof(float));
+      for_each_short_block(rows, bounds, place);
     }
+  }
+
+  static Bytes pack_weights(Rows<const float> weights) {
+    const std::size_t blocks = parts(weights.width, kBlock);
+    Bytes packed(packed_size(weights.count, weights.width));
+    auto* panels = reinterpret_cast<WeightBlock*>(packed.data());
+    for_each_block(weights, kOfWeights, [&](const Source& source) HWY_ATTR {
+      WeightBlock& block = panels[source.row / kPanel * blocks + source.number];
+      block.steps[source.row % kPanel] = source.step;
+      std::int8_t quads[kBlock / 4][4];
+      source.round(0, quads);
+      for (std::size_t quad = 0; quad < source.values.size() / 4; ++quad) {
+        std::memcpy(block.quads[quad][source.row % kPanel], quads[quad], 4);
+      }
+    });
+    return packed;
+  }
+
+  static std::unique_ptr<InputBlock[]> pack_inputs(Rows<const float> x) {
+    const std::size_t blocks = parts(x.width, kBlock);
+    auto packed = std::make_unique_for_overwrite<InputBlock[]>(parts(x.count, kGroup) * blocks);
+    if (x.count % kGroup != 0)
+      std::fill_n(&packed[x.count / kGroup * blocks], blocks, InputBlock{});
+    for_each_block(x, kOfInputs, [&](const Source& source) HWY_ATTR {
+      InputBlock& block = packed[source.row / kGroup * blocks + source.number];
+      block.steps[source.row % kGroup] = source.step;
+      source.round(kZero, block.values[source.row % kGroup]);
+    });
+    return packed;
+  }
+
+  static void load_strips(const WeightBlock* panels, std::size_t output, std::span<Strip> strips) {
+    for (std::size_t i = 0; i < strips.size(); ++i) {
+      for (std::size_t side = 0; side < 2; ++side) {
+        const std::size_t row = output + side * kLanes;
+        const WeightBlock& block = panels[row / kPanel * strips.size() + i];
+        strips[i].quads[side] = block.quads[0][row % kPanel];
+        strips[i].steps[side] = hn::LoadU(kFloats, &block.steps[row % kPanel]);
+        strips[i].starts[side] = hn::Neg(strips[i].sum_of_zeros(side));
+      }
+    }
+  }
+
+  // Meanwhile asks main memory for the weights `ahead`. Inlined, it would
+  // have its totals moved between registers and the stack.
+  static HWY_NOINLINE void add_products(const InputBlock& block, const Strip& HWY_RESTRICT strip,
+                                        const std::uint8_t* ahead, Totals& totals) {
+    Sums sums[kGroup][2];
+    for (auto& pair : sums) std::copy_n(strip.starts, 2, pair);
+    HWY_ASSUME(strip.length > 0);
+    HWY_UNROLL(1)
+    for (std::size_t quad = 0; quad < strip.length; ++quad) {
+      if constexpr (kBlock == kLongBlock) hwy::Prefetch(ahead + kAhead * quad);
+      const auto left = strip.weights(0, quad);
+      const auto right = strip.weights(1, quad);
+      HWY_UNROLL(14)
+      for (std::size_t row = 0; row < kGroup; ++row) {
+        std::int32_t four = 0;
+        std::memcpy(&four, &block.values[row][4 * quad], 4);
+        const auto inputs = hn::BitCast(kInputs, hn::Set(kWords, four));
+        sums[row][0] = accumulate(inputs, left, sums[row][0]);
+        sums[row][1] = accumulate(inputs, right, sums[row][1]);
+      }
+    }
+    if constexpr (kBlock == kShortBlock) hwy::Prefetch(ahead);
+    HWY_UNROLL(28)
+    for (std::size_t i = 0; i < 2 * kGroup; ++i) {
+      const Vector steps = hn::Mul(strip.steps[i % 2], hn::Set(kFloats, block.steps[i / 2]));
+      totals[i] = hn::MulAdd(hn::ConvertTo(kFloats, widen(sums[i / 2][i % 2])), steps, totals[i]);
+    }
+  }
+
+  // As many as `out` has room for.
+  static HWY_INLINE void store(const Totals& totals, Rows<float> out) {
+    for (std::size_t row = 0; row < std::min(kGroup, out.count); ++row) {
+      if (out.width >= 2 * kLanes) {
+        hn::StoreU(totals[2 * row], kFloats, out[row]);
+        hn::StoreU(totals[2 * row + 1], kFloats, out[row] + kLanes);
+      } else {
+        hn::StoreN(totals[2 * row], kFloats, out[row], out.width);
+        if (out.width > kLanes) {
+          hn::StoreN(totals[2 * row + 1], kFloats, out[row] + kLanes, out.width - kLanes);
+        }
+      }
+    }
+  }
+
+  static void multiply(Rows<const float> x, const Layer& layer, Rows<float> out) {
+    if (layer.packed.size() != packed_size(out.width, x.width)) {
+      throw Error(About("a linear layer"), "the weights are not for {} inputs and {} outputs",
+                  x.width, out.width);
+    }
+    const auto inputs = pack_inputs(x);
+    std::vector<float> offsets(layer.bias.begin(), layer.bias.end());
+    offsets.resize(out.width + 2 * kLanes);
+    std::vector<Strip> strips(parts(x.width, kBlock));
+    const std::size_t length = kBlock == kLongBlock ? kTurn * parts(x.width, kTurn) : x.width;
+    for (std::size_t i = 0; i < strips.size(); ++i) {
+      strips[i].length = parts(std::min(kBlock, length - i * kBlock), 4);
+    }
+    constexpr std::size_t kStride = kBlock == kLongBlock ? kAhead * kBlock / 4 : 64;
+    for (std::size_t output = 0; output < out.width; output += 2 * kLanes) {
+      load_strips(reinterpret_cast<const WeightBlock*>(layer.packed.data()), output, strips);
+      const InputBlock* block = inputs.get();
+      std::size_t ahead = (output + 2 * kLanes) / kPanel * strips.size() * sizeof(WeightBlock);
+      for (std::size_t first = 0; first < x.count; first += kGroup) {
+        Totals totals;
+        for (std::size_t i = 0; i < 2 * kGroup; ++i) {
+          totals[i] = hn::LoadU(kFloats, &offsets[output + i % 2 * kLanes]);
+        }
+        for (const Strip& strip : strips) {
+          ahead = std::min(ahead, layer.packed.size() - kStride);
+          add_products(*block++, strip, &layer.packed[ahead], totals);
+          ahead += kStride;
+        }
+        if (layer.activation != Activation::none) activate(totals, layer.activation);
+        store(totals, {out[first] + output, out.count - first, out.width - output, out.stride});
+      }
+    }
+  }
+};
+
+using ShortProducts = Products<kShortBlock, 6>;
+using LongProducts = std::conditional_t<kHasLongBlocks, Products<kLongBlock, 14>, ShortProducts>;
+
+Blocks quickest_blocks() { return kHasLongBlocks ? Blocks::long_ones : Blocks::short_ones; }
+
+Bytes pack_weights(Rows<const float> weights, Blocks blocks) {
+  return blocks == Blocks::long_ones ? LongProducts::pack_weights(weights)
+                                     : ShortProducts::pack_weights(weights);
+}
+
+void multiply(Rows<const float> x, const Layer& layer, Rows<float> out) {
+  if (layer.blocks == Blocks::long_ones) {
+    LongProducts::multiply(x, layer, out);
+  } else {
+    ShortProducts::multiply(x, layer, out);
   }
 }
 
-void multiply(Rows<const float> x, std::span<const std::uint8_t> packed, Rows<float> out,
-              std::span<const float> bias, Activation activation) {
-  if (packed.size() != packed_size(out.width, x.width)) {
-    throw Error(About("a linear layer"), "the weights are not for {} inputs and {} outputs",
-                x.width, out.width);
-  }
-  const std::vector<InputBlock> inputs = pack_inputs(x);
-  std::vector<float> offsets(bias.begin(), bias.end());
-  offsets.resize(out.width + 2 * kLanes);
-  std::vector<Strip> strips(parts(x.width, kBlock));
-  for (std::size_t output = 0; output < out.width; output += 2 * kLanes) {
-    load_strips(reinterpret_cast<const WeightBlock*>(packed.data()), output, strips);
-    const InputBlock* block = inputs.data();
-    // The next weights come from main memory, a cache line with each block.
-    std::size_t ahead = (output + 2 * kLanes) / kPanel * strips.size() * sizeof(WeightBlock);
-    for (std::size_t first = 0; first < x.count; first += kGroup) {
-      Totals totals;
-      for (auto& pair : totals) {
-        pair[0] = hn::LoadU(kFloats, &offsets[output]);
-        pair[1] = hn::LoadU(kFloats, &offsets[output + kLanes]);
+// Each lane has a column, so nothing crosses lanes.
+Bytes pack_columns(Rows<const float> weights) {
+  const std::size_t blocks = parts(weights.count, kShortBlock);
+  Bytes packed(ShortProducts::packed_size(weights.width, weights.count));
+  auto* panels = reinterpret_cast<ShortProducts::WeightBlock*>(packed.data());
+  for (std::size_t column = 0; column < weights.width; column += kLanes) {
+    for (std::size_t number = 0; number < blocks; ++number) {
+      const auto load = [&](std::size_t i) HWY_ATTR {
+        const std::size_t row = number * kShortBlock + i;
+        return row < weights.count
+                   ? hn::LoadN(kFloats, weights[row] + column, weights.width - column)
+                   : hn::Zero(kFloats);
+      };
+      Extent halves[2] = {{hn::Zero(kFloats), hn::Zero(kFloats)}, halves[0]};
+      HWY_UNROLL(4)
+      for (std::size_t i = 0; i < kShortBlock; ++i) halves[i / 2 % 2].add(load(i));
+      const Vector step = hn::Max(halves[0].steps(kOfWeights), halves[1].steps(kOfWeights));
+      const Vector scale = hn::Div(hn::Set(kFloats, 1), step);
+
+      auto& block = panels[column / kPanel * blocks + number];
+      hn::StoreU(step, kFloats, &block.steps[column % kPanel]);
+      for (std::size_t quad = 0; quad < kShortBlock / 4; ++quad) {
+        auto four = hn::Zero(kBits);
+        for (std::size_t i = 0; i < 4; ++i) {
+          four = hn::Or(hn::ShiftRight<8>(four),
+                        hn::ShiftLeft<24>(rounded(load(4 * quad + i), scale)));
+        }
+        hn::StoreU(hn::BitCast(kBytes, four), kBytes, block.quads[quad][column % kPanel]);
       }
-      for (const Strip& strip : strips) {
-        if (ahead < packed.size()) hwy::Prefetch(&packed[std::exchange(ahead, ahead + 64)]);
-        add_products(*block++, strip, totals);
-      }
-      if (activation != Activation::none) activate(totals, activation);
-      store(totals, {out[first] + output, out.count - first, out.width - output, out.stride});
     }
   }
+  return packed;
 }
 
 }  // namespace quadrat::embedding::HWY_NAMESPACE
@@ -291,16 +313,23 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace quadrat::embedding {
 
+HWY_EXPORT(quickest_blocks);
 HWY_EXPORT(pack_weights);
+HWY_EXPORT(pack_columns);
 HWY_EXPORT(multiply);
 
-Bytes pack_weights(Rows<const float> weights) {
-  return HWY_DYNAMIC_DISPATCH(pack_weights)(weights);
+Blocks quickest_blocks() { return HWY_DYNAMIC_DISPATCH(quickest_blocks)(); }
+
+Bytes pack_weights(Rows<const float> weights, Blocks blocks) {
+  return HWY_DYNAMIC_DISPATCH(pack_weights)(weights, blocks);
 }
 
-void multiply(Rows<const float> x, std::span<const std::uint8_t> packed, Rows<float> out,
-              std::span<const float> bias, Activation activation) {
-  HWY_DYNAMIC_DISPATCH(multiply)(x, packed, out, bias, activation);
+Bytes pack_columns(Rows<const float> weights) {
+  return HWY_DYNAMIC_DISPATCH(pack_columns)(weights);
+}
+
+void multiply(Rows<const float> x, const Layer& layer, Rows<float> out) {
+  HWY_DYNAMIC_DISPATCH(multiply)(x, layer, out);
 }
 
 }  // namespace quadrat::embedding

@@ -39,7 +39,7 @@ std::vector<float> as_floats(std::span<const std::byte> bytes) {
 
 }  // namespace
 
-Safetensors::Safetensors(const std::filesystem::path& path) : path_(path) {
+Safetensors::Safetensors(const std::filesystem::path& path, std::uint64_t omitted) : path_(path) {
   const auto file = std::make_shared<const MappedFile>(path);
   std::uint64_t length = 0;
   if (file->bytes().size() < sizeof length) fail("is cut short");
@@ -54,7 +54,10 @@ Safetensors::Safetensors(const std::filesystem::path& path) : path_(path) {
     for (const auto& [name, entry] : header.items()) {
       const auto element = name == "__metadata__" ? std::nullopt : element_named(entry.at("dtype"));
       if (!element) continue;
-      const auto offset = [&](int i) { return entry.at("data_offsets").at(i).get<double>(); };
+      const auto offset = [&](int i) {
+        return entry.at("data_offsets").at(i).get<double>() - omitted;
+      };
+      if (omitted > 0 && offset(0) < 0) continue;
       if (offset(0) < 0 || offset(0) > offset(1)) fail(fmt::format("{} has no place", name));
       if (offset(1) > static_cast<double>(data.size())) fail("is cut short");
       if (!std::ranges::all_of(entry.at("shape"), &Json::is_number_unsigned)) continue;

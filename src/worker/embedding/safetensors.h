@@ -19,7 +19,10 @@ class Safetensors {
     SharedBytes data;  // not aligned
   };
 
-  explicit Safetensors(const std::filesystem::path& path);
+  // The file may lack the first `omitted` bytes after the header, and so the tensors in them.
+  explicit Safetensors(const std::filesystem::path& path, std::uint64_t omitted = 0);
+
+  bool contains(const std::string& name) const { return tensors_.contains(name); }
 
   // Both throw unless there is such a tensor, of that shape.
   const Stored& find(const std::string& name, const Shape& shape) const;

@@ -46,7 +46,7 @@ Value Transformer::token(const Value& x, std::int64_t position) {
 
 Value Transformer::norm(const Value& x, const std::string& layer) {
   return graph.op(
-      "LayerNormalization",
+      checkpoint.arithmetic == Arithmetic::floats ? "LayerNormalization" : "quadrat.Norm",
       {x, stored(layer + "weight", {tower.width}), stored(layer + "bias", {tower.width})},
       {{"epsilon", tower.epsilon}});
 }
@@ -56,7 +56,7 @@ Value Transformer::linear(const Value& x, const Linear& spec) {
 }
 
 Value Transformer::attention(const Value& queries, const Value& keys, const Value& values) {
-  if (checkpoint.arithmetic == Arithmetic::int8 && !tower.is_causal) {
+  if (checkpoint.arithmetic != Arithmetic::floats && !tower.is_causal) {
     return graph.op("quadrat.Attention", {queries, keys, values}, {{"num_heads", tower.heads}});
   }
   return graph.op("com.microsoft.MultiHeadAttention", {queries, keys, values},

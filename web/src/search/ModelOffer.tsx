@@ -1,20 +1,81 @@
+import { signal } from "@preact/signals";
 import { Download } from "lucide-preact";
-import { call } from "../api";
+import { call, pause } from "../api";
 import { fileSize } from "../format";
 import { useLoaded } from "../hooks";
 import { Button, Spinner } from "../parts/controls";
 import { Dialog } from "../parts/Dialog";
-import { StopButton } from "../parts/Indexing";
-import { reindex, status } from "../state/collection";
+import { BUSY_POLL_MS, info, reindex, status } from "../state/collection";
 import { startSearch } from "../state/search";
+import { attempt } from "../state/toasts";
+import type { Model } from "../types";
+
+/** What the user has said to the offer since the page was loaded. */
+const reply = signal<"none" | "waiting" | "given">("none");
+
+/** The files that are being read come first, so that they can all be searched meanwhile. */
+async function addModel(model: string): Promise<void> {
+  reply.value = "waiting";
+  while (status.value?.indexing) await pause(BUSY_POLL_MS);
+  reply.value = "given";
+  await reindex({ model, words: true });
+}
+
+function timeFor({ seconds_each = 0 }: Model): string {
+  const { items = 0, files = 0 } = info.value ?? {};
+  const unread = status.value?.indexing ? Math.max(status.value.total - files, 0) : 0;
+  const minutes = (seconds_each * (items + unread)) / 60;
+  if (minutes < 1) return "under a minute";
+  return minutes < 90 ? `about ${Math.round(minutes)} min` : `about ${(minutes / 60).toFixed(1)} h`;
+}
+
+/** Stands above the search until the collection has a model, or the user declines one. */
+export function FirstOffer() {
+  const isWanted = !!info.value?.items && !info.value.settings.model && reply.value === "none";
+  const { value } = useLoaded(
+    () => (isWanted ? call("models", { timed: true }) : undefined),
+    [isWanted],
+  );
+  if (reply.value === "waiting") {
+    return (
+      <p class="banner" role="status">
+        The model follows once the files have been read. Keep this page open until then.
+      </p>
+    );
+  }
+  const model = value?.recommended[0];
+  if (!isWanted || !value?.offer || !model) return null;
+  const decline = async () => {
+    await call("models", { decline: true });
+    reply.value = "given";
+  };
+  const download = model.downloaded ? "" : `a download of ${fileSize(1e6 * model.megabytes)} and `;
+  return (
+    <aside class="banner" aria-label="Search by meaning">
+      <span>
+        <strong>Search by words and by meaning.</strong> A model that runs on this machine takes{" "}
+        {download}
+        {timeFor(model)} for your files. You can search meanwhile.
+      </span>
+      <span class="buttons">
+        <Button
+          look="primary"
+          icon={model.downloaded ? undefined : Download}
+          label="Add the model"
+          onClick={() => void addModel(model.name)}
+        />
+        <Button label="No thanks" onClick={() => void attempt(decline)} />
+      </span>
+    </aside>
+  );
+}
 
 /** `words` are searched for once the model is there. */
 export function ModelOffer({ words, onClose }: { words?: string; onClose: () => void }) {
-  const { value, error, busy } = useLoaded(() => call("models"), []);
-  const indexing = status.value?.indexing;
+  const { value, error, busy } = useLoaded(() => call("models", { timed: true }), []);
   const choose = async (model: string) => {
     onClose();
-    await reindex({ model });
+    await addModel(model);
     if (words) startSearch({ text: [words], name: undefined });
   };
   return (
@@ -26,27 +87,22 @@ export function ModelOffer({ words, onClose }: { words?: string; onClose: () => 
       </p>
       {busy && <Spinner />}
       {error && <p class="banner warning">{error}</p>}
-      {indexing && (
-        <p class="banner">
-          <span>You can add one when indexing has ended. What it has read is kept.</span>
-          <StopButton />
-        </p>
-      )}
       <ul class="rows">
         {value?.recommended
           .filter((model) => model.reads_text)
-          .map(({ name, summary, licence, megabytes, downloaded }, rank) => (
+          .map((model, rank) => (
             <li>
               <div>
-                <strong>{name}</strong> <span class="faint">{licence}</span>
-                <p>{summary}</p>
+                <strong>{model.name}</strong> <span class="faint">{model.licence}</span>
+                <p>
+                  {model.summary}. It takes {timeFor(model)} for your files.
+                </p>
               </div>
               <Button
                 look={rank === 0 ? "primary" : "plain"}
-                icon={downloaded ? undefined : Download}
-                label={downloaded ? "Use" : `Get ${fileSize(1e6 * megabytes)}`}
-                disabled={indexing}
-                onClick={() => void choose(name)}
+                icon={model.downloaded ? undefined : Download}
+                label={model.downloaded ? "Use" : `Get ${fileSize(1e6 * model.megabytes)}`}
+                onClick={() => void choose(model.name)}
               />
             </li>
           ))}

@@ -46,6 +46,7 @@ function OneSearch() {
   const list = JSON.stringify([began, filterOf(query)]);
   const [k, setK] = useState(() => enoughFor(2 * journey.spotIn(list)));
   const [isAiming, setAiming] = useState(false);
+  const [wantsNearest, setWantsNearest] = useState(false);
 
   // The hits follow the marks and the collection, but not while the viewer walks through them, and
   // indexing does not move a thumb from under the pointer.
@@ -63,6 +64,13 @@ function OneSearch() {
     version,
   );
   const { answer, isAll = false } = value ?? {};
+  const isUnmatched =
+    !!asked.text &&
+    answer?.unmatched?.length === asked.text.length &&
+    !asked.like &&
+    !isComposed(asked) &&
+    !isViewing &&
+    !wantsNearest;
   useEffect(() => {
     shown.value = answer;
     sequence.value = answer?.hits.map((hit) => hit.item) ?? [];
@@ -98,6 +106,13 @@ function OneSearch() {
       return (
         <Notice icon={SearchX} title="Nothing was found">
           <p>Loosen the filters or the layers under Options.</p>
+        </Notice>
+      );
+    }
+    if (isUnmatched) {
+      return (
+        <Notice icon={SearchX} title="Nothing seems to match these words">
+          <Button label="Show the nearest anyway" onClick={() => setWantsNearest(true)} />
         </Notice>
       );
     }

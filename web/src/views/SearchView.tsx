@@ -1,4 +1,5 @@
 import { Browse } from "../search/Browse";
+import { FirstOffer } from "../search/ModelOffer";
 import { Results } from "../search/Results";
 import { OtherMeaning } from "../search/Words";
 import { isSearch } from "../state/query";
@@ -7,6 +8,7 @@ import { query } from "../state/route";
 export function SearchView() {
   return (
     <main>
+      <FirstOffer />
       <OtherMeaning />
       {isSearch(query.value) ? (
         <Results />
