@@ -6,11 +6,12 @@ from statistics import fmean
 import numpy as np
 
 import quadrat
-from bench.classified import some_pictures
+from bench.classified import pictures, some_pictures
 from bench.embeddings import (
     dinov2_collection,
     float_outputs,
     float_tokens,
+    model_collection,
     sample,
     siglip_collection,
     siglip_sample,
@@ -20,7 +21,14 @@ from bench.native_features import Floats
 from bench.suites.feedback import QUERIES, found_with_marks
 from bench.suites.precision import precision, report_cost
 
-TARGETS = {"ucmerced": 0.89, "caltech": 0.92}
+# The model, the set, every how many of its pictures, and the precision wanted.
+RANKINGS = [
+    ("dinov2-small", "ucmerced", 1, 0.89),
+    ("siglip2", "flowers", 1, 0.92),
+    ("dinov2-small", "eurosat", 8, 0),
+    ("siglip2", "ucmerced", 3, 0),
+    ("siglip2", "caltech", 2, 0),
+]
 SAMPLE_K = 8  # the sample has 12 or 20 pictures of a class
 
 
@@ -42,22 +50,22 @@ def compare(
     report.row(f"{what}: precision at {SAMPLE_K}", measured, "within 0.01", peer - ours <= 0.01)
 
 
-def report_ranking(
-    report: Report, what: str, collection: quadrat.Collection, target: float = 0
-) -> None:
+def ranking(report: Report) -> None:
     """The default order must also be no worse than the distance under the model alone."""
-    others = {each["name"]: 0 for each in collection.info().features if each["name"] != "model"}
-    alone = precision(collection, plain=True, weight=others)
-    report.row(f"{what}: precision at 20, plain", f"{precision(collection, plain=True):.3f}")
-    report.row(f"{what}: precision at 20, the model alone", f"{alone:.3f}")
-    report.at_least(f"{what}: precision at 20", precision(collection), max(target, alone))
-    report_cost(report, what, collection)
+    for model, name, step, target in RANKINGS:
+        collection = model_collection(name, model, pictures(name)[::step])
+        others = {each.name: 0 for each in collection.info().features if each.name != "model"}
+        alone = precision(collection, plain=True, weight=others)
+        what = f"{model}, {name}: precision at 20"
+        report.row(f"{what}, plain", f"{precision(collection, plain=True):.3f}")
+        report.row(f"{what}, the model alone", f"{alone:.3f}")
+        report.at_least(what, precision(collection), max(target, round(alone, 3)))
+        report_cost(report, f"{model}, {name}", collection)
 
 
 def dinov2(report: Report) -> None:
-    for name, target in TARGETS.items():
+    for name in ("ucmerced", "caltech"):
         collection = dinov2_collection(name)
-        report_ranking(report, f"DINOv2, {name}", collection, target)
         compare(report, f"DINOv2, {name}", collection, sample(name), float_tokens(name)[:, 0])
 
     collection = dinov2_collection("ucmerced")
@@ -73,6 +81,6 @@ def siglip(report: Report) -> None:
 
 
 def run(report: Report) -> None:
-    for part in (dinov2, siglip):
+    for part in (ranking, dinov2, siglip):
         if not report.parts or part.__name__ in report.parts:
             part(report)
