@@ -6,6 +6,7 @@ import shutil
 from datetime import datetime
 
 import numpy as np
+from kinds import make_kinds
 from PIL import ImageColor
 from scenery import album, raster, save, scene
 from serving import film
@@ -87,3 +88,4 @@ def make_home(home):
     make_archive(home)
     make_survey(home)
     make_lessons(home)
+    make_kinds(home / "examples", range(2))

@@ -16,7 +16,7 @@ from quadrat._options import (
     Paths,
     SearchOptions,
     TrainOptions,
-    plain,
+    plain_options,
     search_arguments,
 )
 from quadrat._pixels import temporary_files
@@ -65,7 +65,7 @@ class Collection:
 
     def vectors(self, *, tiles: bool = False, **options: Unpack[FilterOptions]) -> Vectors:
         """A copy of the vectors of all pictures and key frames, or of their tiles."""
-        arguments = {name: plain(value) for name, value in options.items()}
+        arguments = plain_options(options)
         items, values, blocks, messages = self._native.vectors(tiles, arguments)
         warn_of(Result(warnings=messages))
         return Vectors(items, values, blocks)
@@ -118,7 +118,10 @@ class Collection:
         return self._call("groups", {**own, **options}, progress)
 
     def train(self, *, progress: Progress | None = None, **options: Unpack[TrainOptions]) -> Result:
-        """Teaches a tile labeller from masks or polygons; with neither, from the marked tiles."""
+        """Teaches a tile labeller from masks, polygons or marks.
+
+        With `folders`, `pictures` or `text`, teaches a sorter of whole pictures instead.
+        """
         return self._call("train", options, progress)
 
     def label(
@@ -128,7 +131,7 @@ class Collection:
         progress: Progress | None = None,
         **options: Unpack[LabelOptions],
     ) -> Result:
-        """Gives each tile its class; with no items, throughout the collection."""
+        """Gives each picture or tile its class; with no items, throughout the collection."""
         return self._call("label", {"items": items, **options}, progress)
 
     def mark(
@@ -235,5 +238,5 @@ class Collection:
     def _call(
         self, command: str, options: Mapping[str, object], progress: Progress | None = None
     ) -> Result:
-        arguments = {name: plain(value) for name, value in options.items()}
+        arguments = plain_options(options)
         return warn_of(self._native.call(command, arguments, progress, Result), stacklevel=4)

@@ -38,6 +38,8 @@ class FilterOptions(TypedDict, total=False):
     after: Date
     before: Date
     bbox: Sequence[float]
+    class_: str | Iterable[str]
+    confidence: float
 
 
 class SearchOptions(FilterOptions, total=False):
@@ -80,6 +82,9 @@ class TrainOptions(TypedDict, total=False):
     marks: bool
     tile_size: int
     name: str
+    folders: Paths
+    pictures: bool
+    text: Iterable[str]
 
 
 class LabelOptions(TypedDict, total=False):
@@ -113,6 +118,11 @@ def plain(value: object) -> object:
     raise TypeError(f"an option cannot be a {type(value).__name__}")
 
 
+def plain_options(options: Mapping[str, object]) -> dict[str, object]:
+    """A name that Python reserves, such as `class`, is typed with a trailing underscore."""
+    return {name.removesuffix("_"): plain(value) for name, value in options.items()}
+
+
 def plain_marks(marks: object, file_for: FileFor) -> list[object]:
     if marks is None:
         return []
@@ -140,4 +150,4 @@ def search_arguments(
         arguments[marks] = plain_marks(arguments.get(marks), file_for)
     if isinstance(among := options.get("among"), Hits) and among.survivors is not None:
         arguments["among"] = among.survivors
-    return {name: plain(value) for name, value in arguments.items()}
+    return plain_options(arguments)

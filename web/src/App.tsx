@@ -18,6 +18,7 @@ import { Viewer } from "./viewer/Viewer";
 import { CollectionView } from "./views/CollectionView";
 import { ComposeView } from "./views/ComposeView";
 import { DuplicatesView } from "./views/DuplicatesView";
+import { GroupsView } from "./views/GroupsView";
 import { SavedView } from "./views/SavedView";
 import { SearchView } from "./views/SearchView";
 import { TeachView } from "./views/TeachView";
@@ -34,6 +35,7 @@ function Workspace({ info }: { info: Info }) {
   useShortcuts({ "Control+z": showsHits ? () => journey.undo() : undefined });
   const views = {
     search: <SearchView />,
+    groups: <GroupsView />,
     teach: <TeachView />,
     compose: <ComposeView />,
     duplicates: <DuplicatesView />,

@@ -24,6 +24,8 @@ export interface Filter {
   after?: string;
   before?: string;
   bbox?: string | number[];
+  class?: string[];
+  confidence?: number;
 }
 
 /** The options of `search`, except that `among` is the earlier search itself, to fit in a URL. */
@@ -223,6 +225,21 @@ export interface Labeller {
   classes: (Class & { accuracy: number | null; deleted?: boolean })[];
 }
 
+/** A labeller of whole pictures. It has no `pictures` if it learnt from the classes' names. */
+export type Sorter = Omit<Labeller, "tile_size"> & { pictures: number };
+
+export interface Sorted {
+  /** Null for a picture that is unlike every class. */
+  class: string | null;
+  confidence: number;
+}
+
+export interface Group {
+  size: number;
+  folder: string | null;
+  typical: Entry[];
+}
+
 export interface Comparison {
   test: string;
   labellers: Pick<Labeller, "name" | "version" | "accuracy">[];
@@ -275,15 +292,18 @@ export interface Answers {
     warnings: string[];
     analyses?: Analysis[];
   };
+  groups: { groups: string[][]; details: Group[]; warnings: string[]; analyses?: Analysis[] };
   classes: Teaching;
   mark: Stroke;
   train: { warnings: string[] };
   labellers: {
-    labellers: Pick<Labeller, "name" | "version">[];
+    labellers: (Pick<Labeller, "name" | "version"> & { kind: "tiles" | "pictures" })[];
     current: Labeller | null;
+    sorter: Sorter | null;
     comparison?: Comparison;
   };
-  label: { pictures: Labels[] };
+  /** Has the fields of the kind of labeller that was named. */
+  label: { pictures: (Labels & Sorted)[] };
   suggest: { tiles: Suggestion[] };
   models: {
     recommended: Model[];

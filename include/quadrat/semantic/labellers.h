@@ -1,17 +1,23 @@
 #pragma once
 
-// The labellers that a collection keeps. One is current: it labels new files and answers searches.
+// The labellers that a collection keeps. One of each kind is current: it labels new files, and
+// answers searches and filters.
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "quadrat/collection/collection.h"
+#include "quadrat/collection/labeller_kind.h"
 #include "quadrat/labelling/labels.h"
 
 namespace quadrat::labelling {
 struct Labeller;
+}
+namespace quadrat::sorting {
+struct Sorter;
 }
 
 namespace quadrat::semantic {
@@ -27,16 +33,25 @@ struct StoredLabeller {
   int version = 0;  // from 1, for each name
   std::int64_t created = 0;
   bool is_current = false;
-  std::shared_ptr<const labelling::Labeller> labeller;  // null in a list
+  LabellerKind kind = LabellerKind::tiles;
+
+  // Only that of its kind, and in a list neither.
+  std::shared_ptr<const labelling::Labeller> labeller;
+  std::shared_ptr<const sorting::Sorter> sorter;
 };
 
 // Oldest first.
 std::vector<StoredLabeller> list_labellers(Collection& collection);
 
-// `reference` is "name@version", "name" for its latest version, or empty for the current labeller.
-// The first gives only its entry of the list.
+// `reference` is "name@version", "name" for its latest version, or empty for the current labeller:
+// of tiles, if there is one of each kind. The first gives only its entry of the list, and the
+// others throw Error for one of the other kind.
 StoredLabeller find_labeller(Collection& collection, const std::string& reference = {});
 StoredLabeller load_labeller(Collection& collection, const std::string& reference = {});
+StoredLabeller load_sorter(Collection& collection, const std::string& reference = {});
+
+// Its entry of the list.
+std::optional<StoredLabeller> current_labeller(Collection& collection, LabellerKind kind);
 
 // Throws UsageError unless `name` can name a labeller.
 void check_labeller_name(const std::string& name);

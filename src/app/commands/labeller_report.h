@@ -7,6 +7,8 @@
 
 namespace quadrat::commands {
 
+const char* name_of(LabellerKind kind);
+
 // A labeller's name, classes and held-out accuracy.
 Json report_on(const semantic::StoredLabeller& labeller);
 std::string report_as_text(const Json& report);

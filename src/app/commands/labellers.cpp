@@ -78,11 +78,16 @@ class LabellersCommand : public Command {
       list.push_back({{"name", each.name},
                       {"version", each.version},
                       {"created", format_date(each.created)},
+                      {"kind", name_of(each.kind)},
                       {"current", each.is_current}});
     }
-    Json result{
-        {"labellers", list},
-        {"current", list.empty() ? Json() : report_on(semantic::load_labeller(collection))}};
+    Json result{{"labellers", list}, {"current", nullptr}, {"sorter", nullptr}};
+    if (semantic::current_labeller(collection, LabellerKind::tiles)) {
+      result["current"] = report_on(semantic::load_labeller(collection));
+    }
+    if (semantic::current_labeller(collection, LabellerKind::pictures)) {
+      result["sorter"] = report_on(semantic::load_sorter(collection));
+    }
     if (!compared_.empty()) {
       result["comparison"] = json_of(semantic::compare_labellers(collection, compared_, monitor));
     }
@@ -90,15 +95,19 @@ class LabellersCommand : public Command {
   }
 
   std::string text(const Json& result) const override {
-    if (result["current"].is_null()) return "No labellers; make one with `quadrat train`\n";
+    if (result["labellers"].empty()) return "No labellers; make one with `quadrat train`\n";
     if (result.contains("comparison")) return comparison_as_text(result["comparison"]);
-    Table table("lrll");
-    table.add({"name", "version", "created", ""});
+    Table table("lrlll");
+    table.add({"name", "version", "of", "created", ""});
     for (const Json& each : result["labellers"]) {
-      table.add({each["name"], each["version"].dump(), each["created"],
+      table.add({each["name"], each["version"].dump(), each["kind"], each["created"],
                  each["current"].get<bool>() ? "current" : ""});
     }
-    return table.str() + "\n" + report_as_text(result["current"]);
+    std::string text = table.str();
+    for (const char* current : {"current", "sorter"}) {
+      if (!result[current].is_null()) text += "\n" + report_as_text(result[current]);
+    }
+    return text;
   }
 
  private:

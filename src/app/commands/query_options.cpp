@@ -35,6 +35,12 @@ Bounds read_bounds(const Json& json) {
   return {edges[0], edges[1], edges[2], edges[3]};
 }
 
+double read_chance(const Json& json) {
+  const auto chance = read_as<double>(json);
+  if (chance < 0 || chance > 1) throw UsageError("{} is not from 0 to 1", chance);
+  return chance;
+}
+
 Keep read_keep(const Json& json) {
   if (json.is_string() && fold_case(json.get<std::string>()) == "auto") return {};
   const int count = read_as<int>(json);
@@ -153,6 +159,10 @@ void declare_filter(Options& options, Filter& filter) {
               [&](const Json& json) { filter.before = read_date(json); });
   options.add("bbox", "W,S,E,N", "Only items that touch this box, in degrees of WGS 84",
               [&](const Json& json) { filter.bbox = read_bounds(json); });
+  options.add_many("class", "CLASS", filter.classes,
+                   "Only pictures that the sorter puts in this class; `none` for those in none");
+  options.add("confidence", "P", "Only pictures whose class is at least this likely, from 0 to 1",
+              [&](const Json& json) { filter.confidence = read_chance(json); });
   options.start_heading("");
 }
 
@@ -196,7 +206,9 @@ Json arguments_of(const Query& query) {
                  {"kind", filter.kind},
                  {"after", date(filter.after)},
                  {"before", date(filter.before)},
-                 {"bbox", filter.bbox}};
+                 {"bbox", filter.bbox},
+                 {"class", filter.classes},
+                 {"confidence", filter.confidence}};
   for (const Example& example : query.examples) {
     Json mark = json_of(example);
     mark["relevance"] = std::abs(example.relevance);

@@ -42,6 +42,7 @@ class SearchCommand : public Command {
     query_ = saved_.query;
     // Added to the saved folders, they would widen the search.
     if (!arguments.value("under", Json()).is_null()) query_.filter.under.clear();
+    if (!arguments.value("class", Json()).is_null()) query_.filter.classes.clear();
     if (asks_for_labels(arguments)) query_.labels.clear();
   }
 

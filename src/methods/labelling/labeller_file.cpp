@@ -1,31 +1,12 @@
 #include "methods/labelling/labeller_file.h"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
-#include <concepts>
-#include <cstring>
-#include <type_traits>
 
-#include "base/hash.h"
 #include "base/text.h"
+#include "methods/labelling/file_fields.h"
 
 namespace quadrat::labelling {
-namespace {
 
-static_assert(std::endian::native == std::endian::little && sizeof(std::size_t) == 8);
-
-constexpr std::string_view kMagic = "QDRTLABL";
-constexpr std::uint32_t kFormat = 2;
-
-template <class T, class U>
-concept Is = std::same_as<std::remove_const_t<T>, U>;
-
-// The fields of each type in the file's order, for both the writer and the reader.
-void fields(auto& io, Is<Matrix> auto& v) { io(v.rows, v.columns, v.values); }
-void fields(auto& io, Is<TileClass> auto& v) { io(v.name, v.colour); }
-void fields(auto& io, Is<Block> auto& v) { io(v.name, v.size, v.weight); }
-void fields(auto& io, Is<Extractor> auto& v) { io(v.id, v.blocks); }
 void fields(auto& io, Is<TileKind> auto& v) {
   io(v.extractors, v.tile_size, v.ground_size, v.bands, v.range);
 }
@@ -49,69 +30,10 @@ struct Code {
 };
 void fields(auto& io, Is<Code> auto& v) { io(v.value, v.is_numbered); }
 
-class Writer {
- public:
-  void operator()(const auto&... values) { (write(values), ...); }
+namespace {
 
-  Bytes bytes;
-
- private:
-  template <class T>
-  void write(const T& value) {
-    if constexpr (std::is_arithmetic_v<T>) {
-      bytes.resize(bytes.size() + sizeof value);
-      std::memcpy(&bytes[bytes.size() - sizeof value], &value, sizeof value);
-    } else if constexpr (std::ranges::range<T>) {
-      write(value.size());
-      for (const auto& element : value) write(element);
-    } else {
-      fields(*this, value);
-    }
-  }
-};
-
-class Reader {
- public:
-  Reader(std::span<const std::uint8_t> bytes, std::string_view source)
-      : bytes_(bytes), source_(source) {}
-
-  void operator()(auto&... values) { (read(values), ...); }
-
-  void require(bool sound) const {
-    if (!sound) throw Error("{}: the labeller is damaged", source_);
-  }
-
-  bool finished() const { return bytes_.empty(); }
-
- private:
-  template <class T>
-  void read(T& value) {
-    if constexpr (std::is_arithmetic_v<T>) {
-      require(bytes_.size() >= sizeof value);
-      std::memcpy(&value, bytes_.data(), sizeof value);
-      bytes_ = bytes_.subspan(sizeof value);
-      require(std::isfinite(static_cast<double>(value)));
-    } else if constexpr (std::ranges::range<T>) {
-      std::size_t size = 0;
-      read(size);
-      // One at a time, so that a false size runs out of bytes before it runs out of memory.
-      while (value.size() < size) {
-        value.push_back({});
-        read(value.back());
-      }
-    } else {
-      fields(*this, value);
-    }
-  }
-
-  std::span<const std::uint8_t> bytes_;
-  std::string_view source_;
-};
-
-bool has_shape(const Matrix& matrix, std::size_t rows, std::size_t columns) {
-  return matrix.rows == rows && matrix.columns == columns && rows < kLargestLabellerFile &&
-         columns < kLargestLabellerFile && matrix.values.size() == rows * columns;
-}
+constexpr std::string_view kMagic = "QDRTLABL";
+constexpr std::uint32_t kFormat = 2;
 
 bool all_positive(const std::vector<float>& values) {
   return std::ranges::all_of(values, [](float value) { return value > 0; });
@@ -157,38 +79,22 @@ bool is_sound(const Labeller& labeller) {
 }  // namespace
 
 Bytes encode(const Labeller& labeller) {
-  Writer writer{{kMagic.begin(), kMagic.end()}};
-  writer(kFormat, labeller);
+  Writer writer(kMagic, kFormat);
+  writer(labeller);
   for (const TileClass& each : labeller.classes) writer(Code{each.code, each.is_numbered});
-  writer(checksum(std::as_bytes(std::span(writer.bytes))));
-  return std::move(writer.bytes);
+  return std::move(writer).finish();
 }
 
 Labeller decode(std::span<const std::uint8_t> file, std::string_view source) {
-  if (file.size() < kMagic.size() || !std::ranges::equal(file.first(kMagic.size()), kMagic)) {
-    throw Error(About(std::string(source)), "not a quadrat labeller");
-  }
-  Reader reader(file.subspan(kMagic.size()), source);
-  std::uint32_t format = 0;
-  reader(format);
-  std::uint64_t sum = 0;
-  Reader(file.last(sizeof sum), source)(sum);
-  reader.require(sum == checksum(std::as_bytes(file.first(file.size() - sizeof sum))));
-  if (format > kFormat) {
-    throw Error(About(std::string(source)),
-                "the labeller has format {}, and this quadrat reads up to {}; upgrade quadrat",
-                format, kFormat);
-  }
-
+  Reader reader(file, kMagic, kFormat, source);
   Labeller labeller;
   reader(labeller);
   for (std::int32_t number = 0; TileClass& each : labeller.classes) {
     Code code{++number};  // as in the maps of format 1
-    if (format > 1) reader(code);
+    if (reader.format() > 1) reader(code);
     each.code = code.value;
     each.is_numbered = code.is_numbered != 0;
   }
-  reader(sum);
   reader.require(reader.finished() && is_sound(labeller));
   for (Classifier* classifier : {&labeller.alone, &labeller.surrounded}) {
     for (auto& [machines, sigmoids] : classifier->clusters)

@@ -26,9 +26,7 @@ Matrix directions_of(std::size_t count, const ReadVectors& read, int threads,
                      const Monitor& monitor) {
   const std::size_t wanted_axes = std::clamp<std::size_t>(count / 5, 4, kMostAxes);
   Spread whole = Spread::of(read(spread(count, kSample)), wanted_axes);
-  for (std::size_t k = 0; k < whole.axes.rows; ++k) {
-    for (float& value : whole.axes[k]) value *= whole.damping[k];
-  }
+  for (std::size_t k = 0; k < whole.axes.rows; ++k) scale(whole.axes[k], whole.damping[k]);
   Matrix directions(count, whole.axes.rows);
   run_steps("Grouping", (count + kBatch - 1) / kBatch, threads, monitor, [&](std::size_t batch) {
     Rows rows(std::min(kBatch, count - batch * kBatch));

@@ -37,18 +37,32 @@ void add(std::span<const float> vector, float times, std::span<float> to) {
   for (std::size_t k = 0; k < vector.size(); ++k) to[k] += times * vector[k];
 }
 
+void scale(std::span<float> vector, float times) {
+  for (float& value : vector) value *= times;
+}
+
+float normalise(std::span<float> vector) {
+  const float length = std::sqrt(dot(vector, vector));
+  if (length > 0) scale(vector, 1 / length);
+  return length;
+}
+
 Matrix centred(Matrix points, std::span<const float> centre) {
   for (std::size_t i = 0; i < points.rows; ++i) add(centre, -1, points[i]);
   return points;
 }
 
 Matrix normalised(Matrix points) {
-  for (std::size_t i = 0; i < points.rows; ++i) {
-    const float length = std::sqrt(dot(points[i], points[i]));
-    if (length == 0) continue;
-    for (float& value : points[i]) value /= length;
-  }
+  for (std::size_t i = 0; i < points.rows; ++i) normalise(points[i]);
   return points;
+}
+
+Matrix transposed(const Matrix& matrix) {
+  Matrix result(matrix.columns, matrix.rows);
+  for (std::size_t i = 0; i < matrix.rows; ++i) {
+    for (std::size_t k = 0; k < matrix.columns; ++k) result[k][i] = matrix[i][k];
+  }
+  return result;
 }
 
 }  // namespace quadrat::sorting

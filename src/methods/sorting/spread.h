@@ -30,9 +30,13 @@ struct Spread {
 // to += times * vector.
 void add(std::span<const float> vector, float times, std::span<float> to);
 
-Matrix centred(Matrix points, std::span<const float> centre);
+void scale(std::span<float> vector, float times);
 
-// Scales each row to length 1, unless it is zero.
+// Scales it to length 1, unless it is zero. Returns the length that it had.
+float normalise(std::span<float> vector);
+
+Matrix centred(Matrix points, std::span<const float> centre);
 Matrix normalised(Matrix points);
+Matrix transposed(const Matrix& matrix);
 
 }  // namespace quadrat::sorting

@@ -50,6 +50,18 @@ std::span<const RecommendedModel> recommended_models() {
   return kModels;
 }
 
+Model model_for_words(const ExtractSettings& settings) {
+  const auto model = parse_model(settings.model);
+  if (!model || !model->reads_text()) {
+    const RecommendedModel& suggested = recommended_models()[0];
+    throw Error("{}; `quadrat index --model {}` adds one that does ({} MB, downloaded once)",
+                model ? fmt::format("the model {} does not read words", model->name)
+                      : "the collection has no model that reads words",
+                suggested.name, suggested.megabytes);
+  }
+  return *model;
+}
+
 std::optional<Model> model_in_use(Collection& collection) {
   return parse_model(collection.settings().extract.model);
 }

@@ -41,6 +41,9 @@ Pace measure_pace(Collection& collection, const Monitor& monitor);
 // Downloads whatever the collection's model still lacks to read words, if it reads any.
 void fetch_words(Collection& collection, const Monitor& monitor);
 
+// Throws an Error that says what to do unless the settings have a model that reads text.
+Model model_for_words(const ExtractSettings& settings);
+
 // Finds what `index --model` names, downloading it if need be, and has a worker try it. Returns it
 // as ExtractSettings holds it.
 std::string set_up_model(Collection& collection, const std::string& name, const Monitor& monitor);

@@ -47,9 +47,8 @@ Counts count_once(catalog::Database& database, bool has_tiles, LatestCounts& lat
     latest.counts.all = catalog::count_files(database);
     latest.files_state = state;
   }
-  const auto labellers = catalog::read_labellers(database);
-  const auto current = std::ranges::find_if(labellers, &catalog::LabellerEntry::is_current);
-  if (current == labellers.end()) return {latest.counts.all};
+  const auto current = catalog::current_labeller(database, LabellerKind::tiles);
+  if (!current) return {latest.counts.all};
   if (const std::array state{revision, current->id, catalog::last_layout(database)};
       state != latest.labels_state) {
     latest.counts.labelled = catalog::count_labelled_files(database, current->id);

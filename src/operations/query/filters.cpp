@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "storage/catalog/selecting.h"
 #include "storage/index/filtering.h"
+#include "storage/index/sorted_frames.h"
 
 namespace quadrat {
 namespace {
@@ -18,6 +19,18 @@ void drop_parts_outside(const Bounds& box, catalog::FileId file, Selection& sele
   for (std::uint32_t i = 0; i < rows->size(); ++i) {
     const auto bounds = items.bounds(items.index().row((*rows)[i]));
     if (!bounds || !intersects(box, *bounds)) selection.drop(RowRun{(*rows)[i], 1});
+  }
+}
+
+// Likewise, a file passes if any of its pages or key frames is of the class.
+void keep_only_frames(const std::vector<Segment::Row>& frames, const FileIds& files,
+                      Selection& selection, const SearchIndex& index) {
+  for (const catalog::FileId file : files) {
+    const auto rows = index.rows_of(file);
+    for (std::uint32_t i = 0; rows && i < rows->size(); ++i) {
+      const Segment::Row frame{file, index.row((*rows)[i]).frame, -1};
+      if (!std::ranges::binary_search(frames, frame)) selection.drop(RowRun{(*rows)[i], 1});
+    }
   }
 }
 
@@ -93,6 +106,9 @@ Selection rows_passing(Collection& collection, const Filter& filter, StoredItems
   const auto files = files_passing(collection, items.database(), filter);
   if (!files) return selection;
   selection.keep_only_files(*files);
+  if (filter.needs_sorter()) {
+    keep_only_frames(frames_passing(collection, filter), *files, selection, items.index());
+  }
   if (filter.bbox) {
     for (const catalog::FileId file : *files) {
       drop_parts_outside(*filter.bbox, file, selection, items);

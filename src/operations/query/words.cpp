@@ -41,18 +41,11 @@ std::vector<std::string> phrases_of(const Query& query) {
 }
 
 RowFormat::Place place_of_model(const RowFormat& format) {
-  const auto model = parse_model(format.settings().model);
-  if (!model || !model->reads_text()) {
-    const RecommendedModel& suggested = recommended_models()[0];
-    throw Error("{}; `quadrat index --model {}` adds one that does ({} MB, downloaded once)",
-                model ? fmt::format("the model {} does not read words", model->name)
-                      : "the collection has no model that reads words",
-                suggested.name, suggested.megabytes);
-  }
+  const Model model = model_for_words(format.settings());
   if (format.level() == Level::tiles) {
     throw UsageError("words find pictures and moments, not tiles; draw a region of a hit instead");
   }
-  return format.place_of(model->picture_extractor().id).value();
+  return format.place_of(model.picture_extractor().id).value();
 }
 
 void add(std::span<const float> vector, double times, std::span<float> sum) {

@@ -1,2 +1,3 @@
-quadrat_module(teaching USES analysis catalog collection index labelling requests sources workers
+quadrat_module(teaching USES analysis catalog collection index labelling requests sorting sources
+  workers
   PUBLISHES semantic/label.h semantic/labellers.h semantic/marks.h semantic/suggest.h)

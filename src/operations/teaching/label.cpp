@@ -109,7 +109,7 @@ bool is_quick(Collection& collection, const StoredLabeller& labeller,
   for (std::size_t i = 0; i < paths.size() && work <= kMostWork; ++i) {
     FileOutline file;
     failure_of([&] { file = outline_of(session.database(), paths[i], {}); });
-    const bool is_stored = has_stored_tiles(session.database(), file, format);
+    const bool is_stored = has_stored_vectors(session.database(), file, format);
     if (!is_stored && file.info.kind == Kind::video) return false;
     const std::size_t tiles = TileGrid(file.info.size, labeller->tiles.tile_size).cells();
     work += file.frames.size() * tiles * (is_stored ? 1 : kPerTileRead);
@@ -119,10 +119,8 @@ bool is_quick(Collection& collection, const StoredLabeller& labeller,
 
 // The files that the current labeller has yet to label. Loads no labeller.
 std::vector<fs::path> new_files(Collection& collection) {
-  for (const StoredLabeller& entry : list_labellers(collection)) {
-    if (entry.is_current) return unlabelled_files(collection, entry);
-  }
-  return {};
+  const auto current = current_labeller(collection, LabellerKind::tiles);
+  return current ? unlabelled_files(collection, *current) : std::vector<fs::path>();
 }
 
 void store_labels(Collection& collection, std::span<const fs::path> paths, const Monitor& monitor) {

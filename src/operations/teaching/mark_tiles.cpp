@@ -53,7 +53,7 @@ std::vector<MarkTiles> MarkReader::describe(const FileOutline& file, const Addre
 std::vector<MarkTiles> MarkReader::stored(const FileOutline& file, const Address& item) const {
   const std::optional<int> frame = marked_frame(file, item);
   const Session session = collection_.read();
-  if (!frame || !has_stored_tiles(session.database(), file, format_)) return {};
+  if (!frame || !has_stored_vectors(session.database(), file, format_)) return {};
   const Size picture = file.info.size_of(*frame);
   const auto cells = labelling::cells_to_keep(item.region, TileGrid(picture, tile_size()));
   std::vector<MarkTiles> tiles;

@@ -8,6 +8,7 @@
 #include "methods/labelling/classes.h"
 #include "operations/teaching/former_regions.h"
 #include "operations/teaching/mark_tiles.h"
+#include "operations/teaching/picture_marks.h"
 #include "operations/teaching/replacing.h"
 #include "storage/catalog/files.h"
 #include "storage/sources/identity.h"
@@ -105,6 +106,11 @@ Stroke mark_as(Collection& collection, std::span<const Address> items, const Mon
     }
     marks.emplace_back(ClassMark{.hash = catalog::own_hash(file.hash), .address = item},
                        reader.describe(file, item, monitor));
+    if (item.region) continue;
+    failure_of([&] {  // as when the model is away; training tries again, and says so
+      std::ranges::move(describe_whole(collection, file, item, monitor),
+                        std::back_inserter(marks.back().second));
+    });
   }
   Session session = collection.write(&monitor);
   const ClassId id = choose_class(session.database());
@@ -177,6 +183,7 @@ void renew_marks(Collection& collection, const Monitor& monitor) {
   const std::vector<ClassEntry> classes = list_classes(collection);
   if (std::ranges::none_of(classes, &ClassEntry::marks)) return;
   MarkReader(collection, tile_kind_for(collection, {})).renew(monitor);
+  renew_picture_marks(collection, monitor);
 }
 
 std::vector<std::uint32_t> cells_of(const Address& mark, const TileGrid& grid) {

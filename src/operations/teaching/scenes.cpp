@@ -80,8 +80,8 @@ bool was_read_by_former_decoder(const catalog::Content& content) {
   return look != content.analyses.end() && look->state == catalog::Analysis::State::stale;
 }
 
-bool has_stored_tiles(catalog::Database& database, const FileOutline& file,
-                      const RowFormat& format) {
+bool has_stored_vectors(catalog::Database& database, const FileOutline& file,
+                        const RowFormat& format) {
   const auto content =
       file.content != 0 ? catalog::find_content(database, file.hash) : std::nullopt;
   if (!content || content->id != file.content) return false;
@@ -120,7 +120,7 @@ void SceneReader::read(FileOutline& file, int threads, const Monitor& monitor,
 
   const auto read_stored = [&] {
     const Session session = collection_.read();
-    if (!has_stored_tiles(session.database(), file, format_)) return false;
+    if (!has_stored_vectors(session.database(), file, format_)) return false;
     catalog::for_each_tile_run(session.database(), file.content, take);
     return true;
   };

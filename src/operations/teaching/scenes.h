@@ -39,8 +39,8 @@ RowFormat tile_format(Collection& collection, const labelling::TileKind& kind);
 // Whether it is as format 1 left it, and may have been misread.
 bool was_read_by_former_decoder(const catalog::Content& content);
 
-bool has_stored_tiles(catalog::Database& database, const FileOutline& file,
-                      const RowFormat& format);
+bool has_stored_vectors(catalog::Database& database, const FileOutline& file,
+                        const RowFormat& format);
 
 // Thread-safe.
 class SceneReader {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "methods/labelling/labeller.h"
+#include "methods/sorting/sorter.h"
 #include "quadrat/semantic/labellers.h"
 #include "storage/catalog/labellers.h"
 
@@ -18,5 +19,7 @@ struct Provenance {
 StoredLabeller store_labeller(Collection& collection, const std::string& name,
                               labelling::Labeller labeller, const Provenance& provenance,
                               const Monitor& monitor);
+StoredLabeller store_sorter(Collection& collection, const std::string& name, sorting::Sorter sorter,
+                            const Provenance& provenance, const Monitor& monitor);
 
 }  // namespace quadrat::semantic

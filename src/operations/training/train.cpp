@@ -87,7 +87,7 @@ bool is_ruined(Collection& collection, const labelling::TrainingSet& set,
   const bool lacks_little = std::ranges::equal(
       lost, set.given(),
       [](std::uint64_t missing, std::uint64_t used) { return 4 * missing <= used; });
-  if (lacks_little || list_labellers(collection).empty()) return false;
+  if (lacks_little || !current_labeller(collection, LabellerKind::tiles)) return false;
   const auto ground = [](std::uint64_t tiles, int side) { return tiles * Size{side, side}.area(); };
   const StoredLabeller current = load_labeller(collection);
   return ground(current->report.tiles_given, current->tiles.tile_size) >

@@ -125,10 +125,10 @@ void warn_of_contradictions(std::span<const Verdict> verdicts, std::span<const S
 
 std::size_t merge_labellers(Database& from, Database& to) {
   const std::vector<catalog::StoredClass> all_classes = catalog::read_classes(from);
-  const std::vector<catalog::LabellerEntry> own = catalog::read_labellers(to);
-  const auto own_current = std::ranges::find_if(own, &catalog::LabellerEntry::is_current);
-  std::optional<catalog::LabellerId> current;
-  if (own_current != own.end()) current = own_current->id;
+  std::map<LabellerKind, catalog::LabellerId> current;
+  for (const catalog::LabellerEntry& entry : catalog::read_labellers(to)) {
+    if (entry.is_current) current.emplace(entry.kind, entry.id);
+  }
 
   std::size_t added = 0;
   for (catalog::LabellerEntry entry : catalog::read_labellers(from)) {
@@ -149,9 +149,10 @@ std::size_t merge_labellers(Database& from, Database& to) {
       id = catalog::add_labeller(to, entry, file, links);
       ++added;
     }
-    if (entry.is_current && !current) current = id;
+    if (entry.is_current) current.emplace(entry.kind, *id);
   }
-  if (added > 0 && current) catalog::make_current(to, *current);
+  if (added == 0) return 0;
+  for (const auto& [kind, id] : current) catalog::make_current(to, id);
   return added;
 }
 

@@ -1,2 +1,2 @@
 quadrat_module(catalog USES labelling LINKS SQLiteCpp
-  PUBLISHES collection/filter.h collection/settings.h)
+  PUBLISHES collection/filter.h collection/labeller_kind.h collection/settings.h)

@@ -5,15 +5,22 @@ namespace quadrat::catalog {
 std::vector<LabellerEntry> read_labellers(Database& database) {
   Rows rows = database.query(
       "SELECT id, name, version, created, "
-      "id = (SELECT id FROM labellers ORDER BY used DESC, id DESC LIMIT 1), last_mark, is_of_marks "
-      "FROM labellers ORDER BY id");
+      "row_number() OVER (PARTITION BY kind ORDER BY used DESC, id DESC) = 1, "
+      "last_mark, is_of_marks, kind FROM labellers ORDER BY id");
   std::vector<LabellerEntry> entries;
   while (rows.next()) {
     entries.push_back({rows.integer(0), rows.text(1), static_cast<int>(rows.integer(2)),
-                       rows.integer(3), rows.integer(4) != 0, rows.integer(5),
-                       rows.integer(6) != 0});
+                       rows.integer(3), rows.integer(4) != 0, rows.integer(5), rows.integer(6) != 0,
+                       static_cast<LabellerKind>(rows.integer(7))});
   }
   return entries;
+}
+
+std::optional<LabellerEntry> current_labeller(Database& database, LabellerKind kind) {
+  for (const LabellerEntry& entry : read_labellers(database)) {
+    if (entry.is_current && entry.kind == kind) return entry;
+  }
+  return std::nullopt;
 }
 
 std::optional<Bytes> read_labeller_file(Database& database, LabellerId id) {
@@ -24,10 +31,11 @@ std::optional<Bytes> read_labeller_file(Database& database, LabellerId id) {
 LabellerId add_labeller(Database& database, const LabellerEntry& entry, const Bytes& file,
                         std::span<const ClassId> classes) {
   const LabellerId id = database.integer(
-      "INSERT INTO labellers (name, version, created, used, last_mark, is_of_marks) "
-      "SELECT ?1, coalesce(max(version), 0) + 1, ?2, 0, ?3, ?4 FROM labellers WHERE name = ?1 "
+      "INSERT INTO labellers (name, version, created, used, last_mark, is_of_marks, kind) "
+      "SELECT ?1, coalesce(max(version), 0) + 1, ?2, 0, ?3, ?4, ?5 FROM labellers WHERE name = ?1 "
       "RETURNING id",
-      {entry.name, entry.created, entry.last_mark, entry.is_of_marks});
+      {entry.name, entry.created, entry.last_mark, entry.is_of_marks,
+       static_cast<int>(entry.kind)});
   database.execute("INSERT INTO labeller_files VALUES (?, ?)", {id, Blob(file)});
   link_classes(database, id, classes);
   return id;

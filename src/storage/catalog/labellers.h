@@ -1,12 +1,13 @@
 #pragma once
 
-// The collection's labellers, as files that only the module `labelling` understands.
+// The collection's labellers, as files that only the modules `labelling` and `sorting` understand.
 
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "quadrat/collection/labeller_kind.h"
 #include "storage/catalog/class_marks.h"
 
 namespace quadrat::catalog {
@@ -21,10 +22,12 @@ struct LabellerEntry {
   bool is_current = false;
   MarkId last_mark = 0;      // it has seen no later mark
   bool is_of_marks = false;  // whether it learnt from the marks up to that one, and nothing else
+  LabellerKind kind = LabellerKind::tiles;
 };
 
-// Oldest first. Unless there are none, exactly one is current.
+// Oldest first. Of each kind that there is, exactly one is current.
 std::vector<LabellerEntry> read_labellers(Database& database);
+std::optional<LabellerEntry> current_labeller(Database& database, LabellerKind kind);
 
 // None if the labeller has been deleted.
 std::optional<Bytes> read_labeller_file(Database& database, LabellerId id);

@@ -101,10 +101,13 @@ std::size_t forget_examples(Database& database, const IsForgotten& is_forgotten)
 }
 
 void rename_classes(Json& query, const std::function<std::string(const std::string&)>& renamed) {
-  if (!query.contains("labels")) return;
   const auto rename_all = [&](Json& names) {
     for (Json& name : names) name = renamed(name.get<std::string>());
   };
+  if (query.contains("filter") && query["filter"].contains("classes")) {
+    rename_all(query["filter"]["classes"]);
+  }
+  if (!query.contains("labels")) return;
   for (Json& clause : query["labels"]) {
     if (clause.contains("grid")) std::ranges::for_each(clause["grid"], rename_all);
     if (clause.contains("seen")) rename_all(clause["seen"].at("classes"));

@@ -73,9 +73,10 @@ CREATE TABLE IF NOT EXISTS labellers (
   name TEXT NOT NULL,
   version INTEGER NOT NULL,
   created INTEGER NOT NULL,
-  used INTEGER NOT NULL,  -- the greatest is the current labeller
+  used INTEGER NOT NULL,  -- the greatest of each kind is its current labeller
   last_mark INTEGER NOT NULL,  -- it has seen no mark with a greater id
   is_of_marks INTEGER NOT NULL,  -- whether it learnt from those marks and nothing else
+  kind INTEGER NOT NULL,  -- a LabellerKind
   UNIQUE (name, version));
 
 CREATE TABLE IF NOT EXISTS labeller_files (
@@ -164,7 +165,7 @@ std::string former_band_settings(Database& database, const std::string& hash,
 void fill(Database& database) {
   database.execute(
       "INSERT INTO labellers SELECT id, name, version, created, used, "
-      "(SELECT coalesce(max(id), 0) FROM v1_marks), FALSE FROM v1_labellers");
+      "(SELECT coalesce(max(id), 0) FROM v1_marks), FALSE, 0 FROM v1_labellers");
   const std::map<std::string, ClassId> classes = fill_classes(database);
   // The latest first, since it is the one that counts if an item has two.
   Rows rows =

@@ -1,7 +1,10 @@
 #include "storage/index/filtering.h"
 
+#include <algorithm>
+
 #include "base/files.h"
 #include "storage/catalog/selecting.h"
+#include "storage/index/sorted_frames.h"
 
 namespace quadrat {
 namespace {
@@ -13,11 +16,8 @@ struct LatestFilter {
   std::shared_ptr<const FileIds> files;
 };
 
-}  // namespace
-
-std::shared_ptr<const FileIds> files_passing(Collection& collection, catalog::Database& database,
-                                             const Filter& filter) {
-  if (filter == Filter{}) return nullptr;
+std::shared_ptr<const FileIds> files_selected(Collection& collection, catalog::Database& database,
+                                              const Filter& filter) {
   Filter absolute = filter;
   for (auto& folder : absolute.under) folder = absolute_path(folder);
   const std::int64_t revision = revision_of(database);
@@ -31,6 +31,21 @@ std::shared_ptr<const FileIds> files_passing(Collection& collection, catalog::Da
   latest.revision = revision;
   latest.filter = std::move(absolute);
   return latest.files = std::move(files);
+}
+
+}  // namespace
+
+std::shared_ptr<const FileIds> files_passing(Collection& collection, catalog::Database& database,
+                                             const Filter& filter) {
+  if (filter == Filter{}) return nullptr;
+  auto selected = files_selected(collection, database, filter);
+  if (!filter.needs_sorter()) return selected;
+  const std::vector<Segment::Row> frames = frames_passing(collection, filter);
+  auto files = std::make_shared<FileIds>();
+  std::ranges::copy_if(*selected, std::back_inserter(*files), [&](catalog::FileId file) {
+    return std::ranges::binary_search(frames, file, {}, &Segment::Row::file);
+  });
+  return files;
 }
 
 std::int64_t revision_of(catalog::Database& database) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "protocol/requests/analysers.h"
 #include "records/model.h"
 #include "storage/catalog/selecting.h"
 
@@ -10,6 +11,19 @@ namespace quadrat {
 Extractor telling_extractor(const ExtractSettings& settings) {
   const auto model = parse_model(settings.model);
   return model ? model->picture_extractor() : RowFormat(settings, Level::frames).extractors()[0];
+}
+
+void require_vectors_for(const sorting::Sorter& sorter, const RowFormat& format) {
+  const auto place = format.place_of(sorter.extractor.id);
+  if (!place || place->size != sorter.spread.centre.size()) {
+    throw Error("the sorter learnt from vectors of {}, which this collection lacks; train it again",
+                sorter.extractor.id);
+  }
+  const std::string bands = band_settings(format.settings());
+  if (!sorter.band_settings.empty() && sorter.band_settings != bands) {
+    throw Error("the sorter learnt from rasters read with {}, but here it is {}; train it again",
+                sorter.band_settings, bands);
+  }
 }
 
 PictureVectors::PictureVectors(const Snapshot& snapshot, const std::string& extractor)

@@ -5,13 +5,16 @@
 #include <span>
 #include <vector>
 
-#include "methods/labelling/matrix.h"
+#include "methods/sorting/sorter.h"
 #include "storage/index/snapshot.h"
 
 namespace quadrat {
 
 // The model's if there is one, since the built-in features only dilute it; else those.
 Extractor telling_extractor(const ExtractSettings& settings);
+
+// Throws an Error that says what to do unless the format holds the vectors that the sorter needs.
+void require_vectors_for(const sorting::Sorter& sorter, const RowFormat& format);
 
 // One extractor's part of the rows of a snapshot of frames, which must outlive this.
 class PictureVectors {

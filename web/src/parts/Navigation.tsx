@@ -1,10 +1,11 @@
-import { Bookmark, Brush, Copy, Database, Images, Shapes } from "lucide-preact";
+import { Bookmark, Brush, Copy, Database, Grid2x2, Images, Shapes } from "lucide-preact";
 import { info } from "../state/collection";
 import { route } from "../state/route";
 import { Link } from "./Link";
 
 const PLACES = [
   ["search", "Search", Images],
+  ["groups", "Groups", Grid2x2],
   ["teach", "Teach", Brush],
   ["compose", "Compose", Shapes],
   ["duplicates", "Duplicates", Copy],

@@ -1,6 +1,7 @@
 import { X } from "lucide-preact";
 import { nameOf } from "../address";
-import { day } from "../format";
+import { day, percent } from "../format";
+import { titleOfClass } from "../sort/ClassFilter";
 import { summaryOf } from "../state/query";
 import { query } from "../state/route";
 import { refine } from "../state/search";
@@ -27,7 +28,7 @@ function Chips({ texts }: { texts: Partial<Record<keyof Query, string>> }) {
 }
 
 export function ActiveFilters({ except }: { except?: keyof Filter }) {
-  const { under, name, kind, after, before, bbox } = query.value;
+  const { under, name, kind, after, before, bbox, confidence } = query.value;
   const texts: Record<keyof Filter, string | undefined> = {
     under: under && `In ${under.map(nameOf).join(", ")}`,
     name: name && `Named “${name}”`,
@@ -35,6 +36,8 @@ export function ActiveFilters({ except }: { except?: keyof Filter }) {
     after: after && `From ${day(after)}`,
     before: before && `Before ${day(before)}`,
     bbox: bbox && "In an area",
+    class: query.value.class?.map(titleOfClass).join(", "),
+    confidence: confidence ? `At least ${percent(confidence)} sure` : undefined,
   };
   if (except) texts[except] = undefined;
   return <Chips texts={texts} />;

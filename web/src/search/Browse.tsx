@@ -12,6 +12,7 @@ import { info, placeOf, revision, status } from "../state/collection";
 import { filterOf } from "../state/query";
 import { journey, route } from "../state/route";
 import { sequence } from "../state/search";
+import { sorterFor } from "../state/teaching";
 import { ActiveFilters } from "./ActiveFilters";
 import { Folders } from "./Folders";
 
@@ -37,7 +38,7 @@ function NoFiles() {
   );
 }
 
-function spanAround(first: number, end: number) {
+export function spanAround(first: number, end: number) {
   const offset = Math.max(0, Math.round(first / STRIDE) - 1) * STRIDE;
   return { offset, limit: (Math.round(end / STRIDE) + 1) * STRIDE - offset };
 }
@@ -58,7 +59,7 @@ export function Browse({ action, hint }: Props) {
   const span = spanAround(first, end);
   const { value, error, busy, retry } = useLoaded(
     async (signal) => ({ list, ...span, ...(await call("list", { ...listing, ...span }, signal)) }),
-    [list, span],
+    [list, span, sorterFor(query)],
     revision.value,
   );
   useEffect(() => {

@@ -1,5 +1,6 @@
 import { LABELS } from "../errors";
 import { Button, Input, Select, Slider, Switch } from "../parts/controls";
+import { ClassFilter } from "../sort/ClassFilter";
 import { info, readsWords } from "../state/collection";
 import { comparesLooks, hasAim } from "../state/query";
 import { query } from "../state/route";
@@ -23,6 +24,7 @@ function Filters() {
         ]}
         onChange={(kind) => refine({ kind })}
       />
+      <ClassFilter />
       <Folders />
       <Input label={LABELS.name} value={name} onChange={(name) => refine({ name })} />
       <div class="pair">

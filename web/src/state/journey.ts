@@ -113,7 +113,7 @@ export class Journey {
   followClasses(names: ClassNames): void {
     const place = this.reworded(this.now, names);
     if (place !== this.now) this.replace(place);
-    else if (isComposed(place.query)) this.save();
+    else if (isComposed(place.query) || place.query.class) this.save();
   }
 
   /** Opens the viewer, or shows another item in it. */

@@ -92,6 +92,27 @@ export function markTiles(items: string[], hash: string | undefined, id: number 
   });
 }
 
+/** Whole pictures, pages or moments, of any files. A null class takes their marks away. */
+export function markPictures(pictures: Mark[], id: number | null): void {
+  const before = marks.value;
+  const give = (classFor: (item: string) => number | null) => () => {
+    for (const { item, hash } of pictures) sendMarks(new Map([[item, classFor(item)]]), hash);
+  };
+  perform({
+    name: `${id === null ? "unmarking" : "marking"} ${countOf(pictures.length, "picture")}`,
+    apply: give(() => id),
+    revert: give((item) => before.get(item) ?? null),
+  });
+}
+
+/** The same, with a class that may be new. */
+export function namePictures(pictures: Mark[], name: string): void {
+  editClasses({ add: name }, () => {
+    const named = classNamed(name);
+    if (named) markPictures(pictures, named.id);
+  });
+}
+
 /** The labeller names and colours its classes too, so it is fetched anew. */
 function editClasses(options: object, afterwards?: () => void): void {
   const send = async () => {

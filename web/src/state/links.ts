@@ -3,7 +3,15 @@
 
 import type { Query } from "../types";
 
-const VIEWS = ["search", "teach", "compose", "duplicates", "saved", "collection"] as const;
+const VIEWS = [
+  "search",
+  "groups",
+  "teach",
+  "compose",
+  "duplicates",
+  "saved",
+  "collection",
+] as const;
 export type View = (typeof VIEWS)[number];
 
 export interface Route {
@@ -16,9 +24,12 @@ export interface Route {
   order?: string;
   /** Of the Teach view. */
   tab?: string;
+  /** Of the Groups view: how many there are to be, and the number of the one that is open. */
+  count?: string;
+  group?: string;
 }
 
-const TEXTS = ["open", "order", "tab"] as const;
+const TEXTS = ["open", "order", "tab", "count", "group"] as const;
 
 function parseQuery(text: string | null): Query {
   try {

@@ -3,8 +3,9 @@
 import { parseItem } from "../address";
 import type { Example, Filter, Mark, Query, Shares, Verdict } from "../types";
 
-export function filterOf({ under, name, kind, after, before, bbox }: Query): Filter {
-  return { under, name, kind, after, before, bbox };
+export function filterOf(query: Query): Filter {
+  const { under, name, kind, after, before, bbox, confidence } = query;
+  return { under, name, kind, after, before, bbox, class: query.class, confidence };
 }
 
 export function isComposed({ grid, layout, shares, shares_like }: Query): boolean {
@@ -93,6 +94,7 @@ export function withClassesRenamed(query: Query, newNames: Map<string, string>):
   const { grid, shares } = query;
   return {
     ...query,
+    ...(query.class && { class: query.class.map(renamed) }),
     grid: grid?.map((row) => row.map((name) => name && renamed(name))),
     shares:
       shares &&

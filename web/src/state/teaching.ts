@@ -4,7 +4,7 @@ import { computed, effect, signal } from "@preact/signals";
 import { parseItem } from "../address";
 import { call } from "../api";
 import { countOf } from "../format";
-import type { Answers, Class, Teaching } from "../types";
+import type { Answers, Class, Filter, Teaching } from "../types";
 import { info } from "./collection";
 import { allSaved, unsaved } from "./outbox";
 import { journey } from "./route";
@@ -32,8 +32,15 @@ export function itemsOfClass(id: number): string[] {
   return [...marks.value].filter(([, given]) => given === id).map(([item]) => item);
 }
 
-export const labellers = signal<Answers["labellers"]>({ labellers: [], current: null });
+export const labellers = signal<Answers["labellers"]>({
+  labellers: [],
+  current: null,
+  sorter: null,
+});
 export const labeller = computed(() => labellers.value.current);
+export const sorter = computed(() => labellers.value.sorter);
+export const versionsOf = (kind: "tiles" | "pictures") =>
+  labellers.value.labellers.filter((each) => each.kind === kind);
 export const isTraining = signal(false);
 
 /** The warnings of the last training. */
@@ -52,8 +59,12 @@ export const labellerInUse = computed(
     [referenceTo(labeller.value), ...labeller.value.classes.map(({ name }) => name)].join(),
 );
 
+/** Changes when another sorter would let other pictures through the filter. */
+export const sorterFor = (filter: Filter) =>
+  (filter.class ?? filter.confidence) && sorter.value ? referenceTo(sorter.value) : undefined;
+
 effect(() => {
-  const known = labeller.value?.classes ?? [];
+  const known = [labeller.value, sorter.value].flatMap((each) => each?.classes ?? []);
   journey.followClasses(Object.fromEntries(known.map(({ id, name }) => [id, name])));
 });
 
@@ -103,11 +114,11 @@ export function chooseLabeller(use: string): void {
   void attempt(async () => (labellers.value = await call("labellers", { use })));
 }
 
-export async function train(): Promise<void> {
+export async function train(options: { pictures?: true; text?: string[] } = {}): Promise<void> {
   isTraining.value = true;
   await attempt(async () => {
     await allSaved();
-    const { warnings } = await call("train");
+    const { warnings } = await call("train", options);
     await loadLabellers();
     advice.value = warnings;
   });

@@ -73,7 +73,7 @@ function ClassRow({ id, name, colour }: Class) {
   );
 }
 
-function NewClass() {
+export function NewClass({ example }: { example: string }) {
   const [typed, setTyped] = useState("");
   const name = typed.trim();
   const add = (event: Event) => {
@@ -85,7 +85,7 @@ function NewClass() {
     <form class="inline" onSubmit={add}>
       <input
         aria-label="New class"
-        placeholder="New class, such as water"
+        placeholder={`New class, such as ${example}`}
         value={typed}
         onInput={(event) => setTyped(event.currentTarget.value)}
       />
@@ -149,7 +149,7 @@ export function Classes() {
             </li>
           )}
         </ul>
-        <NewClass />
+        <NewClass example="water" />
         {!canTrain && (
           <p>Name two or more classes, open a picture, and paint a few tiles of each.</p>
         )}

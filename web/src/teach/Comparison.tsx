@@ -4,7 +4,7 @@ import { useLoaded } from "../hooks";
 import { Button, Failed } from "../parts/controls";
 import { Dialog } from "../parts/Dialog";
 import { Waiting } from "../parts/Waiting";
-import { chooseLabeller, labellers, referenceTo, titleOfLabeller } from "../state/teaching";
+import { chooseLabeller, referenceTo, titleOfLabeller, versionsOf } from "../state/teaching";
 
 /** Each costs a few trainings. */
 const LATEST = 3;
@@ -12,7 +12,9 @@ const LATEST = 3;
 /** The labeller in use beside the latest others, all scored by one test. */
 export function Comparison({ current, onClose }: { current: string; onClose: () => void }) {
   const { value, error, retry } = useLoaded((signal) => {
-    const others = labellers.value.labellers.map(referenceTo).filter((each) => each !== current);
+    const others = versionsOf("tiles")
+      .map(referenceTo)
+      .filter((each) => each !== current);
     return call("labellers", { compare: [...others.slice(-LATEST), current] }, signal);
   }, []);
   const comparison = value?.comparison;

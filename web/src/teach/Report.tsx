@@ -2,28 +2,39 @@ import { Scale } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { percent } from "../format";
 import { Button, Select, Warnings } from "../parts/controls";
-import { advice, chooseLabeller, labellers, referenceTo, titleOfLabeller } from "../state/teaching";
+import {
+  advice,
+  chooseLabeller,
+  referenceTo,
+  titleOfLabeller,
+  versionsOf,
+} from "../state/teaching";
 import type { Labeller } from "../types";
 import { Comparison } from "./Comparison";
+
+export function Versions(props: {
+  kind: "tiles" | "pictures";
+  current: Pick<Labeller, "name" | "version">;
+}) {
+  return (
+    <Select
+      label="Version"
+      value={referenceTo(props.current)}
+      choices={versionsOf(props.kind).map((each) => [referenceTo(each), titleOfLabeller(each)])}
+      onChange={chooseLabeller}
+    />
+  );
+}
 
 /** How good the labeller is, with the way back to an earlier one. */
 export function Report({ labeller }: { labeller: Labeller }) {
   const { accuracy, held_out, classes } = labeller;
   const [isComparing, setComparing] = useState(false);
-  const choices = labellers.value.labellers.map((each): [string, string] => [
-    referenceTo(each),
-    titleOfLabeller(each),
-  ]);
   return (
     <section aria-label="Labeller">
       <h2>
         Labeller
-        <Select
-          label="Version"
-          value={referenceTo(labeller)}
-          choices={choices}
-          onChange={chooseLabeller}
-        />
+        <Versions kind="tiles" current={labeller} />
       </h2>
       {accuracy !== null && (
         <p>
@@ -39,7 +50,7 @@ export function Report({ labeller }: { labeller: Labeller }) {
           <span class="value">{accuracy === null ? "–" : percent(accuracy)}</span>
         </div>
       ))}
-      {choices.length > 1 && (
+      {versionsOf("tiles").length > 1 && (
         <Button icon={Scale} label="Compare on one test" onClick={() => setComparing(true)} />
       )}
       {isComparing && (

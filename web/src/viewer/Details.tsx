@@ -5,6 +5,7 @@ import { mediaUrl, request } from "../api";
 import { clock, day, fileSize, percent } from "../format";
 import { Button } from "../parts/controls";
 import { Link } from "../parts/Link";
+import { PictureClass } from "../sort/PictureClass";
 import { isUpload, placeOf } from "../state/collection";
 import { download } from "../state/downloads";
 import { route } from "../state/route";
@@ -129,6 +130,7 @@ export function Details({ file, item, labels }: Props) {
   return (
     <>
       {labels && <ClassShares {...{ file, item, labels }} />}
+      {!isUpload(file.item) && <PictureClass {...{ file, item }} />}
       <Match file={file} />
       <section>
         <h2>File</h2>

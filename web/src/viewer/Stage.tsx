@@ -7,7 +7,7 @@ import { Button } from "../parts/controls";
 import { ABSENCES } from "../parts/Thumbnail";
 import { route } from "../state/route";
 import { findSimilar } from "../state/search";
-import { labellerInUse } from "../state/teaching";
+import { labeller, labellerInUse, referenceTo } from "../state/teaching";
 import { Classes } from "../teach/Classes";
 import type { FileEntry, Shot } from "../types";
 import { Details } from "./Details";
@@ -46,7 +46,13 @@ export function Stage({ file, address, shots }: Props) {
 
   const isLabelled = labellerInUse.value !== null && (showsLabels || isVideo);
   const labelled = useLoaded(
-    (signal) => (isLabelled ? call("label", { items: [file.item] }, signal) : undefined),
+    (signal) => {
+      const options = {
+        items: [file.item],
+        labeller: labeller.value && referenceTo(labeller.value),
+      };
+      return isLabelled ? call("label", options, signal) : undefined;
+    },
     [isLabelled, labellerInUse.value],
   );
   const keyTime = keyFrameNear(shots, time);
