@@ -38,7 +38,7 @@ std::span<const CommandEntry> command_table() {
       {"groups", "Show what the collection holds, as groups of like pictures", make_groups,
        kFinding,
        "quadrat groups --sheet overview.jpg\n"
-       "quadrat groups ~/Pictures -k 4 --open 1 --as beaches"},
+       "quadrat groups ~/Pictures -k 4 --open 1"},
       {"duplicates", "Group the copies of pictures and videos", make_duplicates, kFinding,
        "quadrat duplicates --under ~/Pictures"},
       {"shots", "List the shots and key frames of a video", make_shots, kFinding,
