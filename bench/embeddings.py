@@ -5,8 +5,8 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
-import quadrat
 
+import quadrat
 from bench import float_networks
 from bench.classified import pictures
 from bench.harness import MissingData, cached, data

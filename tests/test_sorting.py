@@ -3,12 +3,13 @@
 import shutil
 
 import pytest
-import quadrat
 from conftest import Command
 from kinds import kind_of, make_kinds, picture
 from PIL import Image
 from scenery import save
 from toy_models import Toy
+
+import quadrat
 
 KINDS = ["blue", "green", "red"]
 

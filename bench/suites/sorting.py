@@ -10,12 +10,12 @@ from pathlib import Path
 from statistics import fmean
 
 import numpy as np
-import quadrat
 from sklearn.cluster import KMeans
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import normalized_mutual_info_score
 from sklearn.preprocessing import normalize
 
+import quadrat
 from bench.embeddings import model_collection
 from bench.harness import Report, cached, data
 from bench.native_features import Floats
