@@ -24,6 +24,7 @@ class IndexOptions(TypedDict, total=False):
     shard: str
     tiles: bool
     tile_size: int
+    landmarks: bool
     bands: Sequence[int] | Literal["auto"]
     range: Sequence[float] | Literal["auto"]
     model: Path
@@ -48,6 +49,8 @@ class SearchOptions(FilterOptions, total=False):
     text: str | Iterable[str]
     not_text: str | Iterable[str]
     k: int
+    same: bool
+    yes: bool
     tiles: bool
     weight: Mapping[str, float]
     learner: Literal["auto", "mars", "mindreader"]

@@ -58,6 +58,7 @@ class Hit(Result):
     start: float | None
     end: float | None
     region: list[int] | None
+    corners: list[list[float]] | None
     bounds: list[float] | None
     outline: dict[str, Any] | None
     features: dict[str, float] | None

@@ -1,6 +1,7 @@
 // What the page reads of the API, which src/app/server/openapi.json describes in full.
 
 export type Region = [x: number, y: number, width: number, height: number];
+export type Corner = [x: number, y: number];
 export type Shares = Record<string, number>;
 export type LabelGrid = (string | null)[][];
 export type Verdict = "like" | "unlike";
@@ -34,6 +35,7 @@ export interface Query extends Filter {
   unlike?: Example[];
   text?: string[];
   not_text?: string[];
+  same?: boolean;
   tiles?: boolean;
   weight?: Record<string, number>;
   learner?: string;
@@ -94,6 +96,7 @@ export interface Hit extends Entry {
   start?: number;
   end?: number;
   region?: Region;
+  corners?: Corner[];
 }
 
 export interface Copy extends Omit<Entry, "state"> {
@@ -118,7 +121,7 @@ export interface Folders {
 
 /** How many files an analysis has got through. */
 export interface Analysis {
-  name: "look" | "moments" | "tiles" | "model" | "patches" | "labels";
+  name: "look" | "moments" | "tiles" | "landmarks" | "model" | "patches" | "labels";
   done: number;
   failed: number;
   total: number;
@@ -148,6 +151,7 @@ export interface Progress {
 
 export interface IndexOptions {
   tiles?: boolean;
+  landmarks?: boolean;
   model?: string;
   words?: boolean;
 }

@@ -20,6 +20,7 @@ struct IndexOptions {
   std::optional<std::vector<int>> bands;
   std::optional<std::vector<double>> range;
   std::optional<std::string> model;  // a Hugging Face name, a folder, or "none"
+  std::optional<bool> landmarks;
 };
 
 struct IndexReport {
@@ -42,6 +43,10 @@ struct IndexReport {
 // Brings the collection up to date with the paths, reading only what has changed. Work is committed
 // as it goes, so an interrupted run resumes. A second indexer waits for the first.
 IndexReport index(Collection& collection, const IndexOptions& options, const Monitor& monitor = {});
+
+// Makes the collection keep landmarks, and finds those of its files that are within reach and as
+// they were indexed. Unlike index(), it neither adds nor removes a file.
+void add_landmarks(Collection& collection, const Monitor& monitor = {});
 
 // Held by whatever adds or removes files.
 Lock lock_files(Collection& collection, const Monitor& monitor);

@@ -2,6 +2,7 @@
 
 // What a search asks and what it answers, for the command line, Python and HTTP alike.
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -84,7 +85,12 @@ struct Query {
   std::optional<std::vector<Address>> among;  // an earlier answer's survivors
 
   bool explain = false;
+
+  // Only what shows the very thing in one of the examples. Needs the collection's landmarks.
+  bool same = false;
 };
+
+using Corner = std::array<double, 2>;  // x and y, in pixels
 
 struct Hit {
   Address address;
@@ -106,6 +112,11 @@ struct Hit {
   Presence presence = Presence::here;
   bool is_partial = false;  // it lacks one of the search's analyses, so its distance is an estimate
   bool is_liked = false;    // see with_liked_first
+
+  // With Query::same: the thing's corners, clockwise from the example's top left, which may lie
+  // outside the picture; and the part of the picture that holds them.
+  std::vector<Corner> corners;
+  std::optional<Region> region;
 };
 
 // What one pass over the index kept and cost.

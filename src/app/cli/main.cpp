@@ -6,6 +6,7 @@
 #include "app/cli/help.h"
 #include "app/cli/model_offer.h"
 #include "app/cli/terminal.h"
+#include "app/commands/unnamed_work.h"
 #include "app/server/serve.h"
 #include "base/files.h"
 
@@ -56,6 +57,14 @@ Json execute_asking(std::unique_ptr<commands::Command>& command, CommandLine lin
   return execute_asking(command, std::move(line), collection, terminal);
 }
 
+void ask_before_long_work(const commands::Command& command, const CommandLine& line,
+                          Collection& collection, Terminal& terminal) {
+  const auto* worker = dynamic_cast<const commands::MayWorkLong*>(&command);
+  if (worker == nullptr || !terminal.can_ask()) return;
+  const std::string work = worker->unnamed_work(collection, line.arguments);
+  if (!work.empty() && !terminal.ask(work + ". Go ahead?")) throw Error("nothing was changed");
+}
+
 int run(int argc, char** argv, Terminal& terminal) {
   const auto line = parse_command_line(program_commands(), argc, argv);
   if (!line) return kDone;
@@ -63,6 +72,7 @@ int run(int argc, char** argv, Terminal& terminal) {
   const bool is_index = line->command->name == "index";
   const bool is_new = is_index && !collection.exists();
   auto command = line->command->make();
+  ask_before_long_work(*command, *line, collection, terminal);
   const Json result = execute_asking(command, *line, collection, terminal);
   terminal.erase_bar();
   print(line->json ? dump(result) + "\n" : command->text(result));

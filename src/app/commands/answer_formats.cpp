@@ -36,6 +36,9 @@ std::string notes_on(const Json& hit) {
   if (hit.contains("start")) {
     notes.push_back(fmt::format("{} to {}", clock_time(hit["start"]), clock_time(hit["end"])));
   }
+  if (hit.contains("corners")) {
+    notes.push_back(fmt::format("xywh={}", fmt::join(hit["region"].get<std::vector<int>>(), ",")));
+  }
   if (hit.contains("liked")) notes.emplace_back("liked");
   if (hit.contains("state")) notes.push_back(hit["state"]);
   if (hit.contains("features")) {
@@ -118,6 +121,8 @@ Json json_of(const Hit& hit) {
   if (hit.start) json["start"] = *hit.start;
   if (hit.end) json["end"] = *hit.end;
   if (address.region) json["region"] = *address.region;
+  if (hit.region) json["region"] = *hit.region;
+  if (!hit.corners.empty()) json["corners"] = hit.corners;
   if (hit.bounds) json["bounds"] = *hit.bounds;
   if (!hit.outline.empty()) json["outline"] = geometry_of(hit.outline);
   if (!hit.feature_shares.empty()) json["features"] = hit.feature_shares;
@@ -206,7 +211,8 @@ std::string answer_as_geojson(const Json& answer) {
     Json geometry = hit.value("outline", Json());
     if (geometry.is_null() && hit.contains("bounds"))
       geometry = geometry_of(hit["bounds"].get<Bounds>());
-    for (const char* key : {"bounds", "outline", "content", "frame", "hash"}) hit.erase(key);
+    for (const char* key : {"bounds", "outline", "corners", "content", "frame", "hash"})
+      hit.erase(key);
     hit["rank"] = features.size() + 1;
     features.push_back({{"type", "Feature"}, {"geometry", geometry}, {"properties", hit}});
   }

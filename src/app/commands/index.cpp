@@ -33,6 +33,8 @@ class IndexCommand : public Command {
                 "Also describe tiles, to search for patches; --tiles=false drops them");
     options.add("tile_size", "PIXELS", options_.tile_size,
                 "The side of a tile, 16 to 512 (default 64)");
+    options.add("landmarks", "", options_.landmarks,
+                "Also find landmarks, for `search --same`; --landmarks=false drops them");
     options.add("bands", "R,G,B", options_.bands,
                 "The one or three bands to read of measured rasters, counted from 1, or auto");
     options.add("range", "LOW,HIGH", options_.range, "Their values for black and white, or auto");

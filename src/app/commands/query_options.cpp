@@ -169,6 +169,8 @@ void declare_filter(Options& options, Filter& filter) {
 void declare_query(Options& options, Query& query) {
   declare_examples(options, query);
   options.add("k", "N", query.k, "How many hits (default 20, at most 1,000,000)");
+  options.add("same", "", query.same,
+              "Only what shows this very object or place, from any angle, with its region");
   options.add("tiles", "", query.tiles, "Search tiles instead of whole pictures");
   options.add_many("weight", "FEATURE=W",
                    "Multiply a feature's squared distance; 0 leaves it out. `info` lists them",
@@ -196,6 +198,7 @@ Json arguments_of(const Query& query) {
                  {"not_text", query.not_text},
                  {"k", query.k},
                  {"tiles", query.tiles},
+                 {"same", query.same},
                  {"weight", query.weights},
                  {"learner", kLearners.at(static_cast<std::size_t>(query.learner))},
                  {"plain", query.plain},

@@ -4,21 +4,26 @@
 #include "app/commands/progress.h"
 #include "app/commands/query_options.h"
 #include "app/commands/semantic_options.h"
+#include "app/commands/unnamed_work.h"
 #include "base/text.h"
 #include "operations/query/filters.h"
+#include "protocol/requests/analysers.h"
 #include "quadrat/commands/command.h"
+#include "quadrat/indexing/index.h"
 #include "quadrat/search/saved_searches.h"
 #include "quadrat/search/sheet.h"
 #include "records/json.h"
+#include "storage/catalog/extras.h"
 #include "storage/collection/outputs.h"
 
 namespace quadrat::commands {
 namespace {
 
-class SearchCommand : public Command {
+class SearchCommand : public MayWorkLong {
  public:
   void declare(Options& options) override {
     declare_query(options, query_);
+    options.add("yes", "", consents_, "Do not ask before the first --same finds the landmarks");
     options.start_heading("Saved searches");
     options.add("save", "NAME", save_as_, "Keep this search, with its marks, under a name");
     options.add("replace", "", replace_, "Let --save replace a search of that name");
@@ -46,6 +51,16 @@ class SearchCommand : public Command {
     if (asks_for_labels(arguments)) query_.labels.clear();
   }
 
+  std::string unnamed_work(Collection& collection, const Json& arguments) const override {
+    const auto is_set = [&](const char* flag) {
+      return read_as<bool>(arguments.value(flag, Json(false)));
+    };
+    if (!is_set("same") || is_set("yes") || !lacks_landmarks(collection)) return {};
+    return fmt::format(
+        "--same must first find the landmarks of {}, and keep up to 50 kB of each picture",
+        count_of(catalog::count_files(collection.read().database()).files, "file"));
+  }
+
   Json run(Collection& collection, const Monitor& monitor) override {
     if (csv_ && geojson_) throw UsageError("choose either csv or geojson");
     if (only_new_ && !resumed_) throw UsageError("new: needs a saved search to resume");
@@ -53,6 +68,10 @@ class SearchCommand : public Command {
     if (recalled_ && resumed_) throw UsageError("choose either recall or resume");
     if (recalled_) recall_marks(collection, *recalled_, query_.examples);
     if (!sheet_.empty()) check_output(collection, sheet_);
+    if (query_.same && lacks_landmarks(collection)) {
+      validate(query_);
+      add_landmarks(collection, monitor);
+    }
 
     Answer answer = search_with_advice(collection, monitor);
     keep(collection, answer, monitor);
@@ -80,6 +99,10 @@ class SearchCommand : public Command {
   }
 
  private:
+  static bool lacks_landmarks(Collection& collection) {
+    return collection.exists() && !catalog::has_extra(collection.read().database(), kLandmarks);
+  }
+
   // People type `search sailing boat`. An indexed file may be offline, so this waits for a failure.
   Answer search_with_advice(Collection& collection, const Monitor& monitor) const {
     try {
@@ -125,6 +148,7 @@ class SearchCommand : public Command {
   std::optional<std::string> save_as_;
   std::optional<std::string> resumed_;
   std::optional<std::string> recalled_;
+  bool consents_ = false;
   bool replace_ = false;
   bool only_new_ = false;
   bool with_liked_ = false;

@@ -165,7 +165,7 @@ Response Site::start_indexing(const Request& request) {
   for (const auto& [name, value] : arguments.items()) {
     if (name == "model") {
       require_recommended(value);
-    } else if (name != "tiles" && name != "tile_size" && name != "words") {
+    } else if (name != "tiles" && name != "tile_size" && name != "words" && name != "landmarks") {
       throw Refusal(Status::forbidden, About(name),
                     "only the command line may choose what is indexed");
     }

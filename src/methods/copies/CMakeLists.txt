@@ -1,1 +1,1 @@
-quadrat_module(copies USES features LINKS Eigen3::Eigen)
+quadrat_module(copies USES features landmarks)

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "methods/copies/affine.h"
+#include "methods/copies/pixels.h"
 #include "quadrat/base/image.h"
 
 namespace quadrat::copies {

@@ -4,12 +4,12 @@
 #include <random>
 #include <set>
 
-#include "methods/copies/channel.h"
 #include "methods/copies/clusters.h"
 #include "methods/copies/comparison.h"
 #include "methods/copies/exposure.h"
 #include "methods/copies/families.h"
 #include "methods/copies/lattice.h"
+#include "methods/copies/pixels.h"
 #include "methods/copies/placement.h"
 #include "methods/copies/sound.h"
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "methods/copies/least_squares.h"
+#include "methods/landmarks/least_squares.h"
 
 namespace quadrat::copies {
 namespace {
@@ -22,7 +22,7 @@ ToneTable Exposure::fit() const {
   const auto centred = [&](double level) {
     return static_cast<float>((level - all.from / all.count) / 128);
   };
-  LeastSquares equations;
+  landmarks::LeastSquares equations;
   equations.add({0, 0, kStiffness}, 0);
   equations.add({0, 0, 0, kStiffness}, 0);
   for (const auto& [count, from, to] : by_level_) {
@@ -31,7 +31,7 @@ ToneTable Exposure::fit() const {
     const auto w = static_cast<float>(std::sqrt(count / all.count));
     equations.add({w, w * x, w * x * x, w * x * x * x}, static_cast<float>(w * to / count / 128));
   }
-  const LeastSquares::Row cubic = equations.solve();
+  const landmarks::LeastSquares::Row cubic = equations.solve();
 
   ToneTable table;
   for (std::size_t level = 1; level < table.levels.size(); ++level) {

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "methods/copies/affine.h"
+#include "methods/copies/pixels.h"
 #include "quadrat/base/image.h"
 
 namespace quadrat::copies {

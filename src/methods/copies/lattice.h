@@ -9,7 +9,7 @@
 #include <optional>
 #include <vector>
 
-#include "methods/copies/channel.h"
+#include "methods/copies/pixels.h"
 
 namespace quadrat::copies {
 

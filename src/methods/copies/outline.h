@@ -3,8 +3,8 @@
 // What shows in small versions of two copies: their extent, their colours and their tones.
 // `map` says where the first lies in the second.
 
-#include "methods/copies/affine.h"
 #include "methods/copies/merits.h"
+#include "methods/copies/pixels.h"
 #include "quadrat/base/image.h"
 
 namespace quadrat::copies {

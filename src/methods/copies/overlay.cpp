@@ -1,7 +1,7 @@
 #include "methods/copies/overlay.h"
 
-#include "methods/copies/least_squares.h"
 #include "methods/copies/placement.h"
+#include "methods/landmarks/least_squares.h"
 
 namespace quadrat::copies {
 namespace {
@@ -13,7 +13,7 @@ constexpr float kSlackOnTheWay = 0.15F;
 // The small move of the inner picture that best explains the outer, whatever their exposures.
 Affine correction(const Overlay& overlay) {
   const Channel& inner = overlay.inner;
-  LeastSquares equations;
+  landmarks::LeastSquares equations;
   overlay.for_each_shared([&](int x, int y, float outer) {
     const Point p = inner.position(x, y);
     const float dx = (inner.row(y)[x + 1] - inner.row(y)[x - 1]) * inner.size.width / 2;
@@ -21,7 +21,7 @@ Affine correction(const Overlay& overlay) {
     equations.add({dx * p.x, dx * p.y, dx, dy * p.x, dy * p.y, dy, outer - 128, 1},
                   128 - inner.row(y)[x]);
   });
-  const LeastSquares::Row u = equations.solve();
+  const landmarks::LeastSquares::Row u = equations.solve();
   return {1 + u[0], u[1], u[2], u[3], 1 + u[4], u[5]};
 }
 

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "methods/copies/channel.h"
 #include "methods/copies/exposure.h"
+#include "methods/copies/pixels.h"
 
 namespace quadrat::copies {
 

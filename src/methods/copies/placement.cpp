@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "methods/copies/least_squares.h"
+#include "methods/landmarks/least_squares.h"
 
 namespace quadrat::copies {
 namespace {
@@ -56,7 +56,7 @@ std::vector<Match> agreeing_with(const Match& leader, std::span<const Match> mat
 }
 
 Affine fit(std::span<const Match> matches) {
-  LeastSquares equations;
+  landmarks::LeastSquares equations;
   for (const Match& match : matches) {
     for (const Point p : kPatchPoints) {
       const Point from = match.from(p);
@@ -64,7 +64,7 @@ Affine fit(std::span<const Match> matches) {
       equations.add({0, 0, 0, from.x, from.y, 1}, match.to(p).y);
     }
   }
-  const LeastSquares::Row u = equations.solve();
+  const landmarks::LeastSquares::Row u = equations.solve();
   return {u[0], u[1], u[2], u[3], u[4], u[5]};
 }
 

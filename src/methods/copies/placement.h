@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "methods/copies/landmarks.h"
+#include "methods/copies/sketch.h"
 
 namespace quadrat::copies {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "methods/copies/landmarks.h"
+#include "methods/copies/sketch.h"
 #include "quadrat/base/monitor.h"
 
 namespace quadrat::copies {

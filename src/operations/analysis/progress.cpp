@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "base/files.h"
+#include "storage/catalog/extras.h"
 #include "storage/catalog/files.h"
 #include "storage/catalog/settings.h"
 
@@ -32,7 +33,7 @@ Progress read_progress(catalog::Database& database) {
   Progress progress{catalog::is_unfinished(database)};
   std::size_t files = 0;
   std::size_t unreadable = 0;  // a file whose look fails can get no other analysis
-  for (const Analyser& analyser : analysers_for(settings)) {
+  for (const Analyser& analyser : analysers_for(settings, catalog::read_extras(database))) {
     const auto [done, failed, any] =
         catalog::count_analyses(database, analysis_by(analyser, settings));
     if (analyser.name == kLook) {

@@ -41,6 +41,8 @@ std::vector<SheetCell> cells_of(catalog::Database& database, const Answer& answe
     cells.push_back(cell_for(hit.address, stored_thumbnail(database, hit.content, hit.address),
                              fmt::format("{}. {}", ++rank, short_name(hit.address)),
                              CellMark::none));
+    for (const auto [x, y] : hit.corners)
+      cells.back().outline.push_back({x / hit.size.width, y / hit.size.height});
   }
   return cells;
 }

@@ -1,2 +1,2 @@
-quadrat_module(pipeline USES analysis catalog collection features index requests sources workers
+quadrat_module(pipeline USES analysis catalog collection features index landmarks requests sources workers
   PUBLISHES indexing/index.h)

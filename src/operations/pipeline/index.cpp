@@ -58,9 +58,7 @@ class Run {
       recorder.note_gains(
           later_pass(collection_, pass, outer_roots_, scan.files, settings_, monitor_));
     }
-    for (const Level level : {Level::frames, Level::tiles}) {
-      update_segments(collection_, level, Upkeep::routine, monitor_);
-    }
+    update_all_segments(collection_, Upkeep::routine, monitor_);
     if (has_erased || setup_.has_dropped_analyses) collection_.checkpoint(monitor_);
     list_skipped_files();
     warn_of_idle_options(collection_.read().database(), options_, scan.used_excludes, monitor_);

@@ -4,12 +4,15 @@
 #include <set>
 #include <unordered_map>
 
+#include "methods/landmarks/survey.h"
 #include "operations/analysis/models.h"
 #include "operations/analysis/progress.h"
 #include "operations/pipeline/attempts.h"
 #include "operations/pipeline/queue.h"
 #include "protocol/requests/pictures.h"
 #include "protocol/workers/pool.h"
+#include "storage/catalog/extras.h"
+#include "storage/catalog/landmarks.h"
 
 namespace quadrat {
 namespace {
@@ -60,6 +63,13 @@ class Delivery {
       const std::size_t bytes = part.tiles->vectors.size() * sizeof(float);
       bench_.post(bytes, [content = content_, run = std::move(*part.tiles)](auto& database) {
         catalog::write_tile_run(database, content, run);
+      });
+    }
+    if (!part.landmarks.empty()) {
+      const std::size_t bytes = part.landmarks.size();
+      bench_.post(bytes, [content = content_, frame = frames_,
+                          survey = std::move(part.landmarks)](auto& database) {
+        catalog::write_landmarks(database, content, frame, landmarks::kSurveyVersion, survey);
       });
     }
     if (part.frame) {
@@ -118,7 +128,8 @@ bool analyse(Collection& collection, const Want& want, const ExtractSettings& se
   std::size_t frames = 0;
   std::optional<Failure> failure = attempt(want.file->path, [&] {
     collection.workers().call(request, bench.monitor, [&](requests::Analyse::Part part) {
-      const std::size_t frame = part.tiles ? part.tiles->frame : frames++;
+      const std::size_t frame = part.tiles ? part.tiles->frame : frames;
+      frames += part.frame.has_value();
       if (frame >= request.times.size()) throw Error("has more frames than it had");
       delivery.add(std::move(part));
     });
@@ -136,7 +147,8 @@ std::vector<std::string> later_pass(Collection& collection, IndexPass pass,
                                     std::span<const std::string> roots,
                                     std::span<const FoundFile> at_hand,
                                     const ExtractSettings& settings, const Monitor& monitor) {
-  std::vector<Analyser> analysers = analysers_for(settings);
+  std::vector<Analyser> analysers =
+      analysers_for(settings, catalog::read_extras(collection.read(&monitor).database()));
   std::erase_if(analysers, [&](const Analyser& analyser) { return analyser.pass != pass; });
   const std::vector<Want> wants =
       find_wants(collection.read(&monitor).database(), analysers, roots, at_hand, settings);
@@ -149,7 +161,7 @@ std::vector<std::string> later_pass(Collection& collection, IndexPass pass,
     tasks.push_back({want.file->path, want.file->stamp.size, true, want.content});
   }
   std::vector<std::string> gained;
-  const std::string stage = "Adding the " + analysers.front().name;
+  const std::string stage = "Adding the " + (*wants.front().analysers.begin())->name;
   work_through(collection, stage, tasks, monitor, [&](std::size_t i, const Bench& bench) {
     if (!analyse(collection, wants[i], settings, bench)) return;
     bench.post(0, [&gained, content = wants[i].content](catalog::Database& database) {

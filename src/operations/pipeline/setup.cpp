@@ -8,6 +8,7 @@
 #include "operations/analysis/progress.h"
 #include "operations/pipeline/remembered.h"
 #include "protocol/requests/analysers.h"
+#include "storage/catalog/extras.h"
 #include "storage/catalog/settings.h"
 #include "storage/sources/scan.h"
 
@@ -29,7 +30,7 @@ void announce_new_shard(catalog::Database& database, const catalog::Shard& shard
 // Throws if an analyser cannot work with the settings.
 void announce_dropped_analyses(catalog::Database& database, const ExtractSettings& settings,
                                const Monitor& monitor) {
-  const std::vector<Analyser> wanted = analysers_for(settings);
+  const std::vector<Analyser> wanted = analysers_for(settings, catalog::read_extras(database));
   for (const AnalysisProgress& analysis : read_progress(database).analyses) {
     const bool stays = std::ranges::count(wanted, analysis.name, &Analyser::name) > 0;
     if (stays || analysis.done < kManyFiles) continue;
@@ -61,6 +62,8 @@ Setup settle(catalog::Database& database, const IndexOptions& options,
               .last_removal = catalog::last_removal(database)};
   catalog::Settings& settings = setup.settings;
   if (model) settings.extract.model = *model;
+  const bool has_other_extras =
+      options.landmarks && catalog::set_extra(database, kLandmarks, *options.landmarks);
   announce_dropped_analyses(database, settings.extract, monitor);
 
   for (const std::filesystem::path& path : options.paths) {
@@ -69,7 +72,8 @@ Setup settle(catalog::Database& database, const IndexOptions& options,
     setup.roots.insert(root);
   }
   // New settings apply to the whole collection, or its parts could not be compared.
-  if (setup.roots.empty() || settings.extract != before.extract || settings.shard != before.shard) {
+  if (setup.roots.empty() || has_other_extras || settings.extract != before.extract ||
+      settings.shard != before.shard) {
     for (const std::string& root : catalog::read_roots(database)) setup.roots.insert(root);
   }
   survey_roots(database, setup);
@@ -106,8 +110,8 @@ Setup set_up(Collection& collection, const IndexOptions& options, const Monitor&
   catalog::Database& database = session.database();
   Setup setup = settle(database, options, model, monitor);
   std::vector<std::string> wanted;
-  std::ranges::transform(analysers_for(setup.settings.extract), std::back_inserter(wanted),
-                         &Analyser::name);
+  std::ranges::transform(analysers_for(setup.settings.extract, catalog::read_extras(database)),
+                         std::back_inserter(wanted), &Analyser::name);
   setup.has_dropped_analyses = catalog::keep_only_analyses(database, wanted);
   catalog::write_settings(database, setup.settings);
   set_unfinished(database, setup, true);

@@ -5,6 +5,7 @@
 #include "operations/query/examples.h"
 #include "operations/query/label_clauses.h"
 #include "operations/query/label_distance.h"
+#include "operations/query/same_example.h"
 #include "operations/query/strategy.h"
 #include "storage/catalog/selecting.h"
 
@@ -38,7 +39,11 @@ const semantic::StoredLabeller& CollectionCorpus::labeller() {
 }
 
 void CollectionCorpus::fill_in(Example& example, ExtractorSet wanted) {
-  resolve_example(example, wanted, collection_, items_, monitor_);
+  if (query_.same) {
+    resolve_same_example(example, collection_, items_, monitor_);
+  } else {
+    resolve_example(example, wanted, collection_, items_, monitor_);
+  }
 }
 
 void CollectionCorpus::fill_in(LabelClause& clause) {

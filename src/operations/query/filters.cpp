@@ -87,7 +87,11 @@ void LeftOut::warn(const Query& query, const Monitor& monitor) const {
     monitor.warn(fmt::format("among: left out {} that the collection does not hold",
                              count_of(query.among->size() - among_found, "item")));
   }
-  if (unreached > 0) {
+  if (unreached > 0 && query.same) {
+    monitor.warn(fmt::format(
+        "left out {} without landmarks; `quadrat index` adds those that it can, and lists the rest",
+        count_of(unreached, "file")));
+  } else if (unreached > 0) {
     monitor.warn(fmt::format("left out {} not yet described by this search's features",
                              count_of(unreached, "file")));
   }

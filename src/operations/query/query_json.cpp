@@ -42,7 +42,7 @@ void from_json(const Json& json, LabelClause& value) {
 
 QUADRAT_DEFINE_JSON(Filter, under, name, kind, after, before, bbox, classes, confidence)
 QUADRAT_DEFINE_JSON(Query, text, not_text, labels, k, tiles, weights, learner, plain, filter,
-                    per_file, within)
+                    per_file, within, same)
 QUADRAT_DEFINE_JSON(Example, address, relevance, hash, ground_size, vectors, band_settings, content,
                     presence)
 

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "operations/query/collection_corpus.h"
+#include "operations/query/same.h"
 #include "operations/query/words.h"
 
 namespace quadrat {
@@ -28,11 +29,13 @@ void validate(const Query& query) {
       throw UsageError(About(to_string(example.address)), "its relevance is {}", example.relevance);
     }
   }
+  check_same(query);
   Words::check(query);
 }
 
 Answer search(Collection& collection, const Query& query, const Monitor& monitor) {
   validate(query);
+  if (query.same) return search_for_same(collection, query, monitor);
   CollectionCorpus corpus(collection, query, monitor);
   corpus.fill_in_query();
   return answer_query(corpus, monitor);

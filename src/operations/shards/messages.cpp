@@ -4,10 +4,15 @@
 #include "records/json.h"
 
 namespace quadrat {
+namespace landmarks {
+QUADRAT_DEFINE_JSON(Point, x, y)
+QUADRAT_DEFINE_JSON(Sighting, landmarks, corners)
+}  // namespace landmarks
 
 QUADRAT_DEFINE_JSON(Needs, used, all)
 QUADRAT_DEFINE_JSON(LeftOut, unreached, other_ground, unlabelled, unlabelled_cause, among_found)
 QUADRAT_DEFINE_JSON(FileFacts, path, date, content, hash, info, frames)
+QUADRAT_DEFINE_JSON(SightedFile, facts, presence, by_frame)
 
 namespace {
 
@@ -90,6 +95,6 @@ void from_json(const Json& json, ShardRequest& value) {
 }
 
 QUADRAT_DEFINE_JSON(ShardReply, folder, number, count, settings, gaps, labeller, examples, labels,
-                    folders, distances, files, left_out, warnings)
+                    folders, distances, files, sighted, left_out, warnings)
 
 }  // namespace quadrat

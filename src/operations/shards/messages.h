@@ -3,7 +3,7 @@
 // What a coordinator and its shards say to each other, as CBOR.
 
 #include "base/json.h"
-#include "operations/query/filters.h"
+#include "operations/query/same.h"
 #include "operations/shards/excerpt.h"
 
 namespace quadrat {
@@ -14,6 +14,7 @@ struct ShardRequest {
     fill_in,  // the same for all that are given
     sample,   // as Corpus::sample
     gather,   // the nearest rows of each aim
+    sight,    // the files that show the same thing
   };
   Step step = Step::meet;
   Query query;
@@ -37,9 +38,10 @@ struct ShardReply {
   std::map<std::size_t, LabelClause> labels;
   std::set<std::size_t> folders;  // the positions of those in the filter that have files here
 
-  // To sample and to gather.
+  // To sample, to gather and to sight.
   std::vector<std::vector<double>> distances;  // squared and ascending, for each probe or aim
   std::vector<FileExcerpt> files;
+  std::vector<SightedFile> sighted;
   LeftOut left_out;
   std::vector<std::string> warnings;
 };

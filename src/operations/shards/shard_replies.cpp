@@ -101,9 +101,15 @@ Bytes answer_as_shard(Collection& shard, const Bytes& message, const Monitor& mo
   ShardReply reply;
   Monitor collecting = monitor;
   collecting.on_warning = [&](const std::string& warning) { reply.warnings.push_back(warning); };
+  if (request.query.same) prepare_landmarks(shard, collecting);
   CollectionCorpus corpus(shard, std::move(request.query), collecting);
   if (request.step == Step::meet || request.step == Step::fill_in) {
     introduce(shard, corpus, request.step, reply);
+    return Json::to_cbor(reply);
+  }
+
+  if (request.step == Step::sight) {
+    reply.sighted = sight(shard, corpus, reply.left_out, collecting);
     return Json::to_cbor(reply);
   }
 

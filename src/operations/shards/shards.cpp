@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "operations/query/examples.h"
+#include "operations/query/same_example.h"
 #include "operations/query/strategy.h"
 #include "operations/shards/messages.h"
 #include "protocol/requests/analysers.h"
@@ -112,6 +113,17 @@ class ShardedCorpus : public Corpus {
     return *ranking_;
   }
 
+  // Whether a frame shows the thing depends on no other, so each shard's sightings stand.
+  Answer answer_for_same() {
+    request_.step = Step::sight;
+    std::vector<SightedFile> files;
+    for (ShardReply& reply : ask(0, shards_.count)) {
+      std::ranges::move(reply.sighted, std::back_inserter(files));
+      left_out_ += reply.left_out;
+    }
+    return answer_of(files, query(), left_out_, monitor_);
+  }
+
  private:
   ExtractorSet absent_from(const ShardReply& reply) const {
     return all_of(*format_) & ~all_of(RowFormat(reply.settings, format_->level()));
@@ -121,7 +133,7 @@ class ShardedCorpus : public Corpus {
     std::vector<ShardReply> replies;
     for (const Bytes& bytes : shards_.ask(Json::to_cbor(request_), first, last)) {
       replies.push_back(Json::from_cbor(bytes));
-      if (request_.step != Step::gather) continue;
+      if (request_.step != Step::gather && request_.step != Step::sight) continue;
       for (const std::string& warning : replies.back().warnings) {
         if (warned_.insert(warning).second) monitor_.warn(warning);
       }
@@ -155,11 +167,17 @@ class ShardedCorpus : public Corpus {
       if (best != nullptr) {
         example = *best;
       } else if (!example.hash.empty()) {
-        example = fill_in_elsewhere({.examples = {example}, .tiles = query().tiles}).examples.at(0);
+        example =
+            fill_in_elsewhere({.examples = {example}, .tiles = query().tiles, .same = query().same})
+                .examples.at(0);
       } else if (example.vectors.empty()) {
         example.hash = identity_hash(example.address.path, monitor_);
       }
-      complete_example(example, wanted, *format_, client_, monitor_);
+      if (!query().same) {
+        complete_example(example, wanted, *format_, client_, monitor_);
+      } else if (!has_survey(example, format_->settings())) {
+        survey_in_worker(example, format_->settings(), client_, monitor_);
+      }
     }
     keep_latest(examples);
     request_.query.examples = std::move(examples);
@@ -258,7 +276,7 @@ Answer search_shards(const Shards& shards, Query query, const Monitor& monitor) 
   }
   for (auto& folder : query.filter.under) folder = absolute_path(folder);
   ShardedCorpus corpus(shards, std::move(query), monitor);
-  return answer_query(corpus, monitor);
+  return corpus.query().same ? corpus.answer_for_same() : answer_query(corpus, monitor);
 }
 
 }  // namespace quadrat

@@ -54,10 +54,8 @@ CheckReport check(Collection& collection, const Monitor& monitor) {
   CheckReport report;
   check_catalog(collection, report, monitor);
   if (!report.problems.empty()) return report;
-  for (const Level level : {Level::frames, Level::tiles}) {
-    if (update_segments(collection, level, Upkeep::verify, monitor) > 0) {
-      report.repaired.push_back(fmt::format("rebuilt the search index of {}", name_of(level)));
-    }
+  for (const std::string& kind : update_all_segments(collection, Upkeep::verify, monitor)) {
+    report.repaired.push_back("rebuilt the search index of " + kind);
   }
   collection.checkpoint(monitor);  // finishes the erasing of an interrupted `forget`
   return report;

@@ -81,9 +81,7 @@ ForgetReport erase(Collection& collection, const std::vector<fs::path>& paths,
     catalog::prune_contents(database);
     session.commit();
   }
-  for (const Level level : {Level::frames, Level::tiles}) {
-    update_segments(collection, level, Upkeep::purge, monitor);
-  }
+  update_all_segments(collection, Upkeep::purge, monitor);
   if (!collection.checkpoint(monitor)) {
     monitor.warn(
         "another program is reading the collection; run `quadrat check` later, to "

@@ -10,6 +10,7 @@
 #include "protocol/requests/analysers.h"
 #include "quadrat/indexing/index.h"
 #include "records/json.h"
+#include "storage/catalog/extras.h"
 #include "storage/catalog/settings.h"
 #include "storage/index/segment_upkeep.h"
 
@@ -24,7 +25,9 @@ constexpr std::size_t kFilesPerCommit = 1024;
 // Each wanted analysis counts, a stale one a little less, and the look more than all others.
 int merit(const catalog::Content& content, const ExtractSettings& settings) {
   int merit = 0;
-  for (const Analyser& analyser : analysers_for(settings)) {
+  std::vector<std::string> names;
+  std::ranges::transform(content.analyses, std::back_inserter(names), &catalog::Analysis::name);
+  for (const Analyser& analyser : analysers_for(settings, names)) {
     for (const catalog::Analysis& own : content.analyses) {
       if (!own.serves(analyser.extractor.id, band_settings(settings))) continue;
       merit += (own.name == kLook ? 100 : 10) - (own.state == catalog::Analysis::State::stale);
@@ -84,6 +87,7 @@ void merge_collection(Collection& source, Collection& destination, MergeReport& 
 
 // An empty destination takes the settings of the first source.
 void agree_on_settings(Collection& destination, std::deque<Collection>& sources) {
+  const std::vector<std::string> extras = catalog::read_extras(sources.front().read().database());
   Session session = destination.write();
   const bool is_empty = catalog::read_roots(session.database()).empty();
   Collection& model = is_empty ? sources.front() : destination;
@@ -98,6 +102,9 @@ void agree_on_settings(Collection& destination, std::deque<Collection>& sources)
     }
   }
   catalog::write_settings(session.database(), settings);
+  for (const std::string& extra : extras) {
+    if (is_empty) catalog::set_extra(session.database(), extra, true);
+  }
   session.commit();
 }
 
@@ -136,9 +143,7 @@ MergeReport merge(Collection& destination, const std::vector<std::filesystem::pa
   warn_of_gaps(opened, monitor);
   MergeReport report;
   for (Collection& source : opened) merge_collection(source, destination, report, monitor);
-  for (const Level level : {Level::frames, Level::tiles}) {
-    update_segments(destination, level, Upkeep::routine, monitor);
-  }
+  update_all_segments(destination, Upkeep::routine, monitor);
   return report;
 }
 

@@ -1,1 +1,1 @@
-quadrat_module(requests USES copies features labelling)
+quadrat_module(requests USES copies features labelling landmarks)

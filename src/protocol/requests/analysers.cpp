@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "methods/features/features.h"
+#include "methods/landmarks/survey.h"
 #include "records/model.h"
 
 namespace quadrat {
@@ -17,6 +18,7 @@ struct Row {
   IndexPass pass;
   Analyser::Output output;
   IfWanted (*extractor)(const ExtractSettings&);
+  bool is_extra = false;  // wanted only by name
 };
 
 constexpr Row kAnalysers[] = {
@@ -28,6 +30,11 @@ constexpr Row kAnalysers[] = {
      [](const ExtractSettings& settings) {
        return settings.tiles ? IfWanted(features::tile_extractor(settings.tile_size)) : IfWanted();
      }},
+    {kLandmarks, IndexPass::second, Analyser::Output::landmarks,
+     [](const ExtractSettings&) -> IfWanted {
+       return Extractor{quadrat::landmarks::kSurveyVersion};
+     },
+     /*is_extra=*/true},
     {"model", IndexPass::third, frame_vectors,
      [](const ExtractSettings& settings) {
        const auto model = parse_model(settings.model);
@@ -38,9 +45,11 @@ constexpr Row kAnalysers[] = {
 
 }  // namespace
 
-std::vector<Analyser> analysers_for(const ExtractSettings& settings) {
+std::vector<Analyser> analysers_for(const ExtractSettings& settings,
+                                    std::span<const std::string> extras) {
   std::vector<Analyser> wanted;
   for (const Row& row : kAnalysers) {
+    if (row.is_extra && std::ranges::count(extras, row.name) == 0) continue;
     if (IfWanted extractor = row.extractor(settings)) {
       wanted.push_back({row.name, row.pass, row.output, std::move(*extractor)});
     }

@@ -1,8 +1,13 @@
 #include "protocol/requests/copies.h"
 
-namespace quadrat::copies {
+namespace quadrat::landmarks {
 
 QUADRAT_DEFINE_JSON(Affine, xx, xy, x0, yx, yy, y0)
+
+}  // namespace quadrat::landmarks
+
+namespace quadrat::copies {
+
 QUADRAT_DEFINE_JSON(Balance, first, second)
 
 }  // namespace quadrat::copies

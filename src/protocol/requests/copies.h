@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "methods/copies/landmarks.h"
 #include "methods/copies/merits.h"
+#include "methods/copies/sketch.h"
 #include "records/json.h"
 
 namespace quadrat::copies {

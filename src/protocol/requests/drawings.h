@@ -2,6 +2,7 @@
 
 // Pictures that quadrat makes. Each is written to `out`, whose extension gives the format.
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -16,12 +17,16 @@ inline constexpr std::size_t kMostSheetCells = 1000;
 
 enum class CellMark { none, example, like, unlike };
 
+// The corners of a thing in a picture, as shares of its width and height.
+using Outline = std::vector<std::array<double, 2>>;
+
 struct SheetCell {
   std::string caption;
   Bytes thumbnail;              // a JPEG
   std::optional<Address> item;  // read if there is no thumbnail
   CellMark mark = CellMark::none;
   std::vector<SheetCell> parts;  // if there are any, their pictures make this one, as a mosaic
+  Outline outline;
 };
 
 // A picture that cannot be read, as on a drive that is away, leaves its place empty with a warning.

@@ -2,7 +2,7 @@
 
 namespace quadrat::requests {
 
-QUADRAT_DEFINE_JSON(Analyse::Part, frame, moments, tiles)
+QUADRAT_DEFINE_JSON(Analyse::Part, frame, moments, tiles, landmarks)
 QUADRAT_DEFINE_JSON(Analyse, path, settings, analysers, times, threads)
 QUADRAT_DEFINE_JSON(DescribeRegion::Reply, as_picture, as_tile, info)
 QUADRAT_DEFINE_JSON(DescribeRegion, item, settings)

@@ -25,6 +25,7 @@ struct Analyse {
     std::optional<Frame> frame;  // they come in order
     PackedMoments moments;       // of that frame
     std::optional<TileRun> tiles;
+    Bytes landmarks;  // of the frame that comes next
   };
   using Reply = MediaInfo;
 };

@@ -12,7 +12,7 @@ namespace {
 constexpr std::array kStates{"started", "done", "stale", "failed"};
 
 // In each of them, `content` and `extractor` say whose output a row is.
-constexpr std::array kOutputTables{"vectors", "tiles", "moments"};
+constexpr std::array kOutputTables{"vectors", "tiles", "moments", "landmarks"};
 
 void erase_analysis(Database& database, ContentId content, const std::string& name) {
   std::string extractor;

@@ -2,6 +2,7 @@
 
 #include "quadrat/base/error.h"
 #include "records/json.h"
+#include "storage/catalog/landmarks.h"
 
 namespace quadrat::catalog {
 namespace {
@@ -85,6 +86,7 @@ ContentId copy_content(Database& from, ContentId content, Database& to) {
     write_moments(to, copy, static_cast<int>(rows.integer(0)), rows.text(1),
                   rows.array<std::uint8_t>(2));
   }
+  copy_landmarks(from, content, to, copy);
   for_each_tile_run(from, content, [&](const TileRun& run) { write_tile_run(to, copy, run); });
   for (const Analysis& analysis : original.analyses) set_state(to, copy, analysis);
   return copy;

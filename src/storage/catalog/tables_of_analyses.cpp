@@ -30,6 +30,10 @@ CREATE TABLE IF NOT EXISTS moments (
   content INTEGER NOT NULL, frame INTEGER NOT NULL, extractor TEXT NOT NULL, moments BLOB NOT NULL,
   PRIMARY KEY (content, frame),
   FOREIGN KEY (content, frame) REFERENCES frames ON DELETE CASCADE);
+CREATE TABLE IF NOT EXISTS landmarks (
+  content INTEGER NOT NULL, frame INTEGER NOT NULL, extractor TEXT NOT NULL, survey BLOB NOT NULL,
+  PRIMARY KEY (content, frame),
+  FOREIGN KEY (content, frame) REFERENCES frames ON DELETE CASCADE);
 
 -- How many findable files have each analysis in each state, so that no search has to count them.
 CREATE TABLE IF NOT EXISTS progress (

@@ -1,2 +1,2 @@
-quadrat_module(index USES catalog collection knn labelling requests sorting sources
+quadrat_module(index USES catalog collection knn labelling landmarks requests sorting sources
   PUBLISHES collection/level.h)

@@ -19,9 +19,12 @@ fs::path chunk_path(const fs::path& stem, int chunk) {
 
 }  // namespace
 
+fs::path landmarks_path(const fs::path& stem) { return stem.string() + ".landmarks"; }
+
 std::vector<fs::path> segment_paths(const fs::path& stem) {
-  std::vector<fs::path> paths{table_path(stem), chunk_path(stem, 0)};
   std::error_code ignored;
+  if (fs::exists(landmarks_path(stem), ignored)) return {landmarks_path(stem)};
+  std::vector<fs::path> paths{table_path(stem), chunk_path(stem, 0)};
   for (int chunk = 1; fs::exists(chunk_path(stem, chunk), ignored); ++chunk) {
     paths.push_back(chunk_path(stem, chunk));
   }

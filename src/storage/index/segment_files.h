@@ -1,7 +1,8 @@
 #pragma once
 
 // A saved segment is STEM.rows, which is a SegmentHeader, the file entries and the rows; and a
-// vector index for each chunk of rows: STEM.vectors, STEM.1.vectors and so on.
+// vector index for each chunk of rows: STEM.vectors, STEM.1.vectors and so on. A
+// LandmarkSegment is STEM.landmarks alone.
 
 #include <filesystem>
 #include <span>
@@ -17,7 +18,9 @@ struct SegmentHeader {
   std::uint64_t missing_from_any;
 };
 
-// The table of rows, then the chunks that there are.
+std::filesystem::path landmarks_path(const std::filesystem::path& stem);
+
+// The landmarks; or the table of rows, then the chunks that there are.
 std::vector<std::filesystem::path> segment_paths(const std::filesystem::path& stem);
 
 struct SegmentOptions {

@@ -9,26 +9,38 @@
 
 #include "quadrat/collection/collection.h"
 #include "storage/catalog/segments.h"
-#include "storage/index/segment.h"
+#include "storage/index/segment_kinds.h"
 
 namespace quadrat {
 
 using catalog::SegmentEntry;
 
-std::vector<SegmentEntry> list_segments(catalog::Database& database, const RowFormat& format);
+// All that the index of one kind depends on.
+struct SegmentsState {
+  ExtractSettings settings;
+  // As far as their files are the ones that were written, by their sizes, times and inodes. Reading
+  // them whole would cost more than a search.
+  std::vector<SegmentEntry> segments;
+  bool all_sound = true;
+  catalog::FileId last_file = 0;
+  std::int64_t last_removal = 0;
+
+  catalog::FileId covered() const { return segments.empty() ? 0 : segments.back().last_file; }
+
+  // Whether a segment is not sound, or so many rows follow the last that reading them would be
+  // felt.
+  bool is_behind(catalog::Database& database, Level level) const;
+
+  bool operator==(const SegmentsState&) const = default;
+};
+
+SegmentsState read_state(Collection& collection, catalog::Database& database, KindFor kind_for);
 
 std::filesystem::path segment_stem(const Collection& collection, const SegmentEntry& entry);
-
-// Whether the segment's files are the ones that were written, as far as their sizes, times and
-// inodes tell. Reading them whole would cost more than a search.
-bool is_untouched(const Collection& collection, const SegmentEntry& entry);
 
 // Ids of the segment's files that have been removed since it was built, ascending.
 std::vector<catalog::FileId> removed_from(catalog::Database& database, const SegmentEntry& entry,
                                           const Segment& segment);
-
-// Whether so many rows follow the last segment that scanning them would be felt.
-bool is_segment_due(catalog::Database& database, const RowFormat& format, catalog::FileId after);
 
 enum class Upkeep {
   routine,  // cover new files; replace segments that are damaged or largely removed
@@ -36,7 +48,11 @@ enum class Upkeep {
   verify,   // as purge, but read every segment whole instead of trusting its stamp
 };
 
-// Returns the number of segments that were found damaged or missing, and have been rebuilt.
-int update_segments(Collection& collection, Level level, Upkeep upkeep, const Monitor& monitor);
+// Returns the names of the kinds of which a segment was damaged or missing, and has been rebuilt.
+std::vector<std::string> update_all_segments(Collection& collection, Upkeep upkeep,
+                                             const Monitor& monitor);
+
+// Routine upkeep for a search, which can do without.
+void update_segments_or_warn(Collection& collection, KindFor kind_for, const Monitor& monitor);
 
 }  // namespace quadrat

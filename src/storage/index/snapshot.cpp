@@ -2,43 +2,21 @@
 
 #include <algorithm>
 
-#include "storage/catalog/settings.h"
 #include "storage/index/segment_upkeep.h"
 
 namespace quadrat {
 namespace {
 
-// All that a SearchIndex depends on.
-struct State {
-  ExtractSettings settings;
-  std::vector<SegmentEntry> segments;  // as far as they are sound
-  bool all_sound = true;
-  catalog::FileId last_file = 0;
-  std::int64_t last_removal = 0;
-
-  catalog::FileId covered() const { return segments.empty() ? 0 : segments.back().last_file; }
-  bool operator==(const State&) const = default;
-};
-
 struct LatestIndexes {
   std::mutex mutex;
-  std::map<Level, std::pair<State, std::shared_ptr<const SearchIndex>>> by_level;
+  std::map<Level, std::pair<SegmentsState, std::shared_ptr<const SearchIndex>>> by_level;
 };
 
-State read_state(Collection& collection, catalog::Database& database, Level level) {
-  State state{.settings = catalog::read_settings(database).extract,
-              .last_file = last_file(database),
-              .last_removal = last_removal(database)};
-  for (SegmentEntry& entry : list_segments(database, RowFormat(state.settings, level))) {
-    state.all_sound = state.all_sound && is_untouched(collection, entry);
-    if (state.all_sound) state.segments.push_back(std::move(entry));
-  }
-  return state;
-}
+KindFor kind_at(Level level) { return level == Level::frames ? frame_segments : tile_segments; }
 
 // Null if a segment cannot be opened: another process may just have replaced it.
 std::shared_ptr<const SearchIndex> assemble(Collection& collection, catalog::Database& database,
-                                            const State& state, Level level,
+                                            const SegmentsState& state, Level level,
                                             const Monitor& monitor) {
   auto index = std::make_shared<SearchIndex>(SearchIndex{RowFormat(state.settings, level)});
   if (index->format.dim() == 0) return index;
@@ -61,14 +39,13 @@ std::shared_ptr<const SearchIndex> assemble(Collection& collection, catalog::Dat
 // Null if `fussy` and the saved segments need work first.
 std::shared_ptr<const SearchIndex> index_for(Collection& collection, catalog::Database& database,
                                              Level level, bool fussy, const Monitor& monitor) {
-  State state = read_state(collection, database, level);
+  SegmentsState state = read_state(collection, database, kind_at(level));
   auto& latest = collection.cache<LatestIndexes>();
   const std::scoped_lock lock(latest.mutex);
   auto& [latest_state, latest_index] = latest.by_level[level];
   if (latest_index && latest_state == state) return latest_index;
 
-  const RowFormat format(state.settings, level);
-  if (fussy && (!state.all_sound || is_segment_due(database, format, state.covered()))) return {};
+  if (fussy && state.is_behind(database, level)) return {};
   auto index = assemble(collection, database, state, level, monitor);
   if (!index && !fussy) {
     state.segments.clear();
@@ -104,11 +81,7 @@ Snapshot take_snapshot(Collection& collection, Level level, const Monitor& monit
     if (auto index = index_for(collection, session.database(), level, fussy, monitor)) {
       return {std::move(session), std::move(index)};
     }
-    try {
-      update_segments(collection, level, Upkeep::routine, monitor);
-    } catch (const Error& error) {
-      monitor.warn(fmt::format("searching without the index, which is slow: {}", error.what()));
-    }
+    update_segments_or_warn(collection, kind_at(level), monitor);
   }
   throw std::logic_error("an index can always be read from the catalogue");
 }

@@ -22,13 +22,17 @@ Registration::Registration(std::string_view name, TileAnalyser analyser) {
   registered<TileAnalyser>()[name] = analyser;
 }
 
+Registration::Registration(std::string_view name, LandmarkAnalyser analyser) {
+  registered<LandmarkAnalyser>()[name] = analyser;
+}
+
 Team::Team(ExtractSettings settings) : settings(std::move(settings)) {
   for (const Analyser& analyser : analysers_for(this->settings)) enlist(analyser);
 }
 
 Team::Team(ExtractSettings settings, std::span<const std::string> names)
     : settings(std::move(settings)) {
-  for (const Analyser& analyser : analysers_for(this->settings)) {
+  for (const Analyser& analyser : analysers_for(this->settings, names)) {
     if (std::ranges::count(names, analyser.name) > 0) enlist(analyser);
   }
 }
@@ -40,6 +44,8 @@ void Team::enlist(const Analyser& analyser) {
     of_frames.emplace_back(analyser.extractor.id, registered<FrameAnalyser>().at(analyser.name));
   } else if (analyser.output == Analyser::Output::tile_vectors) {
     of_tiles.emplace_back(analyser.extractor.id, registered<TileAnalyser>().at(analyser.name));
+  } else if (analyser.output == Analyser::Output::landmarks) {
+    of_landmarks = registered<LandmarkAnalyser>().at(analyser.name);
   }
 }
 

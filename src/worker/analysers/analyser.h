@@ -4,6 +4,7 @@
 // scope, under its name in the table of protocol/requests/analysers.cpp.
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,10 @@ struct View {
 
 struct FrameAnalyser {
   std::vector<float> (*describe)(const View& view, const ExtractSettings& settings);
+};
+
+struct LandmarkAnalyser {
+  Bytes (*survey)(const View& view);
 };
 
 // A part of a frame at full resolution, and those of its tiles that have data.
@@ -51,6 +56,7 @@ struct TileAnalyser {
 struct Registration {
   Registration(std::string_view name, FrameAnalyser analyser);
   Registration(std::string_view name, TileAnalyser analyser);
+  Registration(std::string_view name, LandmarkAnalyser analyser);
 };
 
 // Analysers that are to run together, each with the id of its extractor.
@@ -63,6 +69,7 @@ struct Team {
   bool looks = false;  // the look is among them, so frames are found and get thumbnails
   std::vector<std::pair<std::string, FrameAnalyser>> of_frames;
   std::vector<std::pair<std::string, TileAnalyser>> of_tiles;
+  std::optional<LandmarkAnalyser> of_landmarks;
 
  private:
   void enlist(const Analyser& analyser);

@@ -62,7 +62,8 @@ MediaInfo describe_pages(const std::filesystem::path& path, const Team& team, in
     try {
       const auto page =
           pages.open(frame + 1, team.settings, {thread_count(threads), [&](double) { report(); }});
-      sink.on_frame(describe_frame(*page, {}, frame, team, threads, {{}, sink.on_tiles, report}),
+      sink.on_frame(describe_frame(*page, {}, frame, team, threads,
+                                   {{}, sink.on_tiles, report, sink.on_landmarks}),
                     {});
       if (frame == 0) file = page->info();
       add_page(file, page->info());
@@ -104,7 +105,9 @@ Frame describe_frame(media::PixelSource& source, Frame times, int ordinal, const
   const Size size = source.info().size;
   const bool is_large = size.area() > media::kWindowPixels;
   if (is_large) describe_tiles(source, ordinal, team, threads, sink);
-  describe_view({size, [&](int side) { return source.overview(side); }}, team, times);
+  const View view{size, [&](int side) { return source.overview(side); }};
+  describe_view(view, team, times);
+  if (team.of_landmarks) sink.on_landmarks(team.of_landmarks->survey(view));
   if (!is_large) describe_tiles(source, ordinal, team, threads, sink);
   return times;
 }

@@ -15,12 +15,13 @@
 
 namespace quadrat::analysers {
 
-// Takes the output piece by piece, so that memory does not grow with the file. A frame's tiles
-// come before it. The hooks are never called at the same time.
+// Takes the output piece by piece, so that memory does not grow with the file. A frame's tiles and
+// landmarks come before it. The hooks are never called at the same time.
 struct Sink {
   std::function<void(Frame, PackedMoments)> on_frame;
   std::function<void(TileRun)> on_tiles;
   std::function<void(double fraction)> on_progress;  // every few seconds of long work
+  std::function<void(Bytes survey)> on_landmarks;
 };
 
 // A picture, a raster or a video, going by its content. A team without the look is given the

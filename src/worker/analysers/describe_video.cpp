@@ -62,10 +62,10 @@ MediaInfo describe_video(const std::filesystem::path& path, const Team& team, in
     FrameSource source({.size = key.picture ? key.picture->size() : key.preview.size}, key.picture,
                        key.preview);
     sink.on_frame(describe_frame(source, {key.time, stretch.start, stretch.end}, ordinal++, team,
-                                 threads, {{}, sink.on_tiles, report}),
+                                 threads, {{}, sink.on_tiles, report, sink.on_landmarks}),
                   packed_moments(stretch));
   };
-  const bool only_looks = team.of_frames.size() + team.of_tiles.size() == 1;
+  const bool only_looks = team.of_frames.size() + team.of_tiles.size() == 1 && !team.of_landmarks;
   return video::summarise(path, {.threads = threads,
                                  .preview_side = features::kWorkingSide,
                                  .keep_pictures = !only_looks,
@@ -91,8 +91,9 @@ MediaInfo describe_key_frames(const std::filesystem::path& path, const Team& tea
     const std::optional<video::Picture> picture = reader.next();
     if (!picture) throw Error("has no frame at {:.3f} s", time);
     FrameSource source({.size = picture->size()}, picture);
-    sink.on_frame(
-        describe_frame(source, {time}, ordinal, team, threads, {{}, sink.on_tiles, report}), {});
+    sink.on_frame(describe_frame(source, {time}, ordinal, team, threads,
+                                 {{}, sink.on_tiles, report, sink.on_landmarks}),
+                  {});
     ++ordinal;
     report(0);
   }

@@ -1,4 +1,4 @@
-quadrat_module(jobs USES analysers annotations copies embedding labelling inventory media render requests video workers)
+quadrat_module(jobs USES analysers annotations copies embedding labelling landmarks inventory media render requests video workers)
 
 # Whole archives, since nothing refers to a job's or an analyser's file but its Registration.
 add_executable(quadrat-worker main.cpp)

@@ -1,9 +1,9 @@
 #include "protocol/requests/copies.h"
 
 #include "methods/copies/comparison.h"
-#include "methods/copies/landmarks.h"
 #include "methods/copies/outline.h"
 #include "methods/copies/placement.h"
+#include "methods/copies/sketch.h"
 #include "methods/copies/weighing.h"
 #include "worker/analysers/describe.h"
 #include "worker/inventory/inventory.h"

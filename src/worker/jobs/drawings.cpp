@@ -23,7 +23,9 @@ Image picture_of(const requests::SheetCell& cell, int side, const ExtractSetting
 std::nullptr_t draw_sheet(const requests::DrawSheet& request, const Monitor& monitor) {
   const auto cell_at = [&](std::size_t i, int side) {
     monitor.check();
-    render::Cell cell{.caption = request.cells[i].caption, .mark = request.cells[i].mark};
+    render::Cell cell{.caption = request.cells[i].caption,
+                      .mark = request.cells[i].mark,
+                      .outline = request.cells[i].outline};
     try {
       cell.picture = picture_of(request.cells[i], side, request.settings, monitor);
     } catch (const Error& error) {

@@ -15,7 +15,8 @@ MediaInfo analyse(const requests::Analyse& request, const Monitor& monitor,
   const analysers::Sink sink{
       [&](Frame frame, PackedMoments moments) { send({std::move(frame), std::move(moments)}); },
       [&](TileRun tiles) { send({.tiles = std::move(tiles)}); },
-      [&](double fraction) { monitor.progress("Reading", fraction, 1); }};
+      [&](double fraction) { monitor.progress("Reading", fraction, 1); },
+      [&](Bytes survey) { send({.landmarks = std::move(survey)}); }};
   return analysers::describe_file(request.path, {request.settings, request.analysers},
                                   request.times, request.threads, sink);
 }

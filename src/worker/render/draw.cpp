@@ -61,6 +61,23 @@ void fill(Image& image, const Region& region, Colour colour, int opacity) {
   }
 }
 
+void draw_line(Image& image, std::array<double, 2> from, std::array<double, 2> to, double width,
+               Colour colour) {
+  const double dx = to[0] - from[0];
+  const double dy = to[1] - from[1];
+  for (int y = 0; y < image.size.height; ++y) {
+    for (int x = 0; x < image.size.width; ++x) {
+      const double px = x + 0.5 - from[0];
+      const double py = y + 0.5 - from[1];
+      const double along = std::clamp((px * dx + py * dy) / (dx * dx + dy * dy + 1e-9), 0.0, 1.0);
+      const double across = px - along * dx;
+      const double down = py - along * dy;
+      const double cover = (width + 1) / 2 - std::sqrt(across * across + down * down);
+      if (cover > 0) blend(image, x, y, colour, static_cast<int>(255 * std::min(cover, 1.0)));
+    }
+  }
+}
+
 Text::Text(std::string_view text, int size, int max_width) {
   const std::string whole = as_printable(text);
   const auto length = static_cast<std::size_t>(g_utf8_strlen(whole.c_str(), -1));

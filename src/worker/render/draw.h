@@ -28,6 +28,10 @@ Image make_canvas(Size size, Colour colour);
 // `opacity` runs to 255.
 void fill(Image& image, const Region& region, Colour colour, int opacity = 255);
 
+// A smooth line with round ends, between two positions in pixels.
+void draw_line(Image& image, std::array<double, 2> from, std::array<double, 2> to, double width,
+               Colour colour);
+
 // One line of plain text, ready to be drawn.
 class Text {
  public:

@@ -38,6 +38,19 @@ void draw_mark(Image& sheet, const Region& card, Mark mark) {
   label.draw(sheet, card.x + kInset - kBorder, card.y, kPaper);
 }
 
+// Light on dark, so that it shows on any picture.
+void draw_outline(Image& picture, const requests::Outline& outline) {
+  const auto corner = [&](std::size_t i) {
+    const auto [x, y] = outline[i % outline.size()];
+    return std::array{x * picture.size.width, y * picture.size.height};
+  };
+  for (const auto& [width, colour] :
+       {std::pair(4.5, kPaper), std::pair(2.5, Colour{255, 196, 61})}) {
+    for (std::size_t i = 0; i < outline.size(); ++i)
+      draw_line(picture, corner(i), corner(i + 1), width, colour);
+  }
+}
+
 void draw_cell(Image& sheet, const Region& card, const Cell& cell) {
   const int side = card.width;
   fill(sheet, card, kCard);
@@ -45,6 +58,7 @@ void draw_cell(Image& sheet, const Region& card, const Cell& cell) {
     const Size size = media::scale_to_fit(cell.picture.size, {side, side});
     Image picture = media::resize(cell.picture, size);
     picture.valid.clear();
+    draw_outline(picture, cell.outline);
     media::paste(picture, card.x + (side - size.width) / 2, card.y + (side - size.height) / 2,
                  sheet);
   }

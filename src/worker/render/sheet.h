@@ -15,6 +15,7 @@ struct Cell {
   Image picture;        // may be empty
   std::string caption;  // up to two lines; the second is fainter
   Mark mark = Mark::none;
+  requests::Outline outline;
 };
 
 constexpr std::size_t kMostCells = 2000;

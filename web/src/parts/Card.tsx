@@ -4,15 +4,16 @@ import { clock } from "../format";
 import { runShortcut } from "../hooks";
 import { openViewer } from "../state/route";
 import { findSimilar, mark } from "../state/search";
-import type { Entry, Region } from "../types";
+import type { Corner, Entry, Region } from "../types";
 import { Button } from "./controls";
 import { InContext } from "./InContext";
+import { Sighted } from "./Sighted";
 import { Thumbnail } from "./Thumbnail";
 
 const TILES_ACROSS = 2;
 
 interface Props {
-  entry: Entry & { region?: Region; page?: number; pages?: number };
+  entry: Entry & { region?: Region; corners?: Corner[]; page?: number; pages?: number };
   /** A video's length, or a hit's moment. */
   seconds?: number;
   note: string;
@@ -23,7 +24,7 @@ interface Props {
 }
 
 export function Card({ entry, seconds, note, action, markable, isCurrent }: Props) {
-  const { item, path, content, state, region, page, pages } = entry;
+  const { item, path, content, state, region, corners, page, pages } = entry;
   const open = () => openViewer(item);
   const similar = () => findSimilar(entry);
   const like = () => mark(entry, "like");
@@ -39,7 +40,9 @@ export function Card({ entry, seconds, note, action, markable, isCurrent }: Prop
         title={path}
         onClick={action === "open" ? open : similar}
       >
-        {region ? (
+        {corners ? (
+          <Sighted hit={entry} corners={corners} />
+        ) : region ? (
           <InContext item={item} tile={region} file={entry} across={TILES_ACROSS} />
         ) : (
           <Thumbnail item={item} content={content} state={state} />

@@ -10,6 +10,7 @@ export const ANALYSES: Record<Analysis["name"], string> = {
   look: "Colour and texture",
   moments: "Moments of videos",
   tiles: "Tiles",
+  landmarks: "Landmarks",
   model: "The model",
   patches: "The model's patches",
   labels: "Labels",

@@ -12,13 +12,15 @@ import { refine } from "../state/search";
 import { labeller } from "../state/teaching";
 import type { Query } from "../types";
 import { ModelOffer } from "./ModelOffer";
+import { NoLandmarks } from "./Same";
 
 /** A new search stands alone, and can take in the one before it where that adds a kind of clause. */
 export function CombineOffer() {
   const { query, replaced } = route.value;
   const adds = (has: (query: Query) => unknown) => replaced && has(replaced) && !has(query);
   const isUseful = adds(({ like }) => like) || adds(({ text }) => text) || adds(isComposed);
-  if (!replaced || !isUseful || replaced.tiles || query.tiles || query.recall) return null;
+  if (!replaced || !isUseful || replaced.tiles || query.tiles || query.same || query.recall)
+    return null;
   return (
     <p class="banner">
       <span>This is a new search. The one before it had {summaryOf(replaced)}.</span>
@@ -53,7 +55,8 @@ function IndexTilesButton() {
 /** A patch finds its like in other pictures only once those are cut into tiles. */
 export function TileOffer() {
   const hasPatch = query.value.like?.some((example) => parseItem(asMark(example).item).region);
-  if (!hasPatch || query.value.tiles || !comparesLooks(query.value)) return null;
+  if (!hasPatch || query.value.tiles || query.value.same || !comparesLooks(query.value))
+    return null;
   return (
     <p class="banner">
       <span>This patch is compared with whole pictures. Tiles find it inside them.</span>
@@ -109,6 +112,8 @@ export function NoLabeller() {
 /** The way to get what the collection lacks for a search, if it lacks anything. */
 export function remedyFor(search: Query) {
   if ((search.text ?? search.not_text) && !readsWords.value) return <NoModel />;
+  const hasLandmarks = info.value?.analyses.some(({ name }) => name === "landmarks");
+  if (search.same && !hasLandmarks) return <NoLandmarks />;
   if (search.tiles && !info.value?.settings.tiles) return <NoTiles />;
   return isComposed(search) && !labeller.value ? <NoLabeller /> : undefined;
 }

@@ -175,7 +175,7 @@ export function Options({ ranked }: { ranked: boolean }) {
   return (
     <aside class="panel options" aria-label="Options">
       <Filters />
-      {ranked && (
+      {ranked && !query.value.same && (
         <>
           <Ranking />
           {comparesLooks(query.value) && <Weights />}

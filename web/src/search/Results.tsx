@@ -80,8 +80,9 @@ function OneSearch() {
   const cell = (index: number, isCurrent: boolean) => {
     const hit = answer?.hits[index];
     if (!hit) return null;
-    const note = (hit.score ?? hit.distance).toFixed(2);
-    return <Card entry={hit} seconds={hit.time} action="open" markable {...{ note, isCurrent }} />;
+    const note = hit.corners ? `${hit.score} landmarks` : (hit.score ?? hit.distance).toFixed(2);
+    const markable = !hit.corners;
+    return <Card entry={hit} seconds={hit.time} action="open" {...{ note, markable, isCurrent }} />;
   };
   const body = () => {
     if (remedy) return remedy;
@@ -105,7 +106,11 @@ function OneSearch() {
     if (answer.hits.length === 0) {
       return (
         <Notice icon={SearchX} title="Nothing was found">
-          <p>Loosen the filters or the layers under Options.</p>
+          <p>
+            {asked.same
+              ? "Try a closer crop of the thing, or loosen the filters."
+              : "Loosen the filters or the layers under Options."}
+          </p>
         </Notice>
       );
     }

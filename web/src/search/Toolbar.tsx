@@ -8,6 +8,7 @@ import { refine, startSearch } from "../state/search";
 import type { Answer } from "../types";
 import { ActiveClauses, ActiveFilters } from "./ActiveFilters";
 import { ExportDialog } from "./ExportDialog";
+import { SameSwitch } from "./Same";
 import { SaveDialog } from "./SaveDialog";
 
 export function UndoButton() {
@@ -48,10 +49,12 @@ export function Toolbar({ answer, isAll, busy }: Props) {
           <Bookmark size={13} /> <span>{query.recall}</span>
         </span>
       )}
+      <SameSwitch />
       <ActiveClauses />
       <ActiveFilters />
       <p class="hint">
-        {busy ? <Spinner /> : <span>Mark hits with the thumbs, and the ranking follows.</span>}
+        {busy && <Spinner />}
+        {!busy && !query.same && <span>Mark hits with the thumbs, and the ranking follows.</span>}
       </p>
       {answer?.survivors && (
         <Button

@@ -75,6 +75,12 @@ export function combined(query: Query, other: Query): Query {
   };
 }
 
+/** A search for the very thing in the liked examples, without all that cannot go with that. */
+export function forTheSame(query: Query): Query {
+  const { like, per_file, among, recall } = query;
+  return { ...filterOf(query), like, per_file, among, recall, same: true };
+}
+
 export const sumOf = (shares: Shares): number => Object.values(shares).reduce((a, b) => a + b, 0);
 
 /** No share means any. The other classes give way, so that the sum stays within 100. */
@@ -129,6 +135,7 @@ export function summaryOf(query: Query): string {
     ...Object.entries(shares).map(([name, share]) => `${share}% ${name}`),
     (grid ?? layout) && "a layout",
     shares_like && "the shares of an example",
+    query.same && "the very thing",
     like?.length && `${like.length} liked`,
     unlike?.length && `${unlike.length} unliked`,
   ]

@@ -28,13 +28,14 @@ interface Props {
 
 /** One file in the viewer. A video plays unless a tool, a patch or labels need a still frame. */
 export function Stage({ file, address, shots }: Props) {
-  const { view } = route.value;
+  const { view, query } = route.value;
   const isTeaching = view === "teach";
   const isVideo = file.kind === "video";
   const [showsLabels, setShowsLabels] = useState(isTeaching || view === "compose");
   const canPlay = isVideo && !file.state;
+  const isOutlined = address.region ?? (query.same && address.time !== undefined);
   const [tool, setTool] = useState<Tool>(
-    isTeaching ? "paint" : canPlay && !address.region && !showsLabels ? "watch" : "move",
+    isTeaching ? "paint" : canPlay && !isOutlined && !showsLabels ? "watch" : "move",
   );
   const start = address.time ?? (showsLabels ? keyFrameNear(shots, 0) : 0);
   const [cue, setCue] = useState({ time: start });

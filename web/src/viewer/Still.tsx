@@ -56,9 +56,11 @@ function marksIn(frame: Address, { width, height }: FileEntry): (Box & { item: s
 
 /** The worst first, so that the best lie on top. The further down the ranking, the fainter. */
 function hitsIn(frame: Address): Box[] {
-  const found = (hits.value ?? []).flatMap(({ item }, rank) =>
-    boxIn(frame, item, { colour: COLOURS.hit, text: String(rank + 1) }),
-  );
+  const found = (hits.value ?? []).flatMap(({ item, region, corners }, rank): Box[] => {
+    if (!region || !corners)
+      return boxIn(frame, item, { colour: COLOURS.hit, text: String(rank + 1) });
+    return sameFrame(parseItem(item), frame) ? [{ region, corners, colour: COLOURS.chosen }] : [];
+  });
   const styled = found.map((box, i) =>
     i < BEST
       ? { ...box, bold: true }

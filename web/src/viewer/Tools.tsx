@@ -29,7 +29,7 @@ const TOOLS: Record<Tool, { label: string; icon: LucideIcon; shortcut: string }>
 /** Marks the hit that is open, and goes on to the next. */
 function Verdicts() {
   const { query, open } = route.value;
-  const hit = hits.value?.find(({ item }) => item === open);
+  const hit = query.same ? undefined : hits.value?.find(({ item }) => item === open);
   const give = (verdict: Verdict) => () => {
     if (!hit) return;
     mark(hit, verdict);

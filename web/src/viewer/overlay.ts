@@ -1,9 +1,11 @@
 // What is drawn over a picture, in the picture's own pixels.
 
-import type { Labels, Region } from "../types";
+import type { Corner, Labels, Region } from "../types";
 
 export interface Box {
   region: Region;
+  /** Drawn in place of the region. */
+  corners?: Corner[];
   colour: string;
   filled?: boolean;
   dashed?: boolean;
@@ -71,16 +73,21 @@ function drawBox(context: CanvasRenderingContext2D, box: Box, at: Placement): vo
     context.fillRect(x, y, width, height);
     context.globalAlpha = 1;
   }
+  const outline = new Path2D();
+  if (!box.corners) outline.rect(x, y, width, height);
+  for (const [across, down] of box.corners ?? [])
+    outline.lineTo(at.x + at.scale * across, at.y + at.scale * down);
+  outline.closePath();
   context.setLineDash(box.dashed ? [6, 4] : []);
   if (box.bold) {
     context.lineWidth = 5;
     context.strokeStyle = "#000";
-    context.strokeRect(x, y, width, height);
+    context.stroke(outline);
   }
   context.lineWidth = box.bold ? 3 : box.filled ? 1 : 2;
   context.strokeStyle = box.filled ? "#fff" : box.colour;
   context.globalAlpha = box.opacity ?? 1;
-  context.strokeRect(x, y, width, height);
+  context.stroke(outline);
   context.globalAlpha = 1;
   if (box.text === undefined) return;
   const label = context.measureText(box.text).width + 8;

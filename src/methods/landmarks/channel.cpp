@@ -1,4 +1,4 @@
-#include "methods/copies/channel.h"
+#include "methods/landmarks/channel.h"
 
 #include <numbers>
 #include <numeric>
@@ -6,7 +6,7 @@
 
 #include "methods/features/resampling.h"
 
-namespace quadrat::copies {
+namespace quadrat::landmarks {
 namespace {
 
 void add_scaled(const float* from, float weight, int count, float* to) {
@@ -31,14 +31,6 @@ Channel with_height(const Channel& channel, int height) {
     }
   }
   return result;
-}
-
-std::vector<float> gaussian(float sigma, int radius) {
-  std::vector<float> taps;
-  for (int i = -radius; i <= radius; ++i) taps.push_back(std::exp(-0.5F * i * i / (sigma * sigma)));
-  const float sum = std::reduce(taps.begin(), taps.end());
-  for (float& tap : taps) tap /= sum;
-  return taps;
 }
 
 // The weights of the pixels around a position along one axis. Beyond a border there are none.
@@ -135,23 +127,4 @@ float median(std::vector<float>& values) {
   return *middle;
 }
 
-Channel blurred(const Channel& channel, float sigma) {
-  const auto [width, height] = channel.size;
-  const int radius = static_cast<int>(std::ceil(3 * sigma));
-  const std::vector<float> taps = gaussian(sigma, radius);
-  Channel result(channel.size);
-  std::vector<float> padded(width + 2 * radius);
-  for (int y = 0; y < height; ++y) {
-    std::ranges::fill(padded, 0);
-    for (int i = 0; i <= 2 * radius; ++i) {
-      const int source = std::clamp(y + i - radius, 0, height - 1);
-      add_scaled(channel.row(source), taps[i], width, &padded[radius]);
-    }
-    std::fill_n(padded.begin(), radius, padded[radius]);
-    std::fill_n(padded.rbegin(), radius, padded[radius + width - 1]);
-    for (int i = 0; i <= 2 * radius; ++i) add_scaled(&padded[i], taps[i], width, result.row(y));
-  }
-  return result;
-}
-
-}  // namespace quadrat::copies
+}  // namespace quadrat::landmarks

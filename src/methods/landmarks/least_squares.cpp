@@ -1,8 +1,8 @@
-#include "methods/copies/least_squares.h"
+#include "methods/landmarks/least_squares.h"
 
 #include <Eigen/Cholesky>
 
-namespace quadrat::copies {
+namespace quadrat::landmarks {
 
 LeastSquares::Row LeastSquares::solve() const {
   using Matrix = Eigen::Matrix<float, kUnknowns, kUnknowns>;
@@ -14,4 +14,4 @@ LeastSquares::Row LeastSquares::solve() const {
   return unknowns;
 }
 
-}  // namespace quadrat::copies
+}  // namespace quadrat::landmarks

@@ -4,10 +4,10 @@
 #include <array>
 #include <vector>
 
-#include "methods/copies/affine.h"
+#include "methods/landmarks/affine.h"
 #include "quadrat/base/image.h"
 
-namespace quadrat::copies {
+namespace quadrat::landmarks {
 
 // From a column and a row to the position of that pixel's centre.
 inline Affine from_pixels(Size size) {
@@ -74,4 +74,4 @@ float median(std::vector<float>& values);
 // By a Gaussian.
 Channel blurred(const Channel& channel, float sigma);
 
-}  // namespace quadrat::copies
+}  // namespace quadrat::landmarks

@@ -4,12 +4,12 @@
 #include <cstdint>
 #include <vector>
 
-#include "methods/copies/affine.h"
+#include "methods/copies/pixels.h"
 #include "quadrat/base/image.h"
 
 namespace quadrat::copies {
 
-// What a patch looks like, whatever its size, turn, mirroring, brightness and contrast.
+// The steadiest values of a landmarks::Look, the same for a patch and its mirror image.
 using Look = std::array<std::int8_t, 32>;
 inline constexpr int kLookLength = 127;
 
@@ -34,8 +34,6 @@ struct Landmark {
 // A picture's landmarks. The first is the whole picture. A flat picture has none.
 using Sketch = std::vector<Landmark>;
 
-// Blobs and saddles at their own scale: the extrema of the Hessian's determinant, after Lindeberg,
-// "Feature Detection with Automatic Scale Selection", IJCV 1998.
 Sketch sketch_of(const Image& picture);
 
 }  // namespace quadrat::copies

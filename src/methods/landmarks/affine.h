@@ -1,14 +1,17 @@
 #pragma once
 
-// Positions are shares of a picture's width and height, so they hold at every size.
+// Unless they are said to be pixels, positions are shares of a picture's width and height, so they
+// hold at every size.
 
 #include <cmath>
 
-namespace quadrat::copies {
+namespace quadrat::landmarks {
 
 struct Point {
   float x = 0;
   float y = 0;
+
+  bool operator==(const Point&) const = default;
 };
 
 inline float distance(Point a, Point b) {
@@ -42,4 +45,4 @@ struct Affine {
   }
 };
 
-}  // namespace quadrat::copies
+}  // namespace quadrat::landmarks

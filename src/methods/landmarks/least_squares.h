@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace quadrat::copies {
+namespace quadrat::landmarks {
 
 // Linear least squares in up to eight unknowns. One that no equation mentions comes out as zero.
 class LeastSquares {
@@ -25,4 +25,4 @@ class LeastSquares {
   Row right_{};
 };
 
-}  // namespace quadrat::copies
+}  // namespace quadrat::landmarks

@@ -1,0 +1,1 @@
+quadrat_module(landmarks USES features LINKS Eigen3::Eigen hwy::hwy)
