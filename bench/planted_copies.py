@@ -3,9 +3,11 @@
 import io
 import random
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageFont, ImageOps
 
 Edit = Callable[[Image.Image, random.Random], Image.Image]
@@ -87,9 +89,33 @@ def sharpen(picture: Image.Image, chance: random.Random) -> Image.Image:
     return picture.filter(ImageFilter.UnsharpMask(1, chance.choice([30, 60]), 0))
 
 
-def watermark(picture: Image.Image, chance: random.Random) -> Image.Image:
+def sharpen_strongly(picture: Image.Image, chance: random.Random) -> Image.Image:
+    radius, percent = chance.choice([(1, 100), (1, 150), (2, 80), (2, 150)])
+    return picture.filter(ImageFilter.UnsharpMask(radius, percent, chance.choice([0, 3])))
+
+
+def repeat_pixels(picture: Image.Image, chance: random.Random) -> Image.Image:
+    scale = chance.choice([1.25, 1.5, 2])
+    size = round(picture.width * scale), round(picture.height * scale)
+    return picture.resize(size, Image.Resampling.NEAREST)
+
+
+def add_grain(picture: Image.Image, chance: random.Random) -> Image.Image:
+    shape = picture.height, picture.width, chance.choice([1, 3])
+    grain = np.random.default_rng(chance.getrandbits(32)).normal(0, chance.uniform(2, 8), shape)
+    return Image.fromarray((np.asarray(picture) + grain).round().clip(0, 255).astype(np.uint8))
+
+
+def denoise(picture: Image.Image, chance: random.Random) -> Image.Image:
+    """Moves each pixel towards the median around it, by a few levels at most."""
+    levels, most = np.asarray(picture, int), chance.choice([2, 4, 8])
+    change = np.asarray(picture.filter(ImageFilter.MedianFilter(3))) - levels
+    return Image.fromarray((levels + change.clip(-most, most)).astype(np.uint8))
+
+
+def watermark(picture: Image.Image, chance: random.Random, lines: int = 16) -> Image.Image:
     marked = picture.copy()
-    font = ImageFont.load_default(max(10, picture.height // 16))
+    font = ImageFont.load_default(max(160, picture.height) // lines)
     corner = chance.uniform(0.05, 0.6) * picture.width, chance.uniform(0.1, 0.85) * picture.height
     ink = 255, 255, 255, chance.choice([70, 130, 255])
     ImageDraw.Draw(marked, "RGBA").text(corner, "© sample", ink, font)
@@ -116,6 +142,14 @@ ALTERATIONS: dict[str, tuple[list[Edit], list[tuple[str, int]]]] = {
     "lighter, darker, harder or richer": ([retone], ANY),
     "sharpened": ([sharpen], ANY),
     "watermarked": ([watermark], ANY),
+    "given a small watermark": ([partial(watermark, lines=40)], ANY),
+    "strongly sharpened": ([sharpen_strongly], ANY),
+    "reduced and strongly sharpened": ([resize, sharpen_strongly], ANY),
+    "denoised": ([denoise], ANY),
+    "grainy": ([add_grain], ANY),
+    "enlarged and sharpened": ([enlarge, sharpen_strongly], ANY),
+    "enlarged and grainy": ([enlarge, add_grain], ANY),
+    "enlarged by repeating pixels": ([repeat_pixels], ANY),
 }
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import ExifTags, Image, ImageOps, PngImagePlugin
+from PIL import ExifTags, Image, ImageFilter, ImageOps, PngImagePlugin
 from scenery import raster, save, scene, tool
 
 import quadrat
@@ -69,6 +69,31 @@ def test_no_alteration_beats_its_original(cli, folder):
     plain = ["reduced", "grey", "framed", "enlarged", "cropped", "converted to PNG"]
     plain += ["saved at a lower quality", "saved at a higher quality"]
     assert {kind for kind in plain if found[f"{kind}, altered"] != "copy"} == set()
+
+
+@pytest.mark.parametrize("extension", ["jpg", "png", "webp"])
+def test_false_detail_makes_no_original_spare(cli, folder, extension):
+    def enlarged(image, scale, how=Image.Resampling.LANCZOS):
+        return image.resize((int(scale * image.width), int(scale * image.height)), how)
+
+    def sharpened(image):
+        return image.filter(ImageFilter.UnsharpMask(2, 80, 0))
+
+    def grainy(image):
+        grain = np.random.default_rng(0).normal(0, 4, (image.height, image.width, 1))
+        return Image.fromarray((image + grain).clip(0, 255).astype(np.uint8))
+
+    alterations = {
+        "blocky": lambda image: enlarged(image, 1.5, Image.Resampling.NEAREST),
+        "sharpened": lambda image: sharpened(enlarged(image, 1.5)),
+        "sharpened and doubled": lambda image: sharpened(enlarged(image, 2)),
+        "grainy": grainy,
+        "grainy and doubled": lambda image: grainy(enlarged(image, 2)),
+    }
+    for seed, (kind, alter) in enumerate(alterations.items()):
+        with Image.open(save(folder / f"{kind}.{extension}", photo(seed), quality=90)) as original:
+            alter(original).save(folder / f"{kind}, altered.jpg", quality=95)
+    assert bests(cli, folder) >= {f"{kind}.{extension}" for kind in alterations}
 
 
 def test_each_copy_says_what_it_lacks(cli, folder):

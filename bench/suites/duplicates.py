@@ -23,7 +23,10 @@ COPIES_OF_EACH_KIND = 120
 UNSEEN = {"flowers": "*/*.jpg", "flickr": "**/*.jpg", "ucmerced": "*/*.jpg"}
 ALTERED_OF_EACH_KIND = 12  # in each set
 STRIPPED = "stripped of its metadata"
-NO_COPY = "watermarked"  # as docs/duplicates.md defines copies, so it counts only for safety
+# As docs/duplicates.md defines copies, so these count only for safety.
+NO_COPIES = ["watermarked", "given a small watermark"]
+# These change so much that many are no longer taken for copies, and so are kept.
+STRONG = [kind for kind in ALTERATIONS if "strongly" in kind]
 PLAIN = ["reduced", "saved at a lower quality", "saved at a higher quality", "converted to PNG"]
 PLAIN += ["grey", "framed", "enlarged", "cropped", STRIPPED]
 
@@ -118,7 +121,12 @@ def plant_altered(out: Path) -> None:
 
 def score_bests(report: Report) -> None:
     with TemporaryDirectory() as collection:
-        quadrat("index", cached("altered-copies", plant_altered), "--collection", collection)
+        quadrat(
+            "index",
+            cached(f"altered-copies-{len(ALTERATIONS)}-kinds", plant_altered),
+            "--collection",
+            collection,
+        )
         result = quadrat("duplicates", "--collection", collection)
     found, spare, lost = Counter[str](), Counter[str](), Counter[str]()
     for family in families(result):
@@ -136,9 +144,11 @@ def score_bests(report: Report) -> None:
     for kind in kinds:
         counts = f"{found[kind]} found, {spare[kind]} spare, {lost[kind]} originals spare"
         report.row(f"Of {planted}: {kind}", counts)
-    copies = [kind for kind in kinds if kind != NO_COPY]
+    copies = [kind for kind in kinds if kind not in NO_COPIES]
     report.at_least("Original is best", 1 - lost.total() / found.total(), 0.98)
-    report.at_least("Recall", sum(found[k] for k in copies) / (planted * len(copies)), 0.98)
+    milder = [kind for kind in copies if kind not in STRONG]
+    for what, some in [("Recall", copies), ("Recall, but for strong sharpening", milder)]:
+        report.at_least(what, sum(found[kind] for kind in some) / (planted * len(some)), 0.98)
     for what, some in [("plain lesser copies", PLAIN), ("all copies", copies)]:
         share = sum(spare[kind] for kind in some) / (planted * len(some))
         report.row(f"Called spare, of {what}", f"{share:.3f}")

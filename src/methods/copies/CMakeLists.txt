@@ -1,1 +1,1 @@
-quadrat_module(copies USES features landmarks)
+quadrat_module(copies USES features landmarks LINKS hwy::hwy)

@@ -42,19 +42,26 @@ Block transformed(const Block& values) {
   return result;
 }
 
+// Within 0.001 of cos(2 pi turns), for turns that are not negative.
+float cosine_of(float turns) {
+  const float x = 4 * std::abs(turns - static_cast<float>(static_cast<int>(turns)) - 0.5F) - 1;
+  return x * (1.5703F + x * x * (0.0718F * x * x - 0.6421F));
+}
+
 // 1 if all that is not rounded to zero lies on multiples of the step, and about 0 by chance.
 // The magnitudes descend.
 float regularity(const std::vector<float>& magnitudes, float step) {
   constexpr std::size_t kEnough = 200;
   const auto end = std::ranges::lower_bound(magnitudes, step / 2, std::greater());
   const auto count = static_cast<std::size_t>(end - magnitudes.begin());
+  if (count < kLeastBlocks) return 0;
   float sum = 0;
   float total = 0;
   for (std::size_t i = 0; i < count; i += 1 + count / kEnough) {
-    sum += std::cos(2 * std::numbers::pi_v<float> * magnitudes[i] / step);
+    sum += cosine_of(magnitudes[i] / step);
     ++total;
   }
-  const bool is_beyond_chance = total >= kLeastBlocks && sum > 3 * std::sqrt(total);
+  const bool is_beyond_chance = sum > 3 * std::sqrt(total);
   return is_beyond_chance ? sum / total : 0;
 }
 
@@ -80,6 +87,14 @@ float step_of(const std::vector<Block>& blocks, int frequency) {
 }
 
 }  // namespace
+
+Block levels_in(const Channel& channel, const Region& block) {
+  Block levels;
+  for (int y = 0; y < kBlockSide; ++y) {
+    std::copy_n(channel.row(block.y + y) + block.x, kBlockSide, &levels[kBlockSide * y]);
+  }
+  return levels;
+}
 
 Block spectrum_of(const Block& levels) {
   Block spectrum = transformed(transformed(levels));

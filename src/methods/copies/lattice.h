@@ -18,6 +18,8 @@ inline constexpr int kBlockSide = 8;
 // Row by row: the levels of 8 × 8 pixels, or their frequencies.
 using Block = std::array<float, std::size_t{kBlockSide} * kBlockSide>;
 
+Block levels_in(const Channel& channel, const Region& block);
+
 // The discrete cosine transform, scaled and centred as in JPEG.
 Block spectrum_of(const Block& levels);
 

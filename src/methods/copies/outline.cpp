@@ -33,23 +33,42 @@ struct Surplus {
   std::size_t outside = 0;
 };
 
+// How far the pixels of one picture lie outside another, in pixels of the coarser.
+class Overhang {
+ public:
+  Overhang(Size own, Size other, const Affine& map)
+      : own_(own),
+        other_(other),
+        to_other_(in_pixels(map, own, other)),
+        per_pixel_(1 / std::max(1.0F, std::sqrt(to_other_.area()))) {}
+
+  float at(int x, int y) const {
+    const Point p = to_other_({static_cast<float>(x), static_cast<float>(y)});
+    return per_pixel_ * std::max({-p.x, -p.y, p.x + 1 - other_.width, p.y + 1 - other_.height});
+  }
+
+  bool exists() const {
+    const int right = own_.width - 1;
+    const int bottom = own_.height - 1;
+    return std::max({at(0, 0), at(right, 0), at(0, bottom), at(right, bottom)}) > kSlack;
+  }
+
+ private:
+  Size own_;
+  Size other_;
+  Affine to_other_;
+  float per_pixel_;
+};
+
 Surplus surplus_of(const Image& own, Size other, const Affine& map) {
-  const Affine to_other = in_pixels(map, own.size, other);
-  const float coarser_pixel = std::max(1.0F, std::sqrt(to_other.area()));
-  const auto beyond = [&](int x, int y) {
-    const Point p = to_other({static_cast<float>(x), static_cast<float>(y)});
-    return (std::max({-p.x, -p.y, p.x + 1 - other.width, p.y + 1 - other.height})) / coarser_pixel;
-  };
+  const Overhang overhang(own.size, other, map);
+  if (!overhang.exists()) return {};
   const auto [width, height] = own.size;
   Surplus surplus;
-  if (std::max({beyond(0, 0), beyond(width - 1, 0), beyond(0, height - 1),
-                beyond(width - 1, height - 1)}) <= kSlack) {
-    return surplus;
-  }
   const Channel luma = blurred(channel_of(own, kLuma), 0.7F);
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) {
-      const float by = beyond(x, y);
+      const float by = overhang.at(x, y);
       if (by > kSlack) ++surplus.outside;
       if (by > kRinging) surplus.far_outside.push_back(luma.row(y)[x]);
       if (by < -1 && by > -1 - kRinging) surplus.just_inside.push_back(luma.row(y)[x]);
@@ -95,6 +114,12 @@ Balance weigh_extent(const Image& first, const Image& second, const Affine& map)
   Balance balance = weigh_surplus(first, second.size, map);
   balance.add(weigh_surplus(second, first.size, map.inverse()).swapped());
   return balance;
+}
+
+bool each_shows_more(const Image& first, const Image& second, const Affine& map) {
+  return Overhang(first.size, second.size, map).exists() &&
+         Overhang(second.size, first.size, map.inverse()).exists() &&
+         weigh_extent(first, second, map).is_mutual(Merit::area);
 }
 
 Balance weigh_colours(const Image& first, const Image& second, const Affine& map) {

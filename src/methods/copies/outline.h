@@ -13,6 +13,9 @@ namespace quadrat::copies {
 // other Merit::unframed; both get it for a blank margin that may as well have been cut off.
 Balance weigh_extent(const Image& first, const Image& second, const Affine& map);
 
+// Whether that gives both Merit::area; quicker.
+bool each_shows_more(const Image& first, const Image& second, const Affine& map);
+
 // Merit::colour for colour over grey. Both get Merit::tone if one is lighter, harder or richer, and
 // Merit::spot if the colours differ in one place.
 Balance weigh_colours(const Image& first, const Image& second, const Affine& map);

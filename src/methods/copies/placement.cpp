@@ -24,14 +24,22 @@ struct Match {
 };
 
 std::vector<Match> matches_of(const Sketch& first, const Sketch& second) {
+  std::vector<WideLook> looks;
+  std::vector<int> norms;
+  for (const Landmark& other : second) {
+    looks.push_back(widened(other.look));
+    norms.push_back(dot(looks.back(), looks.back()));
+  }
   std::vector<Match> matches;
   for (const Landmark& landmark : first) {
+    const WideLook look = widened(landmark.look);
+    const int norm = dot(look, look);
     const Landmark* nearest = nullptr;
     int least = kAlike;
-    for (const Landmark& other : second) {
-      if (const int dist2 = squared_distance(landmark.look, other.look); dist2 < least) {
+    for (std::size_t i = 0; i < second.size(); ++i) {
+      if (const int dist2 = norm + norms[i] - 2 * dot(look, looks[i]); dist2 < least) {
         least = dist2;
-        nearest = &other;
+        nearest = &second[i];
       }
     }
     if (nearest == nullptr) continue;

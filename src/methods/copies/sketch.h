@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -13,12 +14,20 @@ namespace quadrat::copies {
 using Look = std::array<std::int8_t, 32>;
 inline constexpr int kLookLength = 127;
 
-inline int squared_distance(const Look& a, const Look& b) {
+// A look in the form that processors multiply fastest.
+using WideLook = std::array<std::int16_t, std::tuple_size_v<Look>>;
+
+inline WideLook widened(const Look& look) {
+  WideLook wide{};
+  std::ranges::copy(look, wide.begin());
+  return wide;
+}
+
+// Unrolled first, the loop would not be vectorised.
+inline int dot(const WideLook& a, const WideLook& b) {
   int sum = 0;
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    const auto difference = static_cast<std::int16_t>(a[i] - b[i]);
-    sum += difference * difference;
-  }
+#pragma GCC unroll 1
+  for (std::size_t i = 0; i < a.size(); ++i) sum += a[i] * b[i];
   return sum;
 }
 

@@ -42,23 +42,6 @@ struct Slot {
   std::uint32_t entry = 0;
 };
 
-// A look in the form that processors multiply fastest.
-using WideLook = std::array<std::int16_t, std::tuple_size_v<Look>>;
-
-WideLook widened(const Look& look) {
-  WideLook wide{};
-  std::ranges::copy(look, wide.begin());
-  return wide;
-}
-
-// Unrolled first, the loop would not be vectorised.
-int dot(const WideLook& a, const WideLook& b) {
-  int sum = 0;
-#pragma GCC unroll 1
-  for (std::size_t i = 0; i < a.size(); ++i) sum += a[i] * b[i];
-  return sum;
-}
-
 class Forest {
  public:
   Forest(std::span<const Sketch> sketches, std::span<const std::uint32_t> groups,

@@ -57,6 +57,7 @@ bool are_equal_throughout(const Picture& first, const Picture& second) {
 Balance weigh_placed(const Picture& first, const Picture& second, const Image& first_overview,
                      const Image& second_overview, const Affine& map) {
   Balance balance = weigh_extent(first_overview, second_overview, map);
+  if (balance.is_mutual(Merit::area)) return balance;  // nothing else could make either spare
   balance.add(weigh_colours(first_overview, second_overview, map));
   const auto [detail, by_descent] =
       weigh_detail(first, second, map, busiest_spot(first_overview, map));

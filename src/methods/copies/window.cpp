@@ -1,6 +1,8 @@
 #include "methods/copies/window.h"
 
+#include <numeric>
 #include <set>
+#include <span>
 
 #include "methods/copies/overlay.h"
 
@@ -83,32 +85,46 @@ Channel clipping_of(const Image& own, const Image& other, const Affine& map) {
   return clipping;
 }
 
-Block levels_in(const Channel& channel, const Region& block) {
-  Block levels;
-  for (int y = 0; y < kBlockSide; ++y) {
-    std::copy_n(channel.row(block.y + y) + block.x, kBlockSide, &levels[kBlockSide * y]);
-  }
-  return levels;
-}
-
-float colour_detail_of(const Image& own, const Image& other, const Affine& map) {
+Window::Colour colour_of(const Image& own, const Image& other, const Affine& map) {
   constexpr float kRounding = 0.5F;
   const Channel own_redness = channel_of(own, kRedness);
   const Channel other_redness = channel_of(other, kRedness);
-  float own_sum = kRounding * own.size.area();
-  float other_sum = own_sum;
+  const float least = kRounding * own.size.area();
+  Window::Colour own_sums{least, least};
+  Window::Colour other_sums = own_sums;
+  const auto add = [](Window::Colour& sums, float here, float before) {
+    sums.detail += (here - before) * (here - before);
+    sums.strength += here * before;
+  };
   for (int y = 1; y < own.size.height; ++y) {
     for (int x = 1; x < own.size.width; ++x) {
-      const Point here = own_redness.position(x, y);
-      const Point before = own_redness.position(x - 1, y - 1);
-      if (!other_redness.holds(map(here), 1.5F)) continue;
-      const float own_step = own_redness.row(y)[x] - own_redness.row(y - 1)[x - 1];
-      const float other_step = other_redness.at(map(here)) - other_redness.at(map(before));
-      own_sum += own_step * own_step;
-      other_sum += other_step * other_step;
+      const Point here = map(own_redness.position(x, y));
+      const Point before = map(own_redness.position(x - 1, y - 1));
+      if (!other_redness.holds(here, 1.5F)) continue;
+      add(own_sums, own_redness.row(y)[x], own_redness.row(y - 1)[x - 1]);
+      add(other_sums, other_redness.at(here), other_redness.at(before));
     }
   }
-  return own_sum / other_sum;
+  return {own_sums.detail / other_sums.detail, own_sums.strength / other_sums.strength};
+}
+
+// Of the block that starts at (x, y).
+bool holds_at_corners(const auto& test, int x, int y) {
+  constexpr int kLast = kBlockSide - 1;
+  return test(x, y) && test(x + kLast, y) && test(x, y + kLast) && test(x + kLast, y + kLast);
+}
+
+float squared_difference(float a, float b) { return (a - b) * (a - b); }
+
+// From the squared differences between each line of pixels and the next.
+bool has_repeats(std::span<const float> steps) {
+  constexpr float kNextToNothing = 0.4F;
+  constexpr std::size_t kOneIn = 12;
+  std::size_t repeats = 0;
+  for (std::size_t i = 1; i + 1 < steps.size(); ++i) {
+    if (steps[i] < kNextToNothing * std::min(steps[i - 1], steps[i + 1])) ++repeats;
+  }
+  return kOneIn * repeats > steps.size();
 }
 
 }  // namespace
@@ -133,42 +149,38 @@ Window::Window(const Picture& own, const Picture& other, const Affine& map, Poin
   const Image other_pixels = other.read(others, reduced);
   other_ = channel_of(other_pixels, kLuma);
   map_ = from_region(others, other.size).inverse().after(to_other);
-  const Channel luma = channel_of(own_pixels, kLuma);
-  Overlay overlay(luma, other_, map_, region.size().area());
+  own_ = channel_of(own_pixels, kLuma);
+  Overlay overlay(own_, other_, map_, region.size().area());
   if (overlay.settle()) map_ = snapped(overlay.map, region.size(), reduced);
   overlay.map = map_;
   laid_on_ = warped(other_, map_, region.size());
-  Channel toned = laid_on_;
-  std::ranges::transform(toned.values, toned.values.begin(), overlay.tones());
-  compare_blocks(luma, toned);
-  find_lattice(luma, toned, clipping_of(own_pixels, other_pixels, map_), own.size);
-  colour_detail_ = colour_detail_of(own_pixels, other_pixels, map_);
+  toned_ = laid_on_;
+  std::ranges::transform(toned_.values, toned_.values.begin(), overlay.tones());
+  compare_blocks();
+  find_lattice(clipping_of(own_pixels, other_pixels, map_), own.size);
+  colour_ = colour_of(own_pixels, other_pixels, map_);
 }
 
 std::vector<Region> Window::shared_blocks(int left, int top) const {
   const auto is_shared = [&](int x, int y) {
     return other_.holds(map_(laid_on_.position(x, y)), 0);
   };
-  constexpr int kLast = kBlockSide - 1;
   std::vector<Region> blocks;
-  for (int y = top; y + kLast < laid_on_.size.height; y += kBlockSide) {
-    for (int x = left; x + kLast < laid_on_.size.width; x += kBlockSide) {
-      if (is_shared(x, y) && is_shared(x + kLast, y) && is_shared(x, y + kLast) &&
-          is_shared(x + kLast, y + kLast)) {
-        blocks.push_back({x, y, kBlockSide, kBlockSide});
-      }
+  for (int y = top; y + kBlockSide <= laid_on_.size.height; y += kBlockSide) {
+    for (int x = left; x + kBlockSide <= laid_on_.size.width; x += kBlockSide) {
+      if (holds_at_corners(is_shared, x, y)) blocks.push_back({x, y, kBlockSide, kBlockSide});
     }
   }
   return blocks;
 }
 
-void Window::compare_blocks(const Channel& own, const Channel& toned) {
+void Window::compare_blocks() {
   float difference = 0;
   for (const Region& block : shared_blocks(0, 0)) {
-    const Block levels = levels_in(own, block);
+    const Block levels = levels_in(own_, block);
     const Block laid_on = levels_in(laid_on_, block);
     const Block own_spectrum = spectrum_of(levels);
-    const Block other_spectrum = spectrum_of(levels_in(toned, block));
+    const Block other_spectrum = spectrum_of(levels_in(toned_, block));
     for (int i = 0; i < kBlockArea; ++i) {
       difference += std::abs(levels[i] - laid_on[i]);
       if (std::max(i % kBlockSide, i / kBlockSide) < kFinestFrequency) continue;
@@ -182,26 +194,39 @@ void Window::compare_blocks(const Channel& own, const Channel& toned) {
 }
 
 // The blocks of a JPEG that its orientation turns start at another corner of the picture.
-void Window::find_lattice(const Channel& own, const Channel& toned, const Channel& clipping,
-                          Size picture) {
+void Window::find_lattice(const Channel& clipping, Size picture) {
   for (const int top : std::set{0, picture.height % kBlockSide}) {
     for (const int left : std::set{0, picture.width % kBlockSide}) {
       std::vector<Block> own_spectra;
       std::vector<Block> other_spectra;
+      std::vector<Region> blocks;
       std::set<Block> seen;  // the blocks of a plain background would pass for a lattice
       for (const Region& block : shared_blocks(left, top)) {
-        const Block levels = levels_in(own, block);
+        const Block levels = levels_in(own_, block);
         if (levels_in(clipping, block) != Block{} || !seen.insert(levels).second) continue;
+        blocks.push_back(block);
         own_spectra.push_back(spectrum_of(levels));
-        other_spectra.push_back(spectrum_of(levels_in(toned, block)));
+        other_spectra.push_back(spectrum_of(levels_in(toned_, block)));
       }
+      if (left + top == 0) unclipped_ = blocks;
       const auto lattice = Lattice::of(own_spectra);
       if (!lattice || (!lattice->is_tight() && left + top > 0)) continue;
+      unclipped_ = blocks;
       lattice_ = lattice;
       fit_ = lattice->fit(own_spectra, other_spectra);
       return;
     }
   }
+}
+
+std::optional<Reproduction> Window::reproduction() const {
+  Channel aliases(laid_on_.size);
+  for (int y = 0; y < aliases.size.height; ++y) {
+    for (int x = 0; x < aliases.size.width; ++x) {
+      aliases.row(y)[x] = other_.at(map_(aliases.position(x, y))) - laid_on_.row(y)[x];
+    }
+  }
+  return reproduce({own_, toned_, aliases}, shared_blocks(0, 0), unclipped_, lattice_);
 }
 
 float Window::sharpness() const { return products_ / other_squares_; }
@@ -211,20 +236,39 @@ bool Window::other_has_fine_detail() const {
   return other_squares_ > kNoise * pixels_;
 }
 
-float Window::detail_of_other_beyond() const {
+Window::Beyond Window::detail_of_other_beyond() const {
   const Channel back = warped(laid_on_, map_.inverse(), other_.size);
   const Affine to_own = map_.inverse().after(from_pixels(other_.size));
-  float sum = 0;
-  float count = 1;
-  for (int y = 0; y < back.size.height; ++y) {
-    for (int x = 0; x < back.size.width; ++x) {
-      if (!laid_on_.holds(to_own({1.0F * x, 1.0F * y}), Overlay::kMargin)) continue;
-      const float lost = other_.row(y)[x] - back.row(y)[x];
-      sum += lost * lost;
-      ++count;
+  const auto is_inside = [&](int x, int y) {
+    return laid_on_.holds(to_own({1.0F * x, 1.0F * y}), Overlay::kMargin);
+  };
+  std::vector<float> losses;  // the mean square in each block
+  for (int y = 0; y + kBlockSide <= back.size.height; y += kBlockSide) {
+    for (int x = 0; x + kBlockSide <= back.size.width; x += kBlockSide) {
+      if (!holds_at_corners(is_inside, x, y)) continue;
+      const Block levels = levels_in(other_, {x, y, kBlockSide, kBlockSide});
+      const Block kept = levels_in(back, {x, y, kBlockSide, kBlockSide});
+      losses.push_back(std::transform_reduce(levels.begin(), levels.end(), kept.begin(), 0.0F,
+                                             std::plus(), squared_difference) /
+                       kBlockArea);
     }
   }
-  return (sum / count) / (own_squares_ / pixels_);
+  if (losses.empty()) return {};
+  const float mean = std::reduce(losses.begin(), losses.end()) / losses.size();
+  const float finest = own_squares_ / pixels_;
+  return {mean / finest, (mean - median(losses)) / finest};
+}
+
+bool Window::other_repeats_lines() const {
+  std::vector<float> across(other_.size.width);
+  std::vector<float> down(other_.size.height);
+  for (int y = 1; y < other_.size.height; ++y) {
+    for (int x = 1; x < other_.size.width; ++x) {
+      across[x] += squared_difference(other_.row(y)[x], other_.row(y)[x - 1]);
+      down[y] += squared_difference(other_.row(y)[x], other_.row(y - 1)[x]);
+    }
+  }
+  return has_repeats(across) && has_repeats(down);
 }
 
 }  // namespace quadrat::copies

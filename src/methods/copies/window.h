@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "methods/copies/lattice.h"
+#include "methods/copies/reproduction.h"
 
 namespace quadrat::copies {
 
@@ -32,29 +32,48 @@ class Window {
   // The factor from the other's finest frequencies to its own. Its own noise does not raise this.
   float sharpness() const;
 
+  // The factor the other way round, which grain in the other does not raise.
+  float sharpness_of_other() const { return products_ / own_squares_; }
+
   // Whether the other has more than noise at those frequencies.
   bool other_has_fine_detail() const;
 
-  // How much its colours change from pixel to pixel, as a multiple of the other's.
-  float colour_detail() const { return colour_detail_; }
+  // Mean squares, as multiples of the other's.
+  struct Colour {
+    float detail = 1;  // of the changes from pixel to pixel
+    float strength = 1;
+  };
+  const Colour& colour() const { return colour_; }
 
   // What the other has that is too fine for this picture's pixels, as a share of the finest that is
   // not.
-  float detail_of_other_beyond() const;
+  struct Beyond {
+    float all = 0;
+    float without_grain = 0;  // that is, without what is the same everywhere
+  };
+  Beyond detail_of_other_beyond() const;
+
+  // Whether the other has many rows and columns twice, as after enlarging by nearest neighbours.
+  bool other_repeats_lines() const;
+
+  // How well filtering the other gives this picture.
+  std::optional<Reproduction> reproduction() const;
 
  private:
   std::vector<Region> shared_blocks(int left, int top) const;
-  void compare_blocks(const Channel& own, const Channel& toned);
-  void find_lattice(const Channel& own, const Channel& toned, const Channel& clipping,
-                    Size picture);
+  void compare_blocks();
+  void find_lattice(const Channel& clipping, Size picture);
 
   Channel other_{{}};
   Affine map_;  // from the window to `other_`
   Channel laid_on_{{}};
+  Channel own_{{}};
+  Channel toned_{{}};              // `laid_on_` at the exposure of `own_`
+  std::vector<Region> unclipped_;  // blocks on the grid of the lattice
   std::optional<Lattice> lattice_;
   std::optional<Lattice::Fit> fit_;
   float difference_ = 255;
-  float colour_detail_ = 1;
+  Colour colour_;
 
   // Sums over the finest frequencies. They start at 1, so that a blank window has ratios of 1.
   float own_squares_ = 1;

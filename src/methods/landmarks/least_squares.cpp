@@ -7,10 +7,10 @@ namespace quadrat::landmarks {
 LeastSquares::Row LeastSquares::solve() const {
   using Matrix = Eigen::Matrix<float, kUnknowns, kUnknowns>;
   using Vector = Eigen::Matrix<float, kUnknowns, 1>;
-  Matrix normal;
-  for (int i = 0; i < kUnknowns; ++i) normal.col(i) = Vector::Map(normal_[i].data());
+  Matrix matrix;
+  for (int i = 0; i < kUnknowns; ++i) matrix.col(i) = Vector::Map(normal[i].data());
   Row unknowns{};
-  Vector::Map(unknowns.data()) = normal.ldlt().solve(Vector::Map(right_.data()));
+  Vector::Map(unknowns.data()) = matrix.ldlt().solve(Vector::Map(right.data()));
   return unknowns;
 }
 

@@ -5,24 +5,23 @@
 namespace quadrat::landmarks {
 
 // Linear least squares in up to eight unknowns. One that no equation mentions comes out as zero.
-class LeastSquares {
- public:
+struct LeastSquares {
   static constexpr int kUnknowns = 8;
   using Row = std::array<float, kUnknowns>;
 
   // Asks that row · unknowns = value.
   void add(const Row& row, float value) {
     for (int i = 0; i < kUnknowns; ++i) {
-      for (int j = 0; j < kUnknowns; ++j) normal_[i][j] += row[i] * row[j];
-      right_[i] += row[i] * value;
+      for (int j = 0; j < kUnknowns; ++j) normal[i][j] += row[i] * row[j];
+      right[i] += row[i] * value;
     }
   }
 
   Row solve() const;
 
- private:
-  std::array<Row, kUnknowns> normal_{};
-  Row right_{};
+  // The normal equations.
+  std::array<Row, kUnknowns> normal{};
+  Row right{};
 };
 
 }  // namespace quadrat::landmarks

@@ -30,7 +30,7 @@ requests::CompareThumbnails::Reply compare_thumbnails(const requests::CompareThu
   const auto map = copies::place_copy(first, second, guess.value_or(copies::Affine{}));
   if (!map) return {};
   return {map, copies::is_page_like(first) || copies::is_page_like(second),
-          copies::weigh_extent(first, second, *map).is_mutual(Merit::area)};
+          copies::each_shows_more(first, second, *map)};
 }
 
 struct Pages {
