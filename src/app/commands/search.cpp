@@ -57,7 +57,7 @@ class SearchCommand : public MayWorkLong {
     };
     if (!is_set("same") || is_set("yes") || !lacks_landmarks(collection)) return {};
     return fmt::format(
-        "--same must first find the landmarks of {}, and keep up to 50 kB of each picture",
+        "--same must first find the landmarks of {}, and keep up to 60 kB of each picture",
         count_of(catalog::count_files(collection.read().database()).files, "file"));
   }
 

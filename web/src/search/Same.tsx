@@ -26,7 +26,7 @@ export function NoLandmarks() {
     <Notice icon={Crosshair} title="This search needs landmarks">
       <p>
         They are the details by which a poster, a building or a logo is known again from another
-        angle. Each file is read once more, and they take up to 50 kB a picture.
+        angle. Each file is read once more, and they take up to 60 kB a picture.
       </p>
       <Button
         look="primary"
