@@ -65,6 +65,18 @@ def test_the_first_visit_offers_a_model_for_one_click(page, server, hub):
     assert server.call("search", text=["green"])["hits"][0]["path"].endswith("green.png")
 
 
+def test_words_wait_for_the_model_that_is_on_its_way(page, hub):
+    hub.on_the_way = lambda path, body: body[:100] if path.endswith(".onnx") else body
+    hub.is_flowing.clear()
+    button(page, "Add the model").click()
+    expect(page.get_by_text("Downloading")).to_be_visible()
+    search_words(page, "the harbour")
+    expect(page.get_by_text("Getting ready to search by words")).to_be_visible()
+    hub.on_the_way = lambda _path, body: body
+    hub.is_flowing.set()
+    expect(cards(page)).to_have_count(3)
+
+
 def test_a_declined_model_is_not_offered_again(page, server, hub):
     button(page, "No thanks").click()
     expect(button(page, "Add the model")).to_be_hidden()

@@ -1,23 +1,31 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { Download } from "lucide-preact";
 import { call, pause } from "../api";
 import { fileSize } from "../format";
 import { useLoaded } from "../hooks";
 import { Button, Spinner } from "../parts/controls";
 import { Dialog } from "../parts/Dialog";
-import { BUSY_POLL_MS, info, reindex, status } from "../state/collection";
+import { BUSY_POLL_MS, info, readsWords, reindex, status } from "../state/collection";
 import { startSearch } from "../state/search";
 import { attempt } from "../state/toasts";
 import type { Model } from "../types";
 
 /** What the user has said to the offer since the page was loaded. */
-const reply = signal<"none" | "waiting" | "given">("none");
+const reply = signal<"none" | "waiting" | "accepted" | "declined">("none");
+
+/** Whether words can be searched for now, or once the model that was accepted has come. */
+export const takesWords = computed(
+  () =>
+    readsWords.value ||
+    reply.value === "waiting" ||
+    (reply.value === "accepted" && !!status.value?.indexing),
+);
 
 /** The files that are being read come first, so that they can all be searched meanwhile. */
 async function addModel(model: string): Promise<void> {
   reply.value = "waiting";
   while (status.value?.indexing) await pause(BUSY_POLL_MS);
-  reply.value = "given";
+  reply.value = "accepted";
   await reindex({ model, words: true });
 }
 
@@ -47,7 +55,7 @@ export function FirstOffer() {
   if (!isWanted || !value?.offer || !model) return null;
   const decline = async () => {
     await call("models", { decline: true });
-    reply.value = "given";
+    reply.value = "declined";
   };
   const download = model.downloaded ? "" : `a download of ${fileSize(1e6 * model.megabytes)} and `;
   return (

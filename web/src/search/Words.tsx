@@ -4,13 +4,12 @@ import { call } from "../api";
 import { countOf } from "../format";
 import { useLoaded, useShortcuts } from "../hooks";
 import { Button } from "../parts/controls";
-import { readsWords } from "../state/collection";
 import { filterOf, isSearch } from "../state/query";
 import { journey, query, route } from "../state/route";
 import { refine, startSearch } from "../state/search";
 import { attempt } from "../state/toasts";
 import type { Query } from "../types";
-import { ModelOffer } from "./ModelOffer";
+import { ModelOffer, takesWords } from "./ModelOffer";
 
 async function countNamed(name: string): Promise<number> {
   return (await call("list", { ...filterOf(query.value), name, limit: 0 })).total;
@@ -33,7 +32,7 @@ export function OtherMeaning() {
     [words, filterOf(query.value)],
   );
   if (name) {
-    const search = () => (readsWords.value ? searchByWords(name) : setOffering(true));
+    const search = () => (takesWords.value ? searchByWords(name) : setOffering(true));
     return (
       <div class="banner">
         <span>These are found by their names and folders.</span>
@@ -63,7 +62,7 @@ export function Words() {
   const search = async () => {
     if (words === asked) journey.visit({ view: "search" });
     else if (!words) refine(query.value.text ? { text: [] } : { name: undefined });
-    else if (readsWords.value) searchByWords(words);
+    else if (takesWords.value) searchByWords(words);
     else if ((await countNamed(words)) > 0) startSearch({ name: words });
     else setOffering(true);
   };
