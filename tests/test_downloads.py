@@ -116,7 +116,10 @@ def test_each_tower_comes_when_it_is_needed(cli, hub, index, photos, source, cop
 
     whole = Command(tmp_path / "whole")
     whole("index", photos, "--model", source)
+    notice = cli("search", "--text", "red")["warnings"][0]
+    assert f"words need the rest of {NAME}, a download of {(end - first) // 10**6} MB" in notice
     assert cli.hits("--text", "red") == whole.hits("--text", "red")
+    assert "download" not in cli.run("search", "--text", "red").stderr
     assert ranges_asked(hub) == [f"bytes=0-{end - 1}"]
     assert files_in(copy) == files_in(source)
     hub.requests = []
@@ -150,7 +153,7 @@ def test_towers_are_resumed_checked_and_mended(cli, hub, index, source, copy, sp
         assert "the part that reads words" in cli.error("search", "--text", "red")
         assert cli(*index)["unchanged"] == 3
     hub.on_the_way = cut_once
-    cli("index", "--words")
+    assert cli("index", "--words")["warnings"] == []
     assert ranges_asked(hub)[-1] == f"bytes=500-{end - 1}"
     assert files_in(copy) == files_in(source)
 
@@ -268,6 +271,19 @@ def test_a_sound_download_of_0_2_0_is_kept(cli, hub, index, source, copy, monkey
     hub.fault = None
     report = cli(*index)
     assert (report["unchanged"], report["warnings"], hub.fetched()) == (3, [], [])
+
+
+def test_a_download_of_0_2_0_gets_its_tokenizer(cli, hub, photos, source, downloads, monkeypatch):
+    name = cli("models")["recommended"][0]["name"]
+    hub.publish(name, source)
+    as_by_0_2_0(source, downloads / name)
+    (downloads / name / "spiece.model").unlink()
+    with monkeypatch.context() as offline:
+        offline.setenv("HF_HUB_OFFLINE", "1")
+        cli("index", photos, "--model", name)
+    assert "`quadrat index` adds them" in cli.error("search", "--text", "red")
+    assert (cli("index")["unchanged"], hub.fetched()) == (3, ["spiece.model"])
+    assert len(cli.hits("--text", "red")) == 3
 
 
 def test_a_bad_download_of_0_2_0_is_mended(cli, hub, index, source, copy):

@@ -55,7 +55,7 @@ def on_terminal(cli, *arguments, key=None, typed_ahead=b""):
 def test_one_key_brings_search_by_words(cli, photos, hub):
     shown = on_terminal(cli, "index", photos, key=b"y")
     assert "3 added" in shown
-    assert "a download of 1,505 MB; about " in shown
+    assert "a download of 1,505 MB; these files then take about " in shown
     assert hub.fetched()
     assert len(cli.hits("--text", "red")) == 3
     on_terminal(cli, "index")

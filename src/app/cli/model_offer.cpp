@@ -30,9 +30,8 @@ void offer_model(Collection& collection, const CommandLine& line, bool is_new, T
   if (model["seconds"] == 0) return;  // nothing has been indexed
 
   terminal.say("searches now go by colour and texture; a model adds words and meaning");
-  if (terminal.ask_for_key(fmt::format("get {} ({}; about {} for these files on this machine)?",
-                                       name, download,
-                                       commands::rough_duration(model["seconds"])))) {
+  if (terminal.ask_for_key(fmt::format("get {} ({}; these files then take about {} here)?", name,
+                                       download, commands::rough_duration(model["seconds"])))) {
     models({{"use", name}});
     terminal.say("the model is in use; try `quadrat search --text \"a dog on a beach\"`");
   } else {

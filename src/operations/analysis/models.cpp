@@ -54,10 +54,14 @@ Model model_for_words(const ExtractSettings& settings) {
   const auto model = parse_model(settings.model);
   if (!model || !model->reads_text()) {
     const RecommendedModel& suggested = recommended_models()[0];
+    // 0.2.0 ran this model, but did not fetch its tokenizer.
+    if (model && !model->is_checked && model->repository() == suggested.name) {
+      throw Error(About(model->name), "was set up without its words; `quadrat index` adds them");
+    }
     throw Error("{}; `quadrat index --model {}` adds one that does ({} MB, downloaded once)",
                 model ? fmt::format("the model {} does not read words", model->name)
                       : "the collection has no model that reads words",
-                suggested.name, suggested.megabytes);
+                suggested.name, fmt::group_digits(suggested.megabytes));
   }
   return *model;
 }

@@ -82,7 +82,10 @@ Answer answer_query(Corpus& corpus, const Monitor& monitor) {
   const LeftOut left_out = corpus.left_out();
   left_out.warn(query, monitor);
   for (const std::string& phrase : answer.unmatched) {
-    monitor.warn(fmt::format("nothing seems to show “{}”; the hits are only the nearest", phrase));
+    monitor.warn(
+        fmt::format("nothing seems to show “{}”, unless it is small or in the background; the hits "
+                    "are only the nearest",
+                    phrase));
   }
   answer.unreached = left_out.unreached;
   corpus.complete(answer);

@@ -207,8 +207,7 @@ class Mirror {
 void require_online(const std::string& repository) {
   const std::string offline = fold_case(from_environment({"HF_HUB_OFFLINE"}));
   if (offline == "1" || offline == "true" || offline == "yes" || offline == "on") {
-    throw Error(About(repository),
-                "has no download that is known to be whole, and HF_HUB_OFFLINE is set");
+    throw Error(About(repository), "the hub is needed, but HF_HUB_OFFLINE is set");
   }
 }
 

@@ -8,6 +8,7 @@
 #include "worker/embedding/download.h"
 #include "worker/embedding/encoders.h"
 #include "worker/embedding/pace.h"
+#include "worker/embedding/prepared.h"
 #include "worker/jobs/job.h"
 
 namespace quadrat::jobs {
@@ -37,20 +38,32 @@ std::nullptr_t load_model(const requests::LoadModel& request, const Monitor& mon
   return nullptr;
 }
 
-void fetch_text_tower(const std::string& setting, const Monitor& monitor) {
-  const Model model = parse_model(setting).value();
+// Whoever searches does not expect a large download.
+void announce_text_tower(const Model& model, const Monitor& monitor) {
+  const auto tower = std::filesystem::path(model.folder) / kPictureTower;
+  const auto split =
+      embedding::find_split(&embedding::Split::picture_hash, embedding::remembered_hash(tower));
+  if (!split) return;  // the tower is damaged, and the download says so
+  monitor.warn(fmt::format("words need the rest of {}, a download of {} MB that is made once",
+                           model.name,
+                           fmt::group_digits((split->text_end - split->text_first) / 1'000'000)));
+}
+
+void fetch_text_tower(const requests::EmbedText& request, const Monitor& monitor) {
+  const Model model = parse_model(request.model).value();
   if (model.repository().empty() || !lacks_text_tower(model.folder)) return;
+  if (!request.phrases.empty()) announce_text_tower(model, monitor);
   try {
     embedding::use_download(model, Towers::both, Recheck::written_since, monitor,
-                            [&] { embedding::text_encoder(setting); });
+                            [&] { embedding::text_encoder(request.model); });
   } catch (const Error& error) {
     throw Error(About(model.name), "the part that reads words could not be downloaded: {}",
-                error.what());
+                error.cause());
   }
 }
 
 requests::EmbedText::Reply embed_text(const requests::EmbedText& request, const Monitor& monitor) {
-  fetch_text_tower(request.model, monitor);
+  fetch_text_tower(request, monitor);
   const auto encoder = embedding::text_encoder(request.model);
   requests::EmbedText::Reply reply{{}, encoder->odds_scale(), encoder->odds_bias()};
   for (const std::string& phrase : request.phrases) reply.vectors.push_back(encoder->embed(phrase));

@@ -117,6 +117,7 @@ function OneSearch() {
     if (isUnmatched) {
       return (
         <Notice icon={SearchX} title="Nothing seems to match these words">
+          <p>What is small or in the background may still be among the nearest.</p>
           <Button label="Show the nearest anyway" onClick={() => setWantsNearest(true)} />
         </Notice>
       );
