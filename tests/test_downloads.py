@@ -61,6 +61,11 @@ def zero_half(content):
     return content[: len(content) // 2].ljust(len(content), b"\0")
 
 
+def distances_to_red(cli):
+    """Whole hits would differ between collections, whose numbers follow the order of reading."""
+    return [(hit["item"], hit["distance"]) for hit in cli.hits("--text", "red")]
+
+
 def as_by_0_2_0(source, copy):
     shutil.copytree(source, copy)
     (copy / ".complete").touch()
@@ -118,7 +123,7 @@ def test_each_tower_comes_when_it_is_needed(cli, hub, index, photos, source, cop
     whole("index", photos, "--model", source)
     notice = cli("search", "--text", "red")["warnings"][0]
     assert f"words need the rest of {NAME}, a download of {(end - first) // 10**6} MB" in notice
-    assert cli.hits("--text", "red") == whole.hits("--text", "red")
+    assert distances_to_red(cli) == distances_to_red(whole)
     assert "download" not in cli.run("search", "--text", "red").stderr
     assert ranges_asked(hub) == [f"bytes=0-{end - 1}"]
     assert files_in(copy) == files_in(source)
@@ -305,7 +310,7 @@ def test_vectors_of_bad_weights_are_replaced(cli, hub, photos, source, copy, mon
     assert cli("index")["updated"] == 3
     sound = Command(tmp_path / "sound")
     sound("index", photos, "--model", source)
-    assert cli.hits("--text", "red") == sound.hits("--text", "red")
+    assert distances_to_red(cli) == distances_to_red(sound)
 
 
 @pytest.mark.parametrize(
