@@ -20,6 +20,12 @@ PHOTOS = 12
 PHRASES = ["red", "green", "blue", "the harbour", "boats", "a photo of the dog"]
 
 
+def save_with_odds(toy, folder, scale, bias):
+    odds = {"logit_scale": np.log(scale), "logit_bias": bias}
+    toy.tensors |= {name: np.array([value], np.float32) for name, value in odds.items()}
+    return f"{toy.save(folder)}:float"
+
+
 class World:
     """A model whose odds put the worst phrase's best picture between what is asked of one picture
     and of twelve."""
@@ -35,9 +41,7 @@ class World:
         low, high = cosines[self.absent].max(), cosines[self.present].max()
         self.nearest = paths[cosines[self.absent].argmax()]
         scale = 3 / (high - low)  # log 12 is 2.5, and log 1,000 is 6.9
-        odds = {"logit_scale": np.log(scale), "logit_bias": -11.2 + 1.2 - scale * low}
-        toy.tensors |= {name: np.array([value], np.float32) for name, value in odds.items()}
-        self.model = f"{toy.save(folder / 'model')}:float"
+        self.model = save_with_odds(toy, folder / "model", scale, -11.2 + 1.2 - scale * low)
 
 
 @pytest.fixture
@@ -62,6 +66,18 @@ def test_the_bar_rises_with_the_number_of_pictures_searched(cli, world):
         assert (hits.unmatched, len(hits)) == ([world.absent], k)
     assert search(text=world.present, not_text=world.absent).unmatched == []
     assert search(text=world.absent, under=world.nearest).unmatched == []
+
+
+@pytest.mark.usefixtures("downloads")
+@pytest.mark.parametrize(("third_best", "is_found"), [(-8.9, True), (-9.1, False)])
+def test_a_thing_is_found_if_many_pictures_fit_it_a_little(third_best, is_found, cli, tmp_path):
+    toy = Checkpoint("siglip")
+    paths = [save(tmp_path / f"{i}.png", scene(i, SIDE, SIDE)) for i in range(40)]
+    cosines = np.sort([toy.picture(Image.open(path)) @ toy.text("green") for path in paths])
+    scale = 1 / (cosines[-1] - cosines[-4])  # the best stays below the bar of 40 pictures, -7.5
+    model = save_with_odds(toy, tmp_path / "model", scale, third_best - scale * cosines[-3])
+    cli("index", *paths, "--model", model)
+    assert ("unmatched" not in cli("search", "--text", "green")) == is_found
 
 
 def test_shards_count_their_pictures_together(world, tmp_path):

@@ -22,6 +22,9 @@ PRESENT = """a kayak, a rope, a horse, a frisbee, a backpack, a helmet, a bridge
 a swing, a stick, a table, a crowd, sand, ice, mountains, fishing, skiing, running,
 a toddler, a skyscraper, a saxophone, a lobster, a laptop, a cactus,
 a glacier""".replace("\n", " ").split(", ")
+COMMON = """grass, sky, tree, water, snow, dog, man, woman, child, beach, street, car, ball, hat,
+bicycle, rocks, road, shirt, building, people, Gras, Himmel, Baum, Frau, herbe, ciel, arbre,
+femme""".replace("\n", " ").split(", ")
 
 
 def share_unmatched(answers: Iterable[quadrat.Hits]) -> float:
@@ -54,8 +57,9 @@ def measure(report: Report, model: str) -> None:
     ]:
         said = share_unmatched(collection.search(text=words, under=under) for words in ABSENT)
         report.at_least(f"{model}, {name}: absent things said to match nothing", said, 90, "%")
-    said = share_unmatched(flickr.search(text=words) for words in PRESENT)
-    report.row(f"{model}: single words for things in flickr said to match nothing", f"{said:.0f}%")
+    for kind, things in [("things", PRESENT), ("common things", COMMON)]:
+        said = share_unmatched(flickr.search(text=words) for words in things)
+        report.row(f"{model}: words for {kind} in flickr said to match nothing", f"{said:.0f}%")
 
 
 def run(report: Report) -> None:

@@ -34,6 +34,11 @@ bool is_match(double log_odds, std::size_t items) {
   return log_odds >= kLeastLogOdds + std::log(items);
 }
 
+// A common thing, such as grass, fits no item well but many a little: one in kCommonAmong has at
+// least these log-odds.
+constexpr double kCommonLogOdds = -9;
+constexpr std::size_t kCommonAmong = 20;
+
 std::vector<std::string> phrases_of(const Query& query) {
   std::vector<std::string> phrases = query.text;
   phrases.insert(phrases.end(), query.not_text.begin(), query.not_text.end());
@@ -144,9 +149,12 @@ std::vector<std::string> Words::unmatched(Corpus& corpus, const SearchIndex& ind
   std::vector<std::string> phrases;
   const auto nearest = corpus.sample(probes, kMostRivals);
   for (std::size_t i = 0; i < probes.size(); ++i) {
-    if (!nearest[i].empty() && !is_match(log_odds(nearest[i][0]), nearest[i].size())) {
-      phrases.push_back(doubtful[i]);
-    }
+    const std::size_t items = nearest[i].size();
+    if (items == 0 || is_match(log_odds(nearest[i][0]), items)) continue;
+    // A full sample may be a tiny share of the items, and then tells nothing of what is common.
+    const bool is_common = items >= kCommonAmong && items < kMostRivals &&
+                           log_odds(nearest[i][items / kCommonAmong]) >= kCommonLogOdds;
+    if (!is_common) phrases.push_back(doubtful[i]);
   }
   return phrases;
 }
