@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 from distributed import Client, LocalCluster
+from kinds import kind_of, make_kinds
 from scenery import album, counts
 
 import quadrat
@@ -143,6 +144,23 @@ def test_shards_are_labelled_as_one_collection(shards, whole, photos, tmp_path):
     whole.run("train")
     whole.run("labellers", export=tmp_path / "ground.labeller")
     assert shards.label(tmp_path / "ground.labeller").pictures == whole.run("label").pictures
+
+
+def test_shards_filter_by_class_only_with_one_sorter(client, tmp_path):
+    photos = make_kinds(tmp_path / "photos", range(4))
+    shards = Shards(client, tmp_path / "shards", count=2)
+    shards.index(photos)
+    teacher = quadrat.Collection(tmp_path / "teacher")
+    teacher.train(folders=photos)
+    teacher.run("labellers", export=tmp_path / "kinds.labeller")
+    shards.label(tmp_path / "kinds.labeller")
+    example = photos / "red" / "red-0.png"
+    assert [kind_of(hit.path) for hit in shards.search(example, class_="blue")] == ["blue"] * 4
+
+    others = make_kinds(tmp_path / "others", range(10, 14))
+    quadrat.Collection(shards.shards[1]).train(folders=others)
+    with pytest.raises(quadrat.Error, match="another labeller"):
+        shards.search(example, class_="blue")
 
 
 def test_a_killed_worker_loses_and_duplicates_nothing(client, whole, photos, tmp_path):

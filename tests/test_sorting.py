@@ -87,6 +87,35 @@ def test_what_is_left_out_of_the_folders_is_named(cli, examples):
         assert named in warnings
 
 
+def test_a_link_is_a_class_and_another_programs_folder_is_not(cli, examples, tmp_path):
+    (examples / "red").rename(tmp_path / "elsewhere")
+    (examples / "red").symlink_to(tmp_path / "elsewhere")
+    (examples / "blue" / "more").symlink_to(tmp_path / "elsewhere")
+    shutil.copytree(examples / "green", examples / "__MACOSX")
+    report = cli("train", "--folders", examples)
+    assert {each["name"]: each["pictures"] for each in report["classes"]} == dict.fromkeys(KINDS, 4)
+    (warning,) = report["warnings"]
+    assert "more: is a link to a folder" in warning
+
+
+@pytest.mark.usefixtures("photos")
+def test_a_class_called_none_hides_no_picture_from_the_filter(cli, examples):
+    (examples / "red").rename(examples / "None")
+    cli("train", "--folders", examples)
+    assert listed(cli, "--class", "none") == ["grey"] * 3 + ["red"] * 6
+
+
+@pytest.mark.usefixtures("photos")
+def test_the_filter_and_label_agree_when_a_deleted_classs_name_is_taken(cli, examples):
+    cli("train", "--folders", examples)
+    cli("classes", "--delete", "blue", "--yes")
+    cli("classes", "--rename", "green", "--to", "blue")
+    given = classes_given(cli)
+    for name, kind in [("blue", "green"), ("blue (former)", "blue")]:
+        assert [kind_of(item) for item in given if given[item] == name] == [kind] * 6
+        assert listed(cli, "--class", name) == [kind] * 6
+
+
 def test_the_class_is_a_filter_everywhere_and_follows_new_files(cli, photos, examples):
     cli("train", "--folders", examples)
     assert listed(cli, "--class", "RED", "--class", "none") == ["grey"] * 3 + ["red"] * 6
@@ -153,6 +182,15 @@ def test_marks_on_whole_pictures_teach_both_kinds_unless_one_is_asked_for(cli, p
     current = [(e["kind"], e["version"]) for e in cli("labellers")["labellers"] if e["current"]]
     assert current == [("tiles", 1), ("pictures", 2)]
     assert kind_of(cli.hits("--shares", "blue=100")[0]["item"]) == "blue"
+
+
+def test_a_sorter_and_a_tile_labeller_are_not_taken_for_each_other(cli, photos, tmp_path):
+    mark_two_of_each(cli, photos)
+    cli("train")
+    assert "labeller of tiles" in cli.error("train", "--pictures", "--name", "default", status=2)
+    cli("labellers", "--use", "pictures", "--export", tmp_path / "chosen.labeller")
+    imported = Command(tmp_path / "other")("labellers", "--import", tmp_path / "chosen.labeller")
+    assert [each["kind"] for each in imported["labellers"]] == ["pictures"]
 
 
 def test_a_sorter_has_versions_and_travels(cli, photos, examples, tmp_path):

@@ -22,7 +22,7 @@ std::string confusion_table(const Json& report) {
   Table table("l" + std::string(report["confusion"][0].size() + 2, 'r'));
   std::vector<std::string> header{"class", unit, "accuracy"};
   for (const Json& each : classes) header.push_back("as " + each["name"].get<std::string>());
-  if (report["confusion"][0].size() > classes.size()) header.emplace_back("as none");
+  if (report["confusion"][0].size() > classes.size()) header.emplace_back("in no class");
   table.add(header);
   for (std::size_t c = 0; c < classes.size(); ++c) {
     std::vector<std::string> row{classes[c]["name"], classes[c][unit].dump(),
@@ -71,8 +71,8 @@ std::string sorter_as_text(const Json& report) {
   }
   const std::string pictures = count_of(report["pictures"], "picture");
   if (report["accuracy"].is_null()) {
-    return fmt::format("{}, from {}. With one of each class, its accuracy is unknown.\n", title,
-                       pictures);
+    return fmt::format("{}, from {}. With one file of each class, its accuracy is unknown.\n",
+                       title, pictures);
   }
   return fmt::format("{}, from {}. Accuracy on held-out pictures: {}\n\n{}", title, pictures,
                      fraction(report["accuracy"]), confusion_table(report));

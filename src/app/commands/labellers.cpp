@@ -67,7 +67,9 @@ class LabellersCommand : public Command {
                                 imported_, monitor);
     }
     if (used_) semantic::use_labeller(collection, *used_);
-    if (!exported_.empty()) semantic::export_labeller(collection, name_, exported_);
+    if (!exported_.empty()) {
+      semantic::export_labeller(collection, name_.empty() ? used_.value_or("") : name_, exported_);
+    }
     if (doomed_) semantic::delete_labeller(collection, *doomed_);
     if (!imported_.empty() || used_ || doomed_) {
       semantic::label_new_files_if_quick(collection, monitor);

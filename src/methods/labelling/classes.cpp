@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <ranges>
+#include <set>
 
 #include "base/text.h"
 #include "methods/labelling/matrix.h"
@@ -70,6 +71,16 @@ std::string class_name(std::string_view typed) {
 
 bool is_same_name(std::string_view a, std::string_view b) {
   return fold_case(trim(a)) == fold_case(trim(b));
+}
+
+void name_apart(std::span<TileClass> classes) {
+  std::set<std::string> names;
+  for (const bool deleted : {false, true}) {
+    for (TileClass& each : classes) {
+      if (each.is_deleted != deleted) continue;
+      while (!names.insert(fold_case(each.name)).second) each.name += " (former)";
+    }
+  }
 }
 
 std::optional<std::int32_t> parse_code(std::string_view text) {

@@ -23,6 +23,10 @@ std::string class_name(std::string_view typed);
 // Names match in any letter case.
 bool is_same_name(std::string_view a, std::string_view b);
 
+// Another class may have taken a deleted one's name, and a merge may have made two into one. The
+// deleted or later one gets " (former)".
+void name_apart(std::span<TileClass> classes);
+
 // The value of a text such as "12", as the id of a class.
 std::optional<std::int32_t> parse_code(std::string_view text);
 

@@ -33,7 +33,7 @@ struct ShardReply {
   int count = 0;
   ExtractSettings settings;
   std::set<ExtractorSet> gaps;
-  std::string labeller;  // equal for equal labellers; empty unless the query has labels
+  std::string labeller;  // equal for equal labellers; empty unless the query needs one
   std::map<std::size_t, Example> examples;  // by their position in the query
   std::map<std::size_t, LabelClause> labels;
   std::set<std::size_t> folders;  // the positions of those in the filter that have files here

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "methods/labelling/labeller.h"
+#include "methods/sorting/sorter.h"
 #include "operations/query/collection_corpus.h"
 #include "operations/shards/messages.h"
 #include "operations/shards/shards.h"
@@ -22,12 +23,18 @@ std::string fingerprint(const labelling::Labeller& labeller) {
   return dump(learnt);
 }
 
+std::string fingerprint(const sorting::Sorter& sorter) {
+  Json learnt{sorter.spread.centre, sorter.scores.weights.values};
+  for (const labelling::TileClass& each : sorter.classes) learnt.push_back(each.name);
+  return dump(learnt);
+}
+
 bool holds(catalog::Database& database, const Example& example) {
   return catalog::find_file(database, example.address.path.string()) ||
          (!example.hash.empty() && catalog::find_content(database, example.hash));
 }
 
-void introduce(const Collection& shard, CollectionCorpus& corpus, Step step, ShardReply& reply) {
+void introduce(Collection& shard, CollectionCorpus& corpus, Step step, ShardReply& reply) {
   catalog::Database& database = corpus.items().database();
   if (catalog::is_unfinished(database)) {
     throw Error(About(shard.folder()), "its indexing has not finished");
@@ -40,6 +47,9 @@ void introduce(const Collection& shard, CollectionCorpus& corpus, Step step, Sha
   reply.settings = corpus.format().settings();
   reply.gaps = corpus.gaps();
   if (!query.labels.empty()) reply.labeller = fingerprint(*corpus.labeller().labeller);
+  if (query.filter.needs_sorter() && semantic::current_labeller(shard, LabellerKind::pictures)) {
+    reply.labeller += fingerprint(*semantic::load_sorter(shard).sorter);
+  }
   for (std::size_t i = 0; i < query.filter.under.size(); ++i) {
     if (catalog::has_files_under(database, query.filter.under[i])) reply.folders.insert(i);
   }

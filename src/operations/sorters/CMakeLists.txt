@@ -1,3 +1,3 @@
 quadrat_module(sorters
-  USES analysis catalog collection index labelling requests sorting teaching workers
+  USES analysis catalog collection index labelling requests sorting sources teaching workers
   PUBLISHES semantic/sort.h)

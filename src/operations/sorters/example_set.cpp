@@ -1,12 +1,14 @@
 #include "operations/sorters/example_set.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/hash.h"
 #include "base/text.h"
 #include "operations/sorters/described_files.h"
 #include "operations/teaching/picture_marks.h"
 #include "storage/index/picture_vectors.h"
+#include "storage/sources/file_types.h"
 
 namespace quadrat::semantic {
 
@@ -23,25 +25,28 @@ void ExampleSet::add_subfolders_of(const fs::path& folder) {
   if (!fs::is_directory(folder, error)) {
     throw UsageError(About(folder), "is not a folder; name one with a subfolder for each class");
   }
-  std::map<fs::path, std::vector<fs::path>> by_subfolder;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    const bool is_hidden = entry.path().filename().native().starts_with('.');
-    if (!is_hidden && entry.is_directory(error)) by_subfolder[entry.path().filename()];
-  }
+  std::set<fs::path> subfolders;
   std::size_t loose = 0;
-  for (fs::path& file : media_files(collection_, {&folder, 1}, monitor_)) {
-    const auto own = by_subfolder.find(*file.lexically_relative(folder).begin());
-    if (own == by_subfolder.end()) {
-      ++loose;
-    } else {
-      own->second.push_back(std::move(file));
+  const fs::directory_iterator entries(folder, error);
+  if (error) throw Error(About(folder), "{}", error.message());
+  for (const fs::directory_entry& entry : entries) {
+    const fs::path& path = entry.path();
+    if (!entry.is_directory(error)) {
+      const FileType type = type_by_name(path);
+      loose +=
+          type == FileType::picture || type == FileType::raw_picture || type == FileType::video;
+    } else if (!is_clutter_folder(path) && path != collection_.folder()) {
+      subfolders.insert(path);
     }
   }
   if (loose > 0) {
     monitor_.warn(
         fmt::format("{}: left out {} in no subfolder", folder.string(), count_of(loose, "file")));
   }
-  for (const auto& [name, files] : by_subfolder) add_files(name, files);
+  // Each is scanned by its own name, since a scan follows no link to a folder.
+  for (const fs::path& subfolder : subfolders) {
+    add_files(subfolder.filename(), media_files(collection_, {&subfolder, 1}, monitor_));
+  }
 }
 
 void ExampleSet::add_files(const std::string& class_name, std::span<const fs::path> files) {

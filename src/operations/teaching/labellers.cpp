@@ -11,6 +11,7 @@
 #include "base/dates.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "methods/labelling/classes.h"
 #include "methods/labelling/labeller_file.h"
 #include "methods/sorting/sorter_file.h"
 #include "operations/teaching/classes.h"
@@ -81,14 +82,7 @@ Classes present_classes(Database& database, catalog::LabellerId id, const Classe
   if (!has_distinct_codes(classes)) {
     for (std::size_t i = 0; i < own.size(); ++i) classes[i].code = own[i].code;
   }
-  // Another class may have taken a deleted one's name, and a merge may have made two into one.
-  std::set<std::string> names;
-  for (const bool deleted : {false, true}) {
-    for (TileClass& each : classes) {
-      if (each.is_deleted != deleted) continue;
-      while (!names.insert(fold_case(each.name)).second) each.name += " (former)";
-    }
-  }
+  labelling::name_apart(classes);
   return classes;
 }
 
@@ -234,6 +228,12 @@ StoredLabeller store_labeller(Collection& collection, const std::string& name, L
 
 StoredLabeller store_sorter(Collection& collection, const std::string& name, sorting::Sorter sorter,
                             const Provenance& provenance, const Monitor& monitor) {
+  // A name stands for its latest version, so a sorter would hide the labeller.
+  for (const StoredLabeller& entry : list_labellers(collection)) {
+    if (entry.name == name && entry.kind == LabellerKind::tiles) {
+      throw UsageError("'{}' names a labeller of tiles; give the sorter another name", name);
+    }
+  }
   const auto encode = [&] { return sorting::encode(sorter); };
   return load_sorter(collection, store(collection, name, LabellerKind::pictures, sorter.classes,
                                        encode, provenance, monitor));

@@ -173,8 +173,12 @@ std::vector<fs::path> media_files(Collection& collection, std::span<const fs::pa
       continue;
     }
     const ScanOptions options{collection.settings().excludes, collection.folder()};
+    const Scan scan = scan_roots({path}, options, monitor);
+    for (const catalog::SkippedFile& each : scan.unreadable) {
+      monitor.warn(fmt::format("{}: {}", each.path, each.reason));
+    }
     const Session session = collection.read();
-    for (const FoundFile& file : scan_roots({path}, options, monitor).files) {
+    for (const FoundFile& file : scan.files) {
       const bool is_media = file.expected || catalog::find_file(session.database(), file.path);
       if (is_media && !is_own_output(session.database(), file.path)) files.emplace_back(file.path);
     }

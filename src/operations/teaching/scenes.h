@@ -64,7 +64,7 @@ class SceneReader {
 
 // The pictures and videos among, or under, the paths; with none, those of the collection. In a
 // folder, those are the files with a known extension and any other that is indexed, but not what
-// quadrat itself wrote.
+// quadrat itself wrote. Warns of what it cannot look at.
 std::vector<std::filesystem::path> media_files(Collection& collection,
                                                std::span<const std::filesystem::path> paths,
                                                const Monitor& monitor);

@@ -56,15 +56,18 @@ std::vector<SortedFrame> sort_frames(const Snapshot& snapshot, const catalog::La
 Labels labels_named(catalog::Database& database, catalog::LabellerId sorter,
                     const std::vector<std::string>& wanted) {
   const std::vector<catalog::StoredClass> all = catalog::read_classes(database);
-  std::vector<std::string> names;
+  std::vector<catalog::TileClass> classes;
   for (const catalog::ClassId id : catalog::classes_of_labeller(database, sorter)) {
-    names.push_back(std::ranges::find(all, id, &catalog::TileClass::id)->name);
+    classes.push_back(*std::ranges::find(all, id, &catalog::TileClass::id));
   }
+  labelling::name_apart(classes);
+  std::vector<std::string> names;
+  std::ranges::transform(classes, std::back_inserter(names), &catalog::TileClass::name);
   Labels labels;
   for (const std::string& name : wanted) {
     Labels own;
     for (std::size_t c = 0; c < names.size(); ++c) own[c] = labelling::is_same_name(names[c], name);
-    own[kNoLabel] = own.none() && labelling::is_same_name(name, "none");
+    own[kNoLabel] = labelling::is_same_name(name, "none");  // also beside a class of that name
     if (own.none()) {
       throw UsageError(About("class"), "the sorter has no class '{}'; it has: {}, and none",
                        as_printable(name), fmt::join(names, ", "));

@@ -3,18 +3,24 @@ import { Select } from "../parts/controls";
 import { query } from "../state/route";
 import { refine } from "../state/search";
 import { sorter } from "../state/teaching";
+import type { Sorter } from "../types";
 
 /** What a filter calls the pictures that are unlike every class. */
-export const NONE = "none";
+const NONE = "none";
 
 export const titleOfClass = (name: string | null): string =>
   name === null || name === NONE ? "None of these" : name;
+
+/** The filter counts a class that is called "none" with the pictures of no class. */
+export const outcomesOf = ({ classes }: Sorter): { name: string; colour?: string }[] => [
+  ...classes.filter(({ name }) => name.toLowerCase() !== NONE),
+  { name: NONE },
+];
 
 const CONFIDENCES = [0.5, 0.8, 0.9, 0.95];
 
 export function ClassFilter() {
   if (!sorter.value) return null;
-  const names = new Set([...sorter.value.classes.map(({ name }) => name), NONE]);
   return (
     <div class="pair">
       <Select
@@ -22,7 +28,10 @@ export function ClassFilter() {
         value={query.value.class?.[0]}
         choices={[
           ["", "Any"],
-          ...[...names].map((name): [string, string] => [name, titleOfClass(name)]),
+          ...outcomesOf(sorter.value).map(({ name }): [string, string] => [
+            name,
+            titleOfClass(name),
+          ]),
         ]}
         onChange={(name) => refine({ class: name ? [name] : undefined })}
       />

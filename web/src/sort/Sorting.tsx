@@ -12,7 +12,7 @@ import { advice, classes, isTraining, marks, referenceTo, sorter, train } from "
 import { NewClass } from "../teach/Classes";
 import { Versions } from "../teach/Report";
 import type { Sorter } from "../types";
-import { NONE, titleOfClass } from "./ClassFilter";
+import { outcomesOf, titleOfClass } from "./ClassFilter";
 
 function Row({ name, colour, note }: { name: string; colour?: string; note?: string }) {
   return (
@@ -31,7 +31,7 @@ function trustIn({ accuracy, pictures }: Sorter): string {
 
 /** Each class leads to the files that the sorter puts in it. */
 function Outcome({ sorter }: { sorter: Sorter }) {
-  const rows = [...sorter.classes, { name: NONE, colour: undefined }].map(({ name, colour }) => ({
+  const rows = outcomesOf(sorter).map(({ name, colour }) => ({
     name,
     colour,
     filter: { ...filterOf(query.value), class: [name] },
