@@ -57,7 +57,9 @@ def sql(cli, statement):
 
 
 def marks_of(cli):
-    return sql(cli, "SELECT * FROM marks ORDER BY id")
+    """All but the time at which each was made."""
+    columns = sql(cli, "SELECT name FROM pragma_table_info('marks') WHERE name != 'made'")
+    return sql(cli, f"SELECT {', '.join(name for (name,) in columns)} FROM marks ORDER BY id")
 
 
 @pytest.mark.timeout(0 if FAULT_SAMPLE == 0 else 300)
