@@ -31,7 +31,7 @@ def top(tmp_path_factory):
     for number, name in enumerate(["land", "water"]):
         cli("mark", top / "photos" / f"{number}.jpg#xywh=0,0,192,64", "--as", name)
     cli("train")
-    (top / "deep.json").write_text("[" * 5_000_000)
+    (top / "deep.json").write_text('{"a":' + "[" * 5_000_000)
     (top / "wide.json").write_text(json.dumps({f"key{n}": n for n in range(500_000)}))
     (top / "classes.csv").write_text("".join(f"class{n},{n}\n" for n in range(251)))
     for name in ["huge.json", "huge.csv", "huge.labeller"]:
@@ -52,7 +52,7 @@ def top(tmp_path_factory):
         ("search photos/0.jpg --among huge.json", "huge.json: is larger than the limit"),
         ("search photos/0.jpg --among /dev/zero", "/dev/zero: is not a regular file"),
         ("search --layout huge.csv", "huge.csv: is larger than the limit"),
-        ("restore deep.json", "deep.json: is nested"),
+        ("restore deep.json", "no backup: it is nested more than 64 deep"),
         ("labellers --import huge.labeller", "huge.labeller: is larger than the limit"),
         ("train --images photos --masks photos --classes huge.csv", "huge.csv: is larger"),
         ("train --images photos --masks photos --classes classes.csv", "250"),

@@ -38,7 +38,7 @@ def test_every_command_is_a_method_with_a_type_for_each_option(command):
     ).parameters.items():
         if parameter.kind is parameter.VAR_KEYWORD:
             typed = getattr(_options, parameter.annotation.removeprefix("Unpack[").rstrip("]"))
-            keywords |= set(typing.get_type_hints(typed))
+            keywords |= {key.rstrip("_") for key in typing.get_type_hints(typed)}
         else:
             keywords.add(name.rstrip("_"))
     only_printed = {"csv", "geojson"}

@@ -48,7 +48,8 @@ def test_only_the_shortlist_moves_and_the_first_hits_do_not_depend_on_k(indexed)
     assert {hit["item"]: hit["distance"] for hit in ranked} == {
         hit["item"]: hit["distance"] for hit in plain
     }
-    assert [hit["score"] for hit in ranked] == pytest.approx([1 - hit["distance"] for hit in plain])
+    places = [1 / (1 + hit["distance"]) for hit in plain]
+    assert [hit["score"] for hit in ranked] == pytest.approx(places)
     assert cli.hits(photos / "7.jpg", "-k", 5) == ranked[:5]
 
 

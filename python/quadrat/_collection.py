@@ -201,9 +201,16 @@ class Collection:
         page = {"items": items, "order": order, "offset": offset, "limit": limit}
         return self._call("list", {**page, **options})
 
-    def models(self, *, use: str | None = None, progress: Progress | None = None) -> Result:
+    def models(
+        self,
+        *,
+        use: str | None = None,
+        timed: bool = False,
+        decline: bool = False,
+        progress: Progress | None = None,
+    ) -> Result:
         """Lists the recommended neural models. `use` indexes again with one, or with "none"."""
-        return self._call("models", {"use": use}, progress)
+        return self._call("models", {"use": use, "timed": timed, "decline": decline}, progress)
 
     def info(self) -> Result:
         return self._call("info", {})

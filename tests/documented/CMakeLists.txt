@@ -1,4 +1,4 @@
-# Programs that use every header and call of docs/reference/cpp.md, as release 0.2.0 had them. Each
+# Programs that use every header and call of docs/reference/cpp.md, as users write them. Each
 # links one component of an installed quadrat. test_install.py builds them; they are not run.
 cmake_minimum_required(VERSION 3.25...4.0)
 project(documented LANGUAGES CXX)

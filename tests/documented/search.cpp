@@ -3,6 +3,7 @@
 #include "quadrat/collection/summary.h"
 #include "quadrat/search/duplicates.h"
 #include "quadrat/search/export.h"
+#include "quadrat/search/groups.h"
 #include "quadrat/search/listing.h"
 #include "quadrat/search/query.h"
 #include "quadrat/search/saved_searches.h"
@@ -44,6 +45,7 @@ int main() {
   fmt::println("{} {} {}", best.path.string(), best.bytes, groups[0].reason);
   write_sheet(photos, groups, "copies.jpg", monitor);
 
+  write_sheet(photos, find_groups(photos, filter), "groups.jpg", monitor);
   find_shots(photos, "a.mp4", "storyboard.jpg", monitor);
   export_item(photos, item, "small.jpg", 100, monitor);
   const ItemVectors vectors = read_vectors(photos, Level::frames, filter, monitor);

@@ -4,6 +4,7 @@
 #include "quadrat/semantic/labellers.h"
 #include "quadrat/semantic/marks.h"
 #include "quadrat/semantic/search.h"
+#include "quadrat/semantic/sort.h"
 #include "quadrat/semantic/suggest.h"
 #include "quadrat/semantic/train.h"
 #include "quadrat/semantic/wanted.h"
@@ -43,6 +44,11 @@ int main() {
                                        file.failure);
                         });
   semantic::label_new_files(scenes, monitor);
+
+  const auto sorter = semantic::train_sorter(scenes, {.folders = {"examples"}}, monitor);
+  semantic::sort_files(
+      scenes, sorter, std::vector{items[0].path}, monitor,
+      [](const semantic::SortedFile& file) { fmt::println("{}", file.frames[0].confidence); });
 
   const semantic::Wanted wanted{.shares = {{"sea", 50}}};
   if (wanted.count() == 1) semantic::resolve(scenes, wanted, labeller, monitor);

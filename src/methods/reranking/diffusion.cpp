@@ -65,7 +65,7 @@ Eigen::MatrixXi neighbours_of(const MatrixXf& distances) {
   Eigen::MatrixXi neighbours(std::min(kNeighbours, count), count);
   std::vector<std::uint32_t> keys(count);
   for (Index j = 0; j < count; ++j) {
-    for (std::uint32_t i = 0; i < count; ++i) {
+    for (std::uint32_t i = 0; i < keys.size(); ++i) {
       keys[i] = (std::bit_cast<std::uint32_t>(distances(i, j)) & ~position) | i;
     }
     hwy::VQSort(keys.data(), keys.size(), hwy::SortAscending());

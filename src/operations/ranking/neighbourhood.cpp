@@ -1,7 +1,7 @@
 #include "operations/ranking/neighbourhood.h"
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
 
 #include "methods/reranking/blend.h"
 #include "methods/reranking/diffusion.h"
@@ -19,13 +19,17 @@ constexpr std::size_t kFewest = 32;
 // A row that is this much nearer than the middle of the list is taken for a copy.
 constexpr double kCopyRatio = 0.5;
 
+reranking::Feature::Kind kind_of(std::string_view block) {
+  using enum reranking::Feature::Kind;
+  if (block == kModelBlock) return model;
+  return block == "colour" ? colour : look;
+}
+
 std::vector<reranking::Feature> features_of(const RowFormat& format,
                                             std::span<const double> weights) {
-  using enum reranking::Feature::Kind;
   std::vector<reranking::Feature> features;
   for (const auto& [name, size, usual] : format.blocks()) {
-    const auto kind = name == kModelBlock ? model : name == "colour" ? colour : look;
-    features.push_back({kind, size, weights.front() / usual});
+    features.push_back({kind_of(name), size, weights.front() / usual});
     weights = weights.subspan(size);
   }
   return features;
@@ -64,7 +68,7 @@ void trade_places(std::span<Candidate> list, const RowDistance& distance) {
     if (distance.scope().is_complete(candidate.row)) rows.push_back(&candidate);
   }
   if (rows.size() < kFewest) return;
-  by_closeness().score(list, distance);
+  for (Candidate& candidate : list) candidate.score = 1 / (1 + std::sqrt(candidate.dist2));
   const SearchIndex& index = distance.scope().items().index();
   std::vector<std::size_t> free = free_to_move(rows, index);
   if (free.empty()) return;

@@ -58,7 +58,8 @@ test("other shares give way only as far as they must", () => {
 
 test("a link gives back its route, and a broken one the first view", () => {
   const query = { like: ["/a&b=#t=1 +%.jpg"], per_file: 0 };
-  const route = { view: "teach", query, open: "/é#xywh=0,0,1,1", order: "path", tab: "x" } as const;
+  const texts = { open: "/é#xywh=0,0,1,1", order: "path", tab: "x", count: "3", group: "2" };
+  const route = { view: "teach", query, ...texts } as const;
   assert.deepEqual(parseLink(linkTo(route)), route);
   assert.equal(linkTo(parseLink("#view=nowhere&query={")), "#view=search");
 });
