@@ -85,9 +85,8 @@ void merge_collection(Collection& source, Collection& destination, MergeReport& 
   session.commit();
 }
 
-// An empty destination takes the settings of the first source.
+// An empty destination takes the settings of the first source, and the extra analyses of all.
 void agree_on_settings(Collection& destination, std::deque<Collection>& sources) {
-  const std::vector<std::string> extras = catalog::read_extras(sources.front().read().database());
   Session session = destination.write();
   const bool is_empty = catalog::read_roots(session.database()).empty();
   Collection& model = is_empty ? sources.front() : destination;
@@ -100,11 +99,12 @@ void agree_on_settings(Collection& destination, std::deque<Collection>& sources)
                   "was indexed with {}, but {} with {}; index one again to match the other",
                   dump(other), model.folder().string(), dump(settings.extract));
     }
+    if (!is_empty) continue;
+    for (const std::string& extra : catalog::read_extras(source.read().database())) {
+      catalog::set_extra(session.database(), extra, true);
+    }
   }
   catalog::write_settings(session.database(), settings);
-  for (const std::string& extra : extras) {
-    if (is_empty) catalog::set_extra(session.database(), extra, true);
-  }
   session.commit();
 }
 
