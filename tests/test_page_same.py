@@ -33,6 +33,7 @@ def test_the_very_thing_is_found_and_outlined(page, server, tmp_path):
     expect(page.locator(".zoom")).to_have_attribute("aria-busy", "false")
     box = page.locator(".zoom").bounding_box()
     hit = next(hit for hit in hits if hit["path"].endswith("b.jpg"))
+    expect(page.locator("dt:text-is('Landmarks') + dd")).to_have_text(str(int(hit["score"])))
     scale = min(box["width"] / hit["width"], box["height"] / hit["height"])
     (x0, y0), (x1, y1) = hit["corners"][:2]
     x = 0.5 + scale * (x0 + x1 - hit["width"]) / 2 / box["width"]

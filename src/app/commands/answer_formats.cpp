@@ -158,6 +158,7 @@ Json json_of(const Answer& answer) {
 std::string answer_as_table(const Json& answer) {
   const Json& hits = answer["hits"];
   const bool scored = !hits.empty() && hits.back().contains("score");
+  const int decimals = scored && hits.back().contains("corners") ? 0 : 4;  // those count landmarks
   Table table(scored ? "rrrl" : "rrl");
   const auto add = [&](std::vector<std::string> cells) {
     if (!scored) cells.erase(cells.begin() + 1);
@@ -166,7 +167,7 @@ std::string answer_as_table(const Json& answer) {
   add({"#", "score", "distance", "item"});
   int rank = 0;
   for (const Json& hit : hits) {
-    add({std::to_string(++rank), fmt::format("{:.4f}", hit.value("score", 0.0)),
+    add({std::to_string(++rank), fmt::format("{:.{}f}", hit.value("score", 0.0), decimals),
          fmt::format("{:.4f}", hit["distance"].get<double>()),
          hit["item"].get<std::string>() + notes_on(hit)});
   }

@@ -94,17 +94,18 @@ function Match({ file }: { file: FileEntry }) {
   const rank = hits.value?.findIndex(({ item }) => item === route.value.open) ?? -1;
   const hit = hits.value?.[rank];
   if (!hit) return null;
-  const { score, distance, region, bounds, time, start, end } = hit;
+  const { score, distance, region, corners, bounds, time, start, end } = hit;
   const isStretch = start !== undefined && end !== undefined && end > start;
   return (
     <section>
       <h2>Hit {rank + 1}</h2>
       <FactList
         facts={{
-          Score: score?.toFixed(3),
-          Distance: distance.toFixed(3),
+          ...(corners
+            ? { Landmarks: score?.toString() }
+            : { Score: score?.toFixed(3), Distance: distance.toFixed(3) }),
           Matches: isStretch && `${clock(start)} to ${clock(end)}`,
-          Tile: region && `at ${region[0]}, ${region[1]}`,
+          [corners ? "Found" : "Tile"]: region && `at ${region[0]}, ${region[1]}`,
           ...position(region && bounds),
         }}
       />
