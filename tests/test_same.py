@@ -127,6 +127,12 @@ def test_several_examples_filters_and_k(archive, tmp_path):
     assert cli.hits(example, "--same", "-k", 2) == cli.hits(example, "--same")[:2]
 
 
+def test_the_table_counts_landmarks(archive):
+    best = archive.cli.hits(archive.example, "--same")[0]
+    table = archive.cli.run("search", archive.example, "--same").stdout
+    assert table.splitlines()[1].split()[:2] == ["1", str(int(best["score"]))]
+
+
 def test_python_and_the_sheet(archive, tmp_path):
     collection = quadrat.Collection(archive.cli.collection)
     (hit,) = collection.search(poster(1), same=True, name="b.jpg", sheet=tmp_path / "sheet.png")
@@ -181,12 +187,36 @@ def test_the_first_search_adds_landmarks_and_reports_the_files_that_lack_them(cl
     assert list(cli.collection.rglob("*.landmarks")) == []
 
 
-@pytest.mark.parametrize(("reply", "status"), [("n", 1), ("y", 0)])
-def test_a_terminal_is_asked_first(cli, own, tmp_path, reply, status):
+def test_a_mistake_in_the_first_search_starts_no_analysis(cli, own, tmp_path):
     cli("index", own)
+    blank = save(tmp_path / "blank.png", np.full((99, 99), 9, np.uint8))
+    assert "No such file" in cli.error("search", tmp_path / "postre.png", "--same")
+    assert "too little detail" in cli.error("search", blank, "--same", status=2)
+    assert "sorter" in cli.error("search", tmp_path / "poster.png", "--same", "--class", "a")
+    assert "landmarks" not in [each["name"] for each in cli("info")["analyses"]]
+
+
+def test_a_merger_keeps_the_landmarks_of_any_source(archive, cli, tmp_path):
+    Command(tmp_path / "plain")("index", album(tmp_path / "album", 1))
+    cli("merge", tmp_path / "plain", archive.cli.collection)
+    cli("index")
+    landmarks = cli("info")["analyses"][-1]
+    assert (landmarks["name"], landmarks["done"]) == ("landmarks", landmarks["total"])
+
+
+@pytest.mark.parametrize(
+    ("reply", "status", "resumes"), [("n", 1, False), ("y", 0, False), ("n", 1, True)]
+)
+def test_a_terminal_is_asked_first(cli, own, tmp_path, reply, status, resumes):
+    cli("index", own)
+    search = [tmp_path / "poster.png", "--same"]
+    if resumes:
+        cli("search", *search, "--save", "poster")
+        cli("index", "--landmarks=false")
+        search = ["--resume", "poster"]
     keyboard, terminal = pty.openpty()
     os.write(keyboard, f"{reply}\n".encode())
-    line = cli.line("search", tmp_path / "poster.png", "--same")
+    line = cli.line("search", *search)
     assert subprocess.run(line, stdin=terminal, stderr=terminal).returncode == status
     shown = b""
     while b"landmarks of 9 files" not in shown:

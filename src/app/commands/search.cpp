@@ -7,6 +7,7 @@
 #include "app/commands/unnamed_work.h"
 #include "base/text.h"
 #include "operations/query/filters.h"
+#include "operations/query/same.h"
 #include "protocol/requests/analysers.h"
 #include "quadrat/commands/command.h"
 #include "quadrat/indexing/index.h"
@@ -55,7 +56,13 @@ class SearchCommand : public MayWorkLong {
     const auto is_set = [&](const char* flag) {
       return read_as<bool>(arguments.value(flag, Json(false)));
     };
-    if (!is_set("same") || is_set("yes") || !lacks_landmarks(collection)) return {};
+    const auto resumes_same = [&] {
+      const Json name = arguments.value("resume", Json());
+      return !name.is_null() && load_search(collection, read_as<std::string>(name)).query.same;
+    };
+    if (is_set("yes") || !(is_set("same") || resumes_same()) || !lacks_landmarks(collection)) {
+      return {};
+    }
     return fmt::format(
         "--same must first find the landmarks of {}, and keep up to 60 kB of each picture",
         count_of(catalog::count_files(collection.read().database()).files, "file"));
@@ -68,10 +75,6 @@ class SearchCommand : public MayWorkLong {
     if (recalled_ && resumed_) throw UsageError("choose either recall or resume");
     if (recalled_) recall_marks(collection, *recalled_, query_.examples);
     if (!sheet_.empty()) check_output(collection, sheet_);
-    if (query_.same && lacks_landmarks(collection)) {
-      validate(query_);
-      add_landmarks(collection, monitor);
-    }
 
     Answer answer = search_with_advice(collection, monitor);
     keep(collection, answer, monitor);
@@ -106,6 +109,11 @@ class SearchCommand : public MayWorkLong {
   // People type `search sailing boat`. An indexed file may be offline, so this waits for a failure.
   Answer search_with_advice(Collection& collection, const Monitor& monitor) const {
     try {
+      if (query_.same && lacks_landmarks(collection)) {
+        validate(query_);
+        rehearse_same(collection, query_, monitor);
+        add_landmarks(collection, monitor);
+      }
       return search(collection, query_, monitor);
     } catch (const SystemError& error) {
       const std::filesystem::path path = error.subject();

@@ -154,6 +154,14 @@ void check_same(const Query& query) {
   }
 }
 
+void rehearse_same(Collection& collection, const Query& query, const Monitor& monitor) {
+  CollectionCorpus corpus(collection, query, monitor);
+  corpus.fill_in_query();
+  for (const Example& example : corpus.query().examples) survey_of(example);
+  LeftOut left_out;
+  rows_for(collection, corpus.query(), {}, corpus.items(), left_out);
+}
+
 void prepare_landmarks(Collection& collection, const Monitor& monitor) {
   collection.require_exists();
   if (!catalog::has_extra(collection.read().database(), kLandmarks)) {

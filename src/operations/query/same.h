@@ -19,6 +19,10 @@ struct SightedFile {
 // Throws UsageError if the query asks for the same thing, and for something that cannot go with it.
 void check_same(const Query& query);
 
+// Throws what a search would of the query's examples and filters. It needs no stored landmarks, so
+// a mistake need not wait for their analysis.
+void rehearse_same(Collection& collection, const Query& query, const Monitor& monitor);
+
 // Comes before the corpus is opened. Throws Error unless the collection keeps landmarks.
 void prepare_landmarks(Collection& collection, const Monitor& monitor);
 
